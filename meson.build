@@ -1,0 +1,37 @@
+project('penstock', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+app_id = 'dev.penstock.Penstock'
+cc = meson.get_compiler('c')
+
+glib_floor = '2.74'
+glib_floor_macro = 'GLIB_VERSION_' + glib_floor.underscorify()
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DG_LOG_DOMAIN="penstock"',
+  '-DGETTEXT_PACKAGE="penstock"',
+  '-DPST_APP_ID="@0@"'.format(app_id),
+  '-DPST_VERSION="@0@"'.format(meson.project_version()),
+  '-DPST_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
+  '-DGLIB_VERSION_MIN_REQUIRED=' + glib_floor_macro,
+  '-DGLIB_VERSION_MAX_ALLOWED=' + glib_floor_macro,
+  cc.get_supported_arguments(
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wvla',
+    '-Wno-missing-field-initializers',
+    '-Wno-unused-parameter',
+  ),
+  language: 'c',
+)
+
+subdir('data')
+subdir('src')
+subdir('tests')

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include <glib.h>
+
+/* Input past one of these is refused with a message that names it (docs/limits.md). */
+
+#define PST_MIB ((gsize) 1024 * 1024)
+
+#define PST_MAX_RECORD_SIZE (64 * PST_MIB)
+#define PST_MAX_PIPELINE_SIZE (8 * PST_MIB)
+#define PST_MAX_NESTING 512
+#define PST_MAX_ROWS_PER_RECORD 65536
+/* What the expressions of one table may build from one record. */
+#define PST_MAX_COMPUTED_SIZE (256 * PST_MIB)

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "value/value.h"
+
+typedef enum
+{
+  PST_TYPE_ANY, /* undeclared: values pass as they are */
+  PST_TYPE_BOOLEAN,
+  PST_TYPE_TINYINT,
+  PST_TYPE_SMALLINT,
+  PST_TYPE_INT,
+  PST_TYPE_BIGINT,
+  PST_TYPE_DECIMAL,
+  PST_TYPE_FLOAT,
+  PST_TYPE_DOUBLE,
+  PST_TYPE_VARCHAR,
+  PST_TYPE_VARBINARY,
+  PST_TYPE_BINARY,
+  PST_TYPE_DATE,
+  PST_TYPE_TIME,
+  PST_TYPE_TIMESTAMP,
+  PST_TYPE_UUID,
+  PST_TYPE_IPV4,
+  PST_TYPE_IP,
+  PST_TYPE_POINT,
+  PST_TYPE_LINESTRING,
+  PST_TYPE_POLYGON,
+  PST_TYPE_JSON,
+  PST_TYPE_ARRAY,
+  PST_TYPE_TUPLE,
+} PstTypeKind;
+
+/* A column's type. UUIDs, addresses and geometry are held as strings in their canonical form, and
+ * a tuple as an array. Wherever a type is asked for, NULL means PST_TYPE_ANY. */
+typedef struct PstType
+{
+  PstTypeKind kind;
+  guint precision; /* a DECIMAL's digits or a BINARY's bytes; 0 is unbounded */
+  guint scale;
+  guint n_elements; /* 1 for an array */
+  const struct PstType *const *elements;
+} PstType;
+
+/* The static type of that kind, with no precision. Not for arrays and tuples. */
+const PstType *pst_type_simple (PstTypeKind kind);
+const PstType *pst_type_array_of (const PstType *element, PstArena *arena);
+
+/* As SQL writes it: `DECIMAL(5,1)`, `VARCHAR[]`. */
+char *pst_type_to_string (const PstType *type);
+
+/* The narrowest type that describes `value` and the values that gave `so_far`, which is NULL at
+ * first and while all were null. Mixed and nested values give JSON. */
+const PstType *pst_type_widen (const PstType *so_far, PstValue value, PstArena *arena);
+
+/* Converts `value` to the type, exactly: only FLOAT and DOUBLE round. Null stays null. On failure
+ * `*reason` says why the value does not fit, in a sentence that lies in `arena`. */
+gboolean pst_type_bind (const PstType *type, PstValue value, PstArena *arena, PstValue *bound,
+                        const char **reason);

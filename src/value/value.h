@@ -1,0 +1,190 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include <string.h>
+
+#include "value/arena.h"
+
+typedef enum
+{
+  PST_NULL,
+  PST_BOOLEAN,
+  PST_INTEGER,
+  PST_DOUBLE,
+  PST_DECIMAL, /* a number of any size, kept as its text in JSON's grammar */
+  PST_STRING,  /* valid UTF-8, which may hold NULs */
+  PST_BYTES,
+  PST_TIMESTAMP,
+  PST_DATE,
+  PST_TIME,
+  PST_ARRAY,
+  PST_OBJECT, /* members in their written order, each key once */
+} PstKind;
+
+typedef enum
+{
+  PST_VALUE_PLAIN = 1 << 0,  /* a string known to need no escaping in JSON */
+  PST_VALUE_SINGLE = 1 << 1, /* a double that holds a 32-bit float, and prints as one */
+} PstValueFlags;
+
+typedef struct PstValue PstValue;
+typedef struct PstMember PstMember;
+
+/* Sixteen bytes, passed by value. A value owns nothing: what it points to lies in an arena or in
+ * the record's bytes. Text is not NUL-terminated. All zeroes is null. */
+struct PstValue
+{
+  guint8 kind;
+  guint8 flags;
+  union
+  {
+    guint32 length; /* of text, items or members */
+    guint32 nanos;  /* of a timestamp, within its second */
+  };
+  union
+  {
+    gboolean boolean;
+    gint64 integer;
+    double real;
+    const char *text; /* string, bytes, decimal */
+    gint64 seconds;   /* timestamp: since 1970 UTC */
+    gint64 days;      /* date: since 1970 */
+    gint64 nanos_of_day;
+    const PstValue *items;
+    const PstMember *members;
+  };
+};
+
+struct PstMember
+{
+  PstValue key;
+  PstValue value;
+};
+
+static inline PstValue
+pst_null (void)
+{
+  return (PstValue){ .kind = PST_NULL };
+}
+
+static inline PstValue
+pst_boolean (gboolean boolean)
+{
+  return (PstValue){ .kind = PST_BOOLEAN, .boolean = boolean != FALSE };
+}
+
+static inline PstValue
+pst_integer (gint64 integer)
+{
+  return (PstValue){ .kind = PST_INTEGER, .integer = integer };
+}
+
+static inline PstValue
+pst_double (double real)
+{
+  return (PstValue){ .kind = PST_DOUBLE, .real = real };
+}
+
+static inline PstValue
+pst_decimal (const char *text, gsize length)
+{
+  return (PstValue){ .kind = PST_DECIMAL, .length = (guint32) length, .text = text };
+}
+
+static inline PstValue
+pst_string (const char *text, gsize length)
+{
+  return (PstValue){ .kind = PST_STRING, .length = (guint32) length, .text = text };
+}
+
+static inline PstValue
+pst_cstring (const char *text)
+{
+  return pst_string (text, strlen (text));
+}
+
+static inline PstValue
+pst_string_copy (PstArena *arena, const char *text, gsize length)
+{
+  return pst_string (pst_arena_memdup (arena, text, length), length);
+}
+
+static inline PstValue
+pst_bytes (const char *bytes, gsize length)
+{
+  return (PstValue){ .kind = PST_BYTES, .length = (guint32) length, .text = bytes };
+}
+
+static inline PstValue
+pst_timestamp (gint64 seconds, guint32 nanos)
+{
+  return (PstValue){ .kind = PST_TIMESTAMP, .nanos = nanos, .seconds = seconds };
+}
+
+static inline PstValue
+pst_date (gint64 days)
+{
+  return (PstValue){ .kind = PST_DATE, .days = days };
+}
+
+static inline PstValue
+pst_time (gint64 nanos_of_day)
+{
+  return (PstValue){ .kind = PST_TIME, .nanos_of_day = nanos_of_day };
+}
+
+static inline PstValue
+pst_array (const PstValue *items, gsize length)
+{
+  return (PstValue){ .kind = PST_ARRAY, .length = (guint32) length, .items = items };
+}
+
+static inline PstValue
+pst_object (const PstMember *members, gsize length)
+{
+  return (PstValue){ .kind = PST_OBJECT, .length = (guint32) length, .members = members };
+}
+
+static inline gboolean
+pst_value_is_number (PstValue value)
+{
+  return value.kind == PST_INTEGER || value.kind == PST_DOUBLE || value.kind == PST_DECIMAL;
+}
+
+static inline gboolean
+pst_text_equal (PstValue a, PstValue b)
+{
+  return a.length == b.length && (a.length == 0 || memcmp (a.text, b.text, a.length) == 0);
+}
+
+/* NULL if `object` has no such key, or is no object. */
+static inline const PstMember *
+pst_value_find_member (PstValue object, PstValue key)
+{
+  if (object.kind != PST_OBJECT)
+    return NULL;
+  for (guint i = 0; i < object.length; i++)
+    if (pst_text_equal (object.members[i].key, key))
+      return &object.members[i];
+  return NULL;
+}
+
+/* Null if `object` has no such key, or is no object. */
+PstValue pst_value_get (PstValue object, const char *key);
+
+/* Makes an object of `members`, in place: of equal keys, the last value takes the first place. */
+PstValue pst_object_from_repeated_keys (PstMember *members, gsize length);
+
+/* Numbers are equal by exact value, whatever their kind, and objects in any order of keys.
+ * Nothing else is equal across kinds. Null equals null. */
+gboolean pst_value_equal (PstValue a, PstValue b);
+/* Equal values hash alike. */
+guint pst_value_hash (PstValue value);
+/* A total order: null first, then by kind (all numbers together), strings by code point. */
+int pst_value_compare (PstValue a, PstValue b);
+
+/* A deep copy that borrows nothing from the original. */
+PstValue pst_value_copy (PstValue value, PstArena *arena);
+
+/* JMESPath's word for the kind ("number", "string" …), or ours ("timestamp" …). */
+const char *pst_kind_name (PstKind kind);

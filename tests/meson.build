@@ -1,0 +1,21 @@
+# Each layer's folder adds its GLib test programs: `engine_tests += files('test-arena.c')`.
+engine_tests = []
+foreach layer : engine_layers
+  subdir(layer)
+endforeach
+
+fs = import('fs')
+foreach source : engine_tests
+  name = fs.stem(source)
+  test(name, executable(name, source, dependencies: engine_dep),
+    env: {'G_TEST_SRCDIR': meson.current_source_dir(), 'G_DEBUG': 'gc-friendly'},
+    protocol: 'tap',
+    suite: 'engine',
+    timeout: 120,
+  )
+endforeach
+
+if get_option('designer')
+  subdir('designer')
+endif
+subdir('bench')
