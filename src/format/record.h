@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "value/value.h"
+
+typedef enum
+{
+  PST_ORIGIN_FILE,
+  PST_ORIGIN_PARTITION,
+} PstOriginKind;
+
+/* The file or Kafka partition that records came from. They share it, and it never changes once
+ * one of them has been read. */
+typedef struct
+{
+  PstOriginKind kind;
+  char *name; /* an absolute path, `s3://bucket/key`, or the topic */
+  gint32 partition;
+  gint64 modified; /* of a file, in milliseconds since 1970 */
+  GBytes *header;  /* what the start of a file says about its records; or NULL */
+} PstOrigin;
+
+PstOrigin *pst_origin_new_file (const char *name, gint64 modified);
+PstOrigin *pst_origin_new_partition (const char *topic, gint32 partition);
+PstOrigin *pst_origin_ref (PstOrigin *origin);
+void pst_origin_unref (PstOrigin *origin);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstOrigin, pst_origin_unref)
+
+/* One record, not yet decoded. It owns nothing. */
+typedef struct
+{
+  const char *bytes; /* NULL for a Kafka tombstone */
+  gsize length;
+  PstOrigin *origin;
+  gint64 offset;       /* Kafka's offset, or how many records precede it in its file */
+  gint64 line;         /* of its first byte in a file, from 1; otherwise 0 */
+  const char *problem; /* why it could not be read whole, or NULL */
+
+  /* Kafka's own; null where absent. */
+  PstValue timestamp;
+  PstValue key;     /* bytes */
+  PstValue headers; /* an array of [name, bytes or null] */
+} PstRecord;
+
+/* A copy that borrows only the origin. */
+PstRecord pst_record_copy (const PstRecord *record, PstArena *arena);
+
+/* "orders.jsonl:12" with the whole path, or "orders p0 @1041". */
+char *pst_record_describe_place (const PstRecord *record);

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "plan/diagnostic.h"
+#include "plan/plan.h"
+#include "transform/evaluator.h"
+
+typedef enum
+{
+  PST_DIALECT_JMESPATH, /* expressions only */
+  PST_DIALECT_LAT,
+} PstDialect;
+
+/* By its name on the command line: "jmespath", "lat". */
+gboolean pst_dialect_from_name (const char *name, PstDialect *dialect);
+const char *pst_dialect_get_name (PstDialect dialect);
+PstDialect pst_dialect_detect (const char *text, gsize length);
+
+typedef struct
+{
+  const char *path;                    /* the pipeline's file, or NULL for unsaved text */
+  const char *const *vendor_functions; /* ends with NULL; or NULL */
+} PstCompileOptions;
+
+/* Compiles a pipeline in any dialect. Returns NULL if it added errors to `diagnostics`. */
+PstPlan *pst_compile (const char *text, gsize length, const PstCompileOptions *options,
+                      PstDiagnostics *diagnostics);
+
+/* Compiles one expression into `*expr`. Returns a plan with no streams that owns it, or NULL. */
+PstPlan *pst_compile_expression (PstDialect dialect, const char *text,
+                                 const PstCompileOptions *options, const PstExpr **expr,
+                                 PstDiagnostics *diagnostics);
+
+/* Adds a warning, with a fix where there is one, for each PstNotice in `notices`. */
+void pst_explain_notices (const PstPlan *plan, const GArray *notices, PstDiagnostics *diagnostics);
+
+/* A pipeline file's text, without its BOM. Refuses one that is too large or not UTF-8. */
+char *pst_pipeline_read (const char *path, gsize *length, GError **error);

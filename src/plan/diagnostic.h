@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "plan/span.h"
+
+typedef enum
+{
+  PST_SEVERITY_WARNING,
+  PST_SEVERITY_ERROR,
+} PstSeverity;
+
+/* Something to say about a place in a pipeline's text. */
+typedef struct
+{
+  PstSeverity severity;
+  const char *code; /* static and stable, such as "unknown-key" */
+  char *message;
+  PstSpan span;
+  char *fix; /* text to put in place of `fix_span`, already escaped for the file; or NULL */
+  PstSpan fix_span;
+} PstDiagnostic;
+
+/* An array of PstDiagnostic, which owns them. */
+typedef GPtrArray PstDiagnostics;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstDiagnostics, g_ptr_array_unref)
+
+PstDiagnostics *pst_diagnostics_new (void);
+
+PstDiagnostic *pst_diagnose_error (PstDiagnostics *diagnostics, PstSpan span, const char *code,
+                                   const char *format, ...) G_GNUC_PRINTF (4, 5);
+PstDiagnostic *pst_diagnose_warning (PstDiagnostics *diagnostics, PstSpan span, const char *code,
+                                     const char *format, ...) G_GNUC_PRINTF (4, 5);
+
+void pst_diagnostic_set_fix (PstDiagnostic *diagnostic, PstSpan span, const char *replacement);
+/* Adds "did you mean `name`?" and the fix that goes with it. Does nothing if `name` is NULL. */
+void pst_diagnostic_suggest (PstDiagnostic *diagnostic, PstSpan span, const char *name);
+
+/* Appends copies. */
+void pst_diagnostics_extend (PstDiagnostics *diagnostics, const PstDiagnostics *more);
+/* By place in the text. */
+void pst_diagnostics_sort (PstDiagnostics *diagnostics);
+gboolean pst_diagnostics_have_errors (const PstDiagnostics *diagnostics);
+
+/* "warning" or "error", never translated. */
+const char *pst_severity_name (PstSeverity severity);

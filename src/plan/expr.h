@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "plan/span.h"
+#include "value/value.h"
+
+typedef struct PstFunction PstFunction;
+
+/* An expression is evaluated against a current value, which starts as the record. */
+typedef enum
+{
+  PST_EXPR_LITERAL, /* `value` */
+  PST_EXPR_CURRENT,
+  PST_EXPR_FIELD, /* the member of the current value whose key is `value` */
+  PST_EXPR_INDEX, /* its item `value`, counted from 0, or from the end if negative */
+  PST_EXPR_SLICE, /* its items by three literal operands, start, stop and step, each maybe null */
+  PST_EXPR_CHAIN, /* operand 1 against the value of operand 0 */
+
+  PST_EXPR_FLATTEN, /* operand 0, an array, with one level of inner arrays opened */
+  PST_EXPR_VALUES,  /* the values of operand 0, an object */
+  /* Operand 1 against each item of operand 0 for which operand 2, if there is one, is truthy. */
+  PST_EXPR_PROJECT,
+
+  PST_EXPR_ARRAY,  /* of the operands */
+  PST_EXPR_OBJECT, /* of the operands: a literal key, its value, and so on */
+
+  PST_EXPR_CALL, /* `function` on the operands; operators are calls too */
+  /* An argument that the function evaluates itself: operand 0, with its `n_slots` parameters in
+   * the slots from `slot` on. With no slots, its one parameter is the current value. */
+  PST_EXPR_LAMBDA,
+  PST_EXPR_VARIABLE, /* the value in `slot` */
+  /* This row's item of operand 0, which a step of the route has put in `slot`. */
+  PST_EXPR_EXPLODED,
+  /* Stands for what only the vendor's system can compute; `value` is its name. */
+  PST_EXPR_UNAVAILABLE,
+} PstExprKind;
+
+typedef enum
+{
+  PST_EXPR_MAPS_ARRAYS = 1 << 0,  /* CHAIN: over an array, acts as a flattening projection */
+  PST_EXPR_KEEPS_NULLS = 1 << 1,  /* PROJECT: a null result keeps its place */
+  PST_EXPR_NULL_ON_NULL = 1 << 2, /* ARRAY, OBJECT: null if the current value is null */
+} PstExprFlags;
+
+typedef struct PstExpr PstExpr;
+
+/* Nodes lie in their plan's arena, and never change once the plan is finished. */
+struct PstExpr
+{
+  PstExprKind kind;
+  PstExprFlags flags;
+  PstSpan span;
+  guint depth; /* 1 for a leaf; parsers refuse more than PST_MAX_NESTING */
+  guint n_operands;
+  PstExpr **operands;
+  PstValue value;
+  guint slot;
+  guint n_slots;
+  const PstFunction *function;
+  gconstpointer compiled; /* what the function made of its constant arguments, or NULL */
+};
+
+/* Copies the array of operands. */
+PstExpr *pst_expr_new (PstArena *arena, PstExprKind kind, PstSpan span, PstExpr *const *operands,
+                       guint n_operands);
+PstExpr *pst_expr_new_leaf (PstArena *arena, PstExprKind kind, PstSpan span, PstValue value);
+PstExpr *pst_expr_new_unary (PstArena *arena, PstExprKind kind, PstSpan span, PstExpr *operand);
+/* Spans both operands. */
+PstExpr *pst_expr_new_binary (PstArena *arena, PstExprKind kind, PstExpr *left, PstExpr *right);
+
+typedef gboolean (*PstExprTest) (const PstExpr *expr, gpointer data);
+
+/* The first node, parents before operands, that passes `test`; or NULL. */
+const PstExpr *pst_expr_find (const PstExpr *expr, PstExprTest test, gpointer data);
+const PstExpr *pst_expr_find_kind (const PstExpr *expr, PstExprKind kind);

@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "plan/expr.h"
+#include "plan/format-spec.h"
+#include "plan/selection.h"
+#include "plan/source-spec.h"
+#include "value/type.h"
+
+/* What a pipeline does, whatever its dialect: streams of records, tables, and the routes between
+ * them. Everything lies in the plan's arena. Once shared, a plan never changes, and any thread may
+ * read it. */
+
+typedef struct
+{
+  const char *name;
+  PstSpan span;
+  const PstType *type; /* NULL if undeclared */
+  gboolean not_null;
+  const PstExpr *fallback; /* the value in place of null, or NULL */
+} PstColumn;
+
+typedef struct
+{
+  const char *name;         /* qualified, with dots */
+  const char *const *parts; /* the same, part by part; ends with NULL */
+  PstSpan span;
+  guint index;        /* in the plan's tables */
+  GPtrArray *columns; /* of PstColumn */
+} PstTable;
+
+typedef enum
+{
+  PST_STEP_FILTER,
+  /* A row for each position in the longest of the arrays, the others padded with null. Null
+   * counts as empty and any other scalar as one item. */
+  PST_STEP_EXPLODE,
+} PstStepKind;
+
+typedef struct
+{
+  PstStepKind kind;
+  const PstExpr *filter;
+  GPtrArray *exploded; /* of PST_EXPR_EXPLODED nodes */
+  gboolean outer;      /* if all the arrays are empty, there is one row of nulls */
+} PstStep;
+
+typedef struct PstStream PstStream;
+
+/* How one stream's records become one table's rows: through the steps, then the columns. */
+typedef struct
+{
+  const PstStream *stream;
+  const PstTable *table;
+  PstSpan span;
+  GPtrArray *steps; /* of PstStep */
+  /* Of PstExpr, one for each column of the table: NULL where only other routes fill it. */
+  GPtrArray *columns;
+} PstRoute;
+
+/* A topic or a group of files. */
+struct PstStream
+{
+  const char *name; /* NULL if the pipeline names none: it then takes records of any stream */
+  PstSpan span;
+  guint index; /* in the plan's streams */
+  PstSourceSpec source;
+  PstFormatSpec format;
+  const PstExpr *filter; /* applies before every route; or NULL */
+  GPtrArray *routes;     /* of PstRoute, at most one to each table */
+  const PstSelection *selection;
+};
+
+typedef struct
+{
+  PstArena *arena;
+  const char *text;   /* what spans refer to */
+  const char *folder; /* absolute; relative paths start here */
+  const char *id;
+  const char *dialect; /* for people, and for language/ */
+  GPtrArray *streams;  /* of PstStream */
+  GPtrArray *tables;   /* of PstTable */
+  guint n_slots;       /* for variables and exploded items */
+} PstPlan;
+
+PstPlan *pst_plan_ref (PstPlan *plan);
+void pst_plan_unref (PstPlan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstPlan, pst_plan_unref)
+
+const PstStream *pst_plan_find_stream (const PstPlan *plan, const char *name);
+const PstTable *pst_plan_find_table (const PstPlan *plan, const char *name);
+/* The last part of its name. */
+const char *pst_table_get_short_name (const PstTable *table);
+
+typedef gboolean (*PstRootExprFunc) (const PstExpr *root, gpointer data);
+
+/* Calls `func` on each filter, exploded array and column, until it returns TRUE. */
+gboolean pst_stream_foreach_expr (const PstStream *stream, PstRootExprFunc func, gpointer data);
+
+/* A node that only the vendor's system can compute, or NULL. Such a plan previews but cannot run.
+ */
+const PstExpr *pst_plan_find_unavailable (const PstPlan *plan);
+
+/* For front ends. Names are copied. */
+
+/* `path` is the pipeline's file, or NULL for unsaved text. It gives the folder and a default id. */
+PstPlan *pst_plan_new (const char *text, gsize length, const char *path);
+PstStream *pst_plan_add_stream (PstPlan *plan, const char *name, PstSpan span);
+/* The table of that name, added if it is new. */
+PstTable *pst_plan_ensure_table (PstPlan *plan, const char *const *parts, PstSpan span);
+/* NULL if the stream already feeds that table. */
+PstRoute *pst_plan_add_route (PstPlan *plan, PstStream *stream, PstTable *table, PstSpan span);
+void pst_plan_add_filter (PstPlan *plan, PstRoute *route, const PstExpr *filter);
+/* Explodes together the PST_EXPR_EXPLODED nodes in `exploded`, if there are any. */
+void pst_plan_add_explosion (PstPlan *plan, PstRoute *route, const GPtrArray *exploded,
+                             gboolean outer);
+/* Adds the column to the route's table if it is new. FALSE if the route already fills it. */
+gboolean pst_plan_add_column (PstPlan *plan, PstRoute *route, const char *name, PstSpan span,
+                              const PstExpr *expr);
+/* Call once, when all is added. */
+void pst_plan_finish (PstPlan *plan);

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "plan/expr.h"
+
+typedef struct PstSelection PstSelection;
+
+/* The parts of a record that expressions can read, so that a format need not build the others.
+ * Arrays are transparent: an array's selection applies to each of its items. Where a selection is
+ * asked for, NULL means everything. */
+struct PstSelection
+{
+  PstValue key;
+  gboolean whole; /* all that lies below is read */
+  PstSelection *fields;
+  PstSelection *next;
+};
+
+PstSelection *pst_selection_new (PstArena *arena);
+/* Adds what `expr` reads when evaluated against the value that `selection` describes. */
+void pst_selection_add (PstSelection *selection, const PstExpr *expr, PstArena *arena);
+
+/* NULL if the field is not read. `selection` must not be whole. */
+static inline const PstSelection *
+pst_selection_find (const PstSelection *selection, PstValue key)
+{
+  const PstSelection *field = selection->fields;
+
+  while (field && !pst_text_equal (field->key, key))
+    field = field->next;
+  return field;
+}

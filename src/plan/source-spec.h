@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "plan/span.h"
+
+/* Where a stream's bytes come from. Any text may hold `${env:NAME}` or `${secret:NAME}`, which the
+ * source resolves when it opens. What the pipeline leaves unsaid is NULL or zero. */
+
+typedef enum
+{
+  PST_SOURCE_NONE, /* the pipeline only transforms, and needs records to be given */
+  PST_SOURCE_KAFKA,
+  PST_SOURCE_S3,
+  PST_SOURCE_FILES,
+} PstSourceKind;
+
+typedef struct
+{
+  const char *name;
+  const char *value;
+  PstSpan name_span;
+  PstSpan value_span;
+} PstProperty;
+
+typedef struct
+{
+  const char *topic;
+  const PstProperty *properties; /* of a consumer, `bootstrap.servers` among them */
+  guint n_properties;
+} PstKafkaSpec;
+
+typedef enum
+{
+  PST_ADDRESSING_AUTOMATIC,
+  PST_ADDRESSING_PATH,
+  PST_ADDRESSING_VIRTUAL_HOST,
+} PstAddressing;
+
+typedef struct
+{
+  const char *endpoint;
+  const char *bucket;
+  const char *region;
+  const char *access_key_id; /* empty, with an empty secret, asks for anonymous access */
+  const char *secret_access_key;
+  const char *session_token;
+  PstAddressing addressing;
+} PstS3Spec;
+
+typedef enum
+{
+  PST_PATTERN_GLOB, /* as Java's: `*` stops at a slash, `**` does not */
+  PST_PATTERN_REGEX,
+} PstPatternSyntax;
+
+typedef enum
+{
+  PST_SORT_BY_NAME,
+  PST_SORT_BY_MODIFIED,
+} PstFileOrder;
+
+/* Which files or objects to read, and in what order. */
+typedef struct
+{
+  const char *prefix;  /* a folder, a file, or the start of a key */
+  const char *pattern; /* matches the whole path or key */
+  PstSpan pattern_span;
+  PstPatternSyntax syntax;
+  PstFileOrder order;
+  gboolean descending;
+  const char *first_name; /* bounds on the name, both included */
+  const char *last_name;
+  const gint64 *modified_from; /* in milliseconds since 1970 */
+  const gint64 *modified_before;
+} PstFileFilter;
+
+typedef struct
+{
+  PstSourceKind kind;
+  PstSpan span;
+  PstKafkaSpec kafka;
+  PstS3Spec s3;
+  PstFileFilter files;
+} PstSourceSpec;

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "format/record.h"
+#include "transform/function.h"
+
+typedef struct PstEvaluator PstEvaluator;
+
+/* What a function's `run` is given. Its arguments have been checked against its parameters. */
+struct PstCall
+{
+  const PstValue *args;
+  guint n_args;
+  int variant;
+  gconstpointer compiled; /* from the function's compiler */
+  PstArena *arena;        /* for the result, which may also borrow from the arguments */
+
+  PstEvaluator *evaluator;
+  const PstExpr *expr;
+  PstValue current;
+};
+
+/* Fails the record because of `value`. The message is prefixed with the function's name. Returns
+ * null, for `run` to return. */
+PstValue pst_call_fail (PstCall *call, PstValue value, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+/* After pst_call_apply() or pst_call_evaluate(): whether that failed the record. */
+gboolean pst_call_has_failed (const PstCall *call);
+
+/* Call before building a result that can be far larger than the arguments. FALSE, with the record
+ * failed, if `size` more bytes would pass PST_MAX_COMPUTED_SIZE. */
+gboolean pst_call_reserve (PstCall *call, guint64 size);
+
+/* An empty buffer, to build text in. The next call of any function reuses it. */
+GString *pst_call_get_buffer (PstCall *call);
+/* The buffer's text, copied to the arena. */
+PstValue pst_call_finish_buffer (PstCall *call);
+
+/* Evaluates the PST_LAMBDA argument `index`, given a value for each of its parameters. */
+PstValue pst_call_apply (PstCall *call, guint index, const PstValue *parameters);
+/* Evaluates argument `index` of a PST_LAZY function. */
+PstValue pst_call_evaluate (PstCall *call, guint index);
+
+PstValue pst_call_get_now (const PstCall *call);
+/* NULL when an expression is evaluated on its own. */
+const PstRecord *pst_call_get_record (const PstCall *call);

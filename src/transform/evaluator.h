@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "transform/call.h"
+
+typedef enum
+{
+  PST_STAGE_DECODE,
+  PST_STAGE_FILTER,
+  PST_STAGE_EXPLODE,
+  PST_STAGE_COLUMN,
+  PST_STAGE_BIND,
+  PST_STAGE_LOAD, /* the target refused the row */
+} PstStage;
+
+/* "decode", "filter" and so on, never translated. */
+const char *pst_stage_name (PstStage stage);
+
+typedef struct
+{
+  PstStage stage;
+  const char *column;  /* or NULL */
+  const PstExpr *expr; /* the node that failed, or NULL */
+  PstValue value;      /* what it failed on */
+  const char *message;
+} PstFailure;
+
+/* Something that is no failure, but that the pipeline's author may not expect. */
+typedef enum
+{
+  PST_NOTICE_IMPLICIT_PROJECTION,
+  PST_NOTICE_EXPLODE_DRIFT,
+  PST_NOTICE_UNORDERED, /* `<` and its kin on something other than numbers */
+} PstNoticeKind;
+
+typedef struct
+{
+  PstNoticeKind kind;
+  const PstExpr *expr;
+  guint64 n_records;
+} PstNotice;
+
+/* Sees every node's value. `member` is the one that a PST_EXPR_FIELD found, and otherwise NULL. */
+typedef void (*PstObserver) (const PstExpr *expr, PstValue value, const PstMember *member,
+                             gpointer data);
+
+/* Evaluates expressions. One thread uses it at a time. */
+PstEvaluator *pst_evaluator_new (guint n_slots, PstValue now);
+void pst_evaluator_free (PstEvaluator *evaluator);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstEvaluator, pst_evaluator_free)
+
+void pst_evaluator_set_now (PstEvaluator *evaluator, PstValue now);
+void pst_evaluator_set_observer (PstEvaluator *evaluator, PstObserver observer, gpointer data);
+
+/* Evaluates one expression on its own. Returns NULL, or the failure. Both it and `*result` lie in
+ * `arena`. `record` may be NULL. */
+const PstFailure *pst_evaluator_run (PstEvaluator *evaluator, const PstExpr *expr,
+                                     const PstRecord *record, PstValue current, PstArena *arena,
+                                     PstValue *result);
+
+void pst_evaluator_notice (PstEvaluator *evaluator, const PstExpr *expr, PstNoticeKind kind);
+/* Adds the notices so far to `notices`, an array of PstNotice, summing those that it already has,
+ * and forgets them. */
+void pst_evaluator_take_notices (PstEvaluator *evaluator, GArray *notices);
+
+/* JMESPath's truth: all but null, false, and what is empty. */
+gboolean pst_value_is_truthy (PstValue value);

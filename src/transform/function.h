@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "plan/expr.h"
+#include "value/type.h"
+
+/* A function is declared once, in a table under functions/. Calls, argument checks, completion,
+ * the reference and a test of its example all come from that declaration. */
+
+typedef struct PstCall PstCall;
+
+/* The sets of names that a function can belong to. */
+typedef enum
+{
+  PST_IN_JMESPATH = 1 << 0,
+  PST_IN_LAT = 1 << 1,
+  PST_IN_OCIENT = 1 << 2,
+  PST_IN_DRUID = 1 << 3,
+} PstVocabulary;
+
+#define PST_TAKES(kind) (1U << (kind))
+#define PST_TAKES_ANY 0U
+#define PST_TAKES_NUMBER                                                                           \
+  (PST_TAKES (PST_INTEGER) | PST_TAKES (PST_DOUBLE) | PST_TAKES (PST_DECIMAL))
+#define PST_TAKES_STRING PST_TAKES (PST_STRING)
+#define PST_TAKES_ARRAY PST_TAKES (PST_ARRAY)
+#define PST_TAKES_OBJECT PST_TAKES (PST_OBJECT)
+
+typedef enum
+{
+  PST_OPTIONAL = 1 << 0,
+  PST_REPEATED = 1 << 1, /* the last parameter, given once or more */
+  PST_NULLABLE = 1 << 2, /* a null reaches the function, whatever the other rules say */
+  PST_COMPILED = 1 << 3, /* read by the function's compiler */
+  PST_LAMBDA = 1 << 4,   /* an expression, which the function evaluates with pst_call_apply() */
+} PstParameterFlags;
+
+typedef struct
+{
+  const char *name;
+  guint takes; /* PST_TAKES bits; any other kind of value fails the record */
+  PstParameterFlags flags;
+  PstTypeKind converts_to; /* if set, the argument is first bound to this type */
+} PstParameter;
+
+/* Turns the PST_COMPILED arguments, such as a pattern and its flags, into something quicker to
+ * use: once for the plan if they are literals, and otherwise whenever they change. The result is
+ * shared between threads. `compile` may read no other argument. */
+typedef struct
+{
+  gpointer (*compile) (const PstValue *args, guint n_args, GError **error);
+  GDestroyNotify free;
+} PstArgumentCompiler;
+
+typedef enum
+{
+  PST_PASSES_NULL = 1 << 0, /* a null argument makes the result null, with no call */
+  PST_LAZY = 1 << 1,        /* gets no arguments, and uses pst_call_evaluate() on those it needs */
+  PST_OPERATOR = 1 << 2,    /* has its own syntax, and cannot be called by name */
+  PST_PER_ROW = 1 << 3,     /* may differ between the rows of one record */
+  PST_OURS = 1 << 4,        /* the vendor is not known to have it */
+} PstFunctionFlags;
+
+#define PST_MAX_PARAMETERS 6
+
+struct PstFunction
+{
+  const char *name;
+  const char *aliases; /* separated by spaces; or NULL */
+  PstVocabulary vocabularies;
+  PstParameter parameters[PST_MAX_PARAMETERS];
+  PstTypeKind returns; /* PST_TYPE_ANY if that depends on the arguments */
+  PstFunctionFlags flags;
+  PstValue (*run) (PstCall *call);
+  const PstArgumentCompiler *compiler;
+  int variant; /* for functions that share one `run` */
+
+  const char *help; /* one line, marked with N_() */
+  /* Evaluated against `{}` in each of the vocabularies, with now() at 2030-01-02T03:04:05Z. */
+  const char *example;
+  const char *example_result; /* as JSON */
+};
+
+/* A table of related functions, which ends with an entry that has no name. */
+typedef struct
+{
+  const char *title; /* marked with N_() */
+  const PstFunction *functions;
+} PstFunctionGroup;
+
+/* Ends with an entry that has no title. */
+const PstFunctionGroup *pst_function_groups (void);
+
+/* By name or alias, exactly as declared. Operators are found by their symbol. */
+const PstFunction *pst_function_find (PstVocabulary vocabulary, const char *name);
+/* The names and aliases that can be called. Free the array, not the names. */
+const char **pst_function_list_names (PstVocabulary vocabulary);
+
+/* The parameter that argument `index` goes to, or NULL if there are too many. */
+const PstParameter *pst_function_get_parameter (const PstFunction *function, guint index);
+guint pst_function_count_required (const PstFunction *function);
+/* `tokenize(text[, pattern[, flags]])` */
+char *pst_function_dup_signature (const PstFunction *function);

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "plan/plan.h"
+#include "transform/evaluator.h"
+
+typedef enum
+{
+  PST_FATE_LOADED,
+  PST_FATE_FILTERED,
+  PST_FATE_FAILED,
+} PstFateKind;
+
+/* What became of one record on one route. */
+typedef struct
+{
+  PstFateKind kind;
+  guint n_rows;
+  const PstValue *cells; /* row after row, a cell for each column of the table */
+  /* What filtered it: a filter, an exploded array that was empty, or NULL for a tombstone. */
+  const PstExpr *filter;
+  const PstFailure *failure;
+} PstFate;
+
+/* Turns records into rows. One thread uses it at a time; make one for each. */
+typedef struct PstTransformer PstTransformer;
+
+PstTransformer *pst_transformer_new (PstPlan *plan, PstValue now);
+void pst_transformer_free (PstTransformer *transformer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstTransformer, pst_transformer_free)
+
+/* For the time, the notices and an observer. */
+PstEvaluator *pst_transformer_get_evaluator (PstTransformer *transformer);
+
+/* Decodes the record and returns its fates, one for each route of `stream`. They lie in `arena`,
+ * and borrow from the record's bytes and from the plan. */
+const PstFate *pst_transformer_run (PstTransformer *transformer, const PstStream *stream,
+                                    const PstRecord *record, PstArena *arena);
+/* The same for a record that has already been decoded, with success, into `value`. */
+const PstFate *pst_transformer_run_decoded (PstTransformer *transformer, const PstStream *stream,
+                                            const PstRecord *record, PstValue value,
+                                            PstArena *arena);
