@@ -1,0 +1,52 @@
+# SPDX-License-Identifier: MIT
+# shellcheck shell=bash
+# What the scripts in build-aux and .ci share.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build_dir=$(realpath -m "${PENSTOCK_BUILD_DIR:-$root/_build}")
+export PENSTOCK_BUILD_DIR=$build_dir
+
+say() {
+  printf '==> %s\n' "$*" >&2
+}
+
+# install_packages LIST...: installs what is missing of each build-aux/packages/LIST.txt.
+install_packages() {
+  local list missing as_root=()
+  if ! command -v apt-get >/dev/null; then
+    say "This is not Debian, so nothing is installed. build-aux/packages lists what is needed."
+    return
+  fi
+  mapfile -t missing < <(
+    for list; do grep '^[a-z]' "$root/build-aux/packages/$list.txt"; done | sort -u |
+      grep -vxFf <(dpkg-query -Wf '${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p')
+  )
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  say "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Sets $venv to a Python environment that holds tests/requirements.txt, and makes it if need be.
+# It is built on the system's Python because pyatspi comes only as a system package.
+find_venv() {
+  local requirements=$root/tests/requirements.txt
+  local cache=${XDG_CACHE_HOME:-$HOME/.cache}/penstock-tests
+  venv=$cache/venv-$(sha256sum <"$requirements" | cut -c 1-12)
+  mkdir -p "$cache"
+  (
+    flock 9
+    [[ -e $venv/.complete ]] && exit
+    say "Installing tests/requirements.txt into $venv"
+    /usr/bin/python3 -m venv --clear --system-site-packages "$venv" &&
+      "$venv/bin/pip" install --quiet --ignore-installed --requirement "$requirements" &&
+      touch "$venv/.complete"
+  ) 9>"$venv.lock"
+}
+
+# configure [MESON OPTION...]: sets up $build_dir, unless that is done.
+configure() {
+  [[ -e $build_dir/build.ninja ]] || meson setup "$@" "$build_dir" "$root"
+}

@@ -1,0 +1,57 @@
+# SPDX-License-Identifier: MIT
+"""Fixtures for every area. A server starts when a test first asks for it."""
+
+import os
+from collections.abc import Generator, Iterator
+from pathlib import Path
+
+import pytest
+
+import rigs.display
+import rigs.kafka
+import rigs.minio
+from rigs.cache import Unavailable
+from rigs.penstock import PROJECT, Penstock
+from rigs.process import reserved_port
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Item, call: pytest.CallInfo[None]
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    """Skips a test whose rig cannot be had. Under CI, where all must run, it stays a failure."""
+    report = yield
+    error = call.excinfo.value if call.excinfo else None
+    if isinstance(error, Unavailable) and os.environ.get("CI") != "true":
+        report.outcome = "skipped"
+        report.longrepr = (str(item.path), 1, str(error))
+    return report
+
+
+@pytest.fixture(scope="session")
+def penstock() -> Penstock:
+    return Penstock(Path(os.environ.get("PENSTOCK_BUILD_DIR", PROJECT / "_build")).resolve())
+
+
+@pytest.fixture(scope="session")
+def kafka(tmp_path_factory: pytest.TempPathFactory) -> Iterator[rigs.kafka.Kafka]:
+    with rigs.kafka.start(tmp_path_factory.mktemp("kafka")) as broker:
+        yield broker
+
+
+@pytest.fixture(scope="session")
+def minio(tmp_path_factory: pytest.TempPathFactory) -> Iterator[rigs.minio.Minio]:
+    with rigs.minio.start(tmp_path_factory.mktemp("minio")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def display(tmp_path_factory: pytest.TempPathFactory) -> Iterator[rigs.display.Display]:
+    with rigs.display.start(tmp_path_factory.mktemp("display")) as screen:
+        yield screen
+
+
+@pytest.fixture
+def closed_port() -> Iterator[int]:
+    with reserved_port() as port:
+        yield port

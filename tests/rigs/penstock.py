@@ -1,0 +1,57 @@
+# SPDX-License-Identifier: MIT
+"""The programs under test."""
+
+import os
+import re
+import subprocess
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parents[2]
+
+_FAULT = re.compile(r"ERROR: \w+Sanitizer|: runtime error: |-CRITICAL \*\*")
+
+
+def check_no_fault(output: str) -> None:
+    """Fails on a report from a sanitizer or a GLib precondition, whatever the exit status was."""
+    if _FAULT.search(output):
+        raise AssertionError(output)
+
+
+@dataclass(frozen=True)
+class Penstock:
+    build_dir: Path
+
+    @property
+    def path(self) -> Path:
+        return self.build_dir / "src" / "cli" / "penstock"
+
+    @property
+    def designer(self) -> Path:
+        return self.build_dir / "src" / "designer" / "penstock-designer"
+
+    def __call__(
+        self,
+        *arguments: str | Path | int,
+        status: int | None = 0,
+        stdin: str | bytes = b"",
+        cwd: Path | None = None,
+        env: Mapping[str, str] | None = None,
+        timeout: float = 120,
+    ) -> subprocess.CompletedProcess[str]:
+        """Runs `penstock`, which must exit with `status` (with any, if that is None)."""
+        done = subprocess.run(
+            [self.path, *map(str, arguments)],
+            input=stdin.encode() if isinstance(stdin, str) else stdin,
+            capture_output=True,
+            cwd=cwd,
+            env={**os.environ, "LC_ALL": "C.UTF-8", "LANGUAGE": "", **(env or {})},
+            timeout=timeout,
+            check=False,
+        )
+        stderr = done.stderr.decode(errors="backslashreplace")
+        check_no_fault(stderr)
+        if done.returncode < 0 or status not in (None, done.returncode):
+            raise AssertionError(f"penstock ended with status {done.returncode}:\n{stderr}")
+        return subprocess.CompletedProcess(done.args, done.returncode, done.stdout.decode(), stderr)
