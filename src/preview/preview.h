@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "plan/diagnostic.h"
+#include "source/sample.h"
+#include "transform/transformer.h"
+
+/* A sample under a plan. Any thread may compute one. It never changes afterwards, so any thread
+ * may read it, and all that it lends lasts as long as it does.
+ *
+ * A record with no stream name is read as every stream, and a stream with no name takes every
+ * record. */
+typedef struct PstPreview PstPreview;
+
+typedef struct
+{
+  const char *name;
+  const PstType *type; /* declared, or else inferred from the rows; NULL if all are null */
+  gboolean declared;
+  guint n_nulls;
+  /* The node that only the vendor's system can compute, or NULL. The cells then mean nothing. */
+  const PstExpr *unavailable;
+} PstPreviewColumn;
+
+typedef struct
+{
+  const PstValue *cells; /* one for each column */
+  guint record;          /* its index in the sample */
+} PstPreviewRow;
+
+typedef struct
+{
+  const PstTable *table; /* has the name and the spans */
+  const PstPreviewColumn *columns;
+  guint n_columns;
+  const PstPreviewRow *rows; /* in record order */
+  guint n_rows;
+
+  /* Of records. One that reaches the table by two streams counts twice. */
+  guint n_loaded;
+  guint n_filtered;
+  guint n_failed;
+} PstPreviewTable;
+
+/* What became of one record on one route, and so in the table `route->table`. */
+typedef struct
+{
+  const PstRoute *route;
+  PstFate fate;
+  guint record;
+  guint first_row; /* in the table; `fate.n_rows` rows start here */
+} PstOutcome;
+
+typedef struct
+{
+  const PstRecord *record;
+  PstValue value;      /* decoded whole; null for a tombstone or a bad record */
+  const char *problem; /* why it could not be decoded, or NULL */
+  const PstOutcome *outcomes;
+  guint n_outcomes; /* 0 if no stream of the plan takes the record */
+  /* Failed if it could not be decoded or failed in any table; else loaded if it gave a row. */
+  PstFateKind fate;
+  guint n_rows; /* in all tables */
+} PstPreviewRecord;
+
+typedef struct
+{
+  PstValue now; /* what now() gives; null for the present moment */
+  /* An earlier preview, or NULL. Its decoded records are shared if the sample and the streams'
+   * formats are the same, so that an edit costs only the evaluation. */
+  PstPreview *previous;
+} PstPreviewOptions;
+
+/* Returns NULL only if cancelled. With no `plan` there are no tables, and records are read as
+ * JSON. `options` may be NULL. Keeps a reference to the plan and to the sample. */
+PstPreview *pst_preview_new (PstPlan *plan, PstSample *sample, const PstPreviewOptions *options,
+                             GCancellable *cancellable, GError **error);
+PstPreview *pst_preview_ref (PstPreview *preview);
+void pst_preview_unref (PstPreview *preview);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstPreview, pst_preview_unref)
+
+PstPlan *pst_preview_get_plan (const PstPreview *preview);
+PstSample *pst_preview_get_sample (const PstPreview *preview);
+PstValue pst_preview_get_now (const PstPreview *preview);
+
+/* In the plan's order, so a PstTable's `index` finds it. */
+guint pst_preview_get_n_tables (const PstPreview *preview);
+const PstPreviewTable *pst_preview_get_table (const PstPreview *preview, guint index);
+
+static inline PstValue
+pst_preview_table_get_cell (const PstPreviewTable *table, guint row, guint column)
+{
+  return table->rows[row].cells[column];
+}
+
+/* In the sample's order. */
+guint pst_preview_get_n_records (const PstPreview *preview);
+const PstPreviewRecord *pst_preview_get_record (const PstPreview *preview, guint index);
+
+/* The record's outcome in that table (the first, if several streams lead there), or NULL. */
+const PstOutcome *pst_preview_record_find_outcome (const PstPreviewRecord *record,
+                                                   const PstTable *table);
+/* Its fate in a few words for a list: "3 rows", "Filtered", "Failed in lines: …". */
+char *pst_preview_record_summarize (const PstPreviewRecord *record);
+
+/* The outcomes that failed, in record order. */
+guint pst_preview_get_n_failures (const PstPreview *preview);
+const PstOutcome *pst_preview_get_failure (const PstPreview *preview, guint index);
+
+/* The warnings that these records gave rise to, by place. The compiler's are not among them. */
+const PstDiagnostics *pst_preview_get_diagnostics (const PstPreview *preview);
