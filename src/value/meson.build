@@ -1,1 +1,2 @@
 engine_sources += files('arena.c')
+engine_sources += files('datetime.c', 'zone.c')
