@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: MIT */
+#include "source/batch.h"
+
+PstBatch *
+pst_batch_new (void)
+{
+  PstBatch *batch = g_new0 (PstBatch, 1);
+
+  batch->records = g_array_new (FALSE, FALSE, sizeof (PstRecord));
+  batch->positions = g_array_new (FALSE, FALSE, sizeof (PstPosition));
+  batch->arena = pst_arena_new ();
+  batch->origins = g_ptr_array_new_with_free_func ((GDestroyNotify) pst_origin_unref);
+  return batch;
+}
+
+void
+pst_batch_free (PstBatch *batch)
+{
+  g_array_unref (batch->records);
+  g_array_unref (batch->positions);
+  pst_arena_free (batch->arena);
+  g_ptr_array_unref (batch->origins);
+  g_free (batch);
+}
+
+void
+pst_batch_clear (PstBatch *batch)
+{
+  g_array_set_size (batch->records, 0);
+  g_array_set_size (batch->positions, 0);
+  g_ptr_array_set_size (batch->origins, 0);
+  pst_arena_reset (batch->arena);
+  batch->n_bytes = 0;
+}
+
+void
+pst_batch_add_record (PstBatch *batch, const PstRecord *record)
+{
+  GPtrArray *origins = batch->origins;
+  PstRecord copy = pst_record_copy (record, batch->arena);
+
+  /* Records come in runs from one origin, so a reference for each run is enough. */
+  if (origins->len == 0 || origins->pdata[origins->len - 1] != record->origin)
+    g_ptr_array_add (origins, pst_origin_ref (record->origin));
+  g_array_append_val (batch->records, copy);
+  batch->n_bytes += record->length + record->key.length;
+}
+
+void
+pst_batch_add_position (PstBatch *batch, const PstPosition *position)
+{
+  PstPosition copy = *position;
+
+  copy.part = pst_arena_strdup (batch->arena, position->part);
+  copy.version = pst_arena_strdup (batch->arena, position->version);
+  g_array_append_val (batch->positions, copy);
+}

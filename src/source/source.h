@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "plan/diagnostic.h"
+#include "source/batch.h"
+
+/* Messages are whole sentences that name the place, and hold no secret. A cancelled call fails with
+ * G_IO_ERROR_CANCELLED. */
+#define PST_SOURCE_ERROR (pst_source_error_quark ())
+GQuark pst_source_error_quark (void);
+
+typedef enum
+{
+  PST_SOURCE_ERROR_FAILED,
+  PST_SOURCE_ERROR_SETTINGS,    /* the pipeline, or a variable that it names, is wrong */
+  PST_SOURCE_ERROR_UNREACHABLE, /* trying again may help */
+  PST_SOURCE_ERROR_REFUSED,     /* a login, a key, a certificate, or a lack of rights */
+  PST_SOURCE_ERROR_NOT_FOUND,   /* a topic, a bucket or a file */
+  PST_SOURCE_ERROR_NO_MATCH,    /* no file matches */
+  PST_SOURCE_ERROR_EMPTY,       /* a sample found no record; reading alone never says this */
+  PST_SOURCE_ERROR_CHANGED,     /* a stored position no longer holds */
+  PST_SOURCE_ERROR_DEADLINE,    /* the source answered, but time ran out */
+} PstSourceError;
+
+typedef enum
+{
+  PST_START_DEFAULT, /* as the pipeline says, or else the oldest */
+  PST_START_OLDEST,
+  PST_START_NEWEST, /* `value` records before a topic's end; the last modified files first */
+  PST_START_OFFSET, /* `value` in every partition; for files, after that many records */
+  PST_START_TIME,   /* records, or files modified, from `value` milliseconds since 1970 */
+} PstStartKind;
+
+typedef struct
+{
+  PstStartKind kind;
+  gint64 value;
+} PstStart;
+
+/* Reads "oldest", "newest", an offset, or an ISO 8601 time. */
+gboolean pst_start_parse (const char *text, PstStart *start, GError **error);
+
+/* All zeroes reads from the start, and for as long as there is more. Opening copies it. */
+typedef struct
+{
+  PstStart start;               /* for the parts that have no position */
+  const PstPosition *positions; /* each part's last committed move; `from` is not read */
+  guint n_positions;
+  gboolean until_end;       /* stop at the end that a topic has at opening */
+  const char *records_path; /* a file that stands in for the source, which is not contacted */
+  gint64 deadline;          /* in g_get_monotonic_time(), for opening and reading; or 0 */
+  guint limit;              /* the records that will be wanted, to share among partitions; or 0 */
+} PstSourceOptions;
+
+typedef enum
+{
+  PST_UNIT_BYTES,
+  PST_UNIT_RECORDS,
+} PstUnit;
+
+/* Of what was left to read at opening. The total may grow. */
+typedef struct
+{
+  PstUnit unit;
+  guint64 done;
+  guint64 total;
+} PstSourceProgress;
+
+typedef enum
+{
+  PST_READ_FAILED,
+  PST_READ_MORE,
+  PST_READ_END,
+} PstReadResult;
+
+/* One stream's records. Its calls block. One thread at a time may use it. */
+typedef struct PstSource PstSource;
+
+/* Keeps a reference to the plan. */
+PstSource *pst_source_open (PstPlan *plan, const PstStream *stream, const PstSourceOptions *options,
+                            GCancellable *cancellable, GError **error);
+void pst_source_free (PstSource *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstSource, pst_source_free)
+
+/* Clears `batch` and fills it, until it has `max_records` or has reached `max_bytes`. A topic with
+ * nothing new leaves it empty after about a tenth of a second. Whatever the result, also a failure,
+ * what the batch holds is whole and may be committed. Do not read on after a failure or the end. */
+PstReadResult pst_source_read (PstSource *source, PstBatch *batch, guint max_records,
+                               gsize max_bytes, GCancellable *cancellable, GError **error);
+PstSourceProgress pst_source_get_progress (const PstSource *source);
+
+/* These need no open source, and contact nothing. */
+
+/* The key under which to store the stream's positions, such as "kafka:orders". It stays the same
+ * when the pipeline is moved, or its hosts, patterns or transforms are edited. */
+char *pst_source_identify (const PstStream *stream, const PstSourceOptions *options);
+/* Whether reading would go on until it is stopped. */
+gboolean pst_source_is_endless (const PstStream *stream, const PstSourceOptions *options);
+
+/* Adds what is wrong with the plan's sources. */
+void pst_sources_check (const PstPlan *plan, PstDiagnostics *diagnostics);
+/* Whether every stream has a source, and reading them needs no network and no keyring. */
+gboolean pst_sources_are_local (const PstPlan *plan);
+
+typedef struct
+{
+  char *host;         /* as the pipeline writes it */
+  GPtrArray *secrets; /* of char *: names for people, such as "${env:PASSWORD}"; never values */
+} PstContact;
+
+/* Of PstContact, which it owns: each host that reading would contact, once. */
+GPtrArray *pst_sources_list_contacts (const PstPlan *plan);
