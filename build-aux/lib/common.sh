@@ -50,3 +50,26 @@ find_venv() {
 configure() {
   [[ -e $build_dir/build.ninja ]] || meson setup "$@" "$build_dir" "$root"
 }
+
+# Builds everything, showing progress only on a terminal.
+build() {
+  local quiet=()
+  [[ -t 1 ]] || quiet=(--quiet)
+  say "Building in $build_dir"
+  ninja -C "$build_dir" "${quiet[@]}" "$@"
+}
+
+# print_total FILE...: sums up lines of "OUTCOME<tab>NAME". A test that is in several files counts
+# once, with its worst outcome. Fails if any test failed or none passed.
+print_total() {
+  awk -F '\t' '
+    BEGIN { rank["passed"] = 1; rank["skipped"] = 2; rank["failed"] = 3 }
+    rank[$1] > rank[worst[$2]] { worst[$2] = $1 }
+    $1 == "failed" { print "FAILED " $2 }
+    END {
+      for (name in worst) count[worst[name]]++
+      printf "%d passed, %d failed", count["passed"], count["failed"]
+      print count["skipped"] ? ", " count["skipped"] " skipped" : ""
+      exit count["failed"] || !count["passed"]
+    }' "$@"
+}

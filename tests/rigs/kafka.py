@@ -44,7 +44,8 @@ SETTINGS = {
     "log.retention.ms": "-1",  # tests produce records with old timestamps
     "listener.name.login.sasl.enabled.mechanisms": "PLAIN",
     "listener.name.login.plain.sasl.jaas.config": (
-        f'org.apache.kafka.common.security.plain.PlainLoginModule required user_{USER}="{PASSWORD}";'
+        "org.apache.kafka.common.security.plain.PlainLoginModule required "
+        f'user_{USER}="{PASSWORD}";'
     ),
     # One node, and internal topics that are quick to create.
     "offsets.topic.num.partitions": "1",

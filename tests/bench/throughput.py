@@ -1,0 +1,136 @@
+# SPDX-License-Identifier: MIT
+"""Measures `penstock run` beside DuckDB doing the same work. Start it with build-aux/bench."""
+
+import argparse
+import hashlib
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+import duckdb
+
+from bench import rows
+from bench.workloads import WORKLOADS, Workload
+from rigs import cache
+from rigs.penstock import PROJECT, Penstock
+
+MEMORY_BACKED = "/dev/shm"
+MIB = 1 << 20
+
+# Prints the script's own time, so that starting Python does not count against DuckDB.
+RUN_DUCKDB = """
+import duckdb, sys, time
+database = duckdb.connect()
+database.execute("SET enable_progress_bar = false")
+start = time.perf_counter()
+database.execute(open(sys.argv[1]).read())
+print(time.perf_counter() - start)
+"""
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    peak_bytes: int
+
+
+def generate(folder: Path, workload: Workload, count: int) -> Path:
+    generator = folder / workload.generator
+
+    def fill(entry: Path) -> None:
+        print(f"Generating {count:,} records in {entry}", file=sys.stderr)
+        entry.mkdir()
+        with (entry / workload.records).open("wb") as output:
+            subprocess.run([sys.executable, generator, str(count)], stdout=output, check=True)
+
+    digest = hashlib.sha256(generator.read_bytes()).hexdigest()[:12]
+    return cache.entry(f"{workload.generator}-{count}-{digest}", fill) / workload.records
+
+
+def measure(command: Sequence[str | Path], scratch: Path) -> tuple[Run, str]:
+    # A direct child's peak would start from the size of this process; that of GNU time's does not.
+    peak = scratch / "peak-kib"
+    timed = [cache.program("time"), "--format=%M", f"--output={peak}", *command]
+    start = time.perf_counter()
+    done = subprocess.run(timed, cwd=scratch, capture_output=True, text=True, check=False)
+    seconds = time.perf_counter() - start
+    if done.returncode != 0:
+        sys.exit(f"{command[0]} ended with status {done.returncode}:\n{done.stderr}")
+    return Run(seconds, int(peak.read_text()) * 1024), done.stdout
+
+
+def run_pair(
+    penstock: Penstock, folder: Path, workload: Workload, records: Path
+) -> tuple[Run, Run, int]:
+    """DuckDB's run, Penstock's run, and the number of rows that both wrote."""
+    with tempfile.TemporaryDirectory(dir=MEMORY_BACKED, prefix="penstock-bench-") as name:
+        scratch = Path(name)
+        (scratch / workload.records).symlink_to(records)
+        script = folder / workload.duckdb_script
+        whole, seconds = measure([sys.executable, "-c", RUN_DUCKDB, script], scratch)
+        target = scratch / "penstock"
+        options = ["--records", str(records), "--target", f"jsonl:{target}"]
+        ours, _ = measure([penstock.path, "run", folder / workload.pipeline, *options], scratch)
+        count = sum(
+            rows.compare(scratch / f"duckdb-{table}.jsonl", target / table, types)
+            for table, types in workload.tables.items()
+        )
+    return Run(float(seconds), whole.peak_bytes), ours, count
+
+
+def describe(engine: str, runs: Sequence[Run], size: int) -> str:
+    seconds = median(run.seconds for run in runs)
+    peak = max(run.peak_bytes for run in runs)
+    speed = size / seconds / 1e6
+    return f"  {engine:<14}{seconds:8.3f} s{speed:8.0f} MB/s{peak / MIB:8.1f} MiB peak"
+
+
+def benchmark(penstock: Penstock, name: str, options: argparse.Namespace) -> None:
+    workload, folder = WORKLOADS[name], options.folder.resolve()
+    count = options.records or workload.count
+    records = generate(folder, workload, count)
+    # The first pair only warms the page cache.
+    pairs = [run_pair(penstock, folder, workload, records) for _ in range(options.rounds + 1)][1:]
+    theirs, ours, row_counts = zip(*pairs, strict=True)
+    ratios = [duck.seconds / run.seconds for duck, run, _ in pairs]
+    size = records.stat().st_size
+    print(f"{name}: {count:,} records, {size / 1e6:.1f} MB, {row_counts[0]:,} rows, equal in both")
+    print(describe(f"DuckDB {duckdb.__version__}", theirs, size))
+    print(describe("Penstock", ours, size))
+    print(
+        f"  Penstock runs at {median(ratios):.2f} times DuckDB's speed"
+        f" ({min(ratios):.2f} to {max(ratios):.2f} in {len(ratios)} rounds,"
+        f" {len(os.sched_getaffinity(0))} cores, load {os.getloadavg()[0]:.1f})"
+    )
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="build-aux/bench", description=__doc__)
+    parser.add_argument("folder", nargs="?", type=Path, default=PROJECT.parent / "shared" / "bench")
+    parser.add_argument("--workload", action="append", choices=WORKLOADS, help="default: all")
+    parser.add_argument("--records", type=positive, help="default: the workload's own number")
+    parser.add_argument("--rounds", type=positive, default=5)
+    options = parser.parse_args()
+    if not options.folder.is_dir():
+        parser.error(f"there is no bench folder at {options.folder}")
+    for name in options.workload or WORKLOADS:
+        try:
+            benchmark(Penstock(Path(os.environ["PENSTOCK_BUILD_DIR"])), name, options)
+        except rows.Mismatch as mismatch:
+            sys.exit(f"{name}: Penstock's rows are not DuckDB's: {mismatch}")
+
+
+if __name__ == "__main__":
+    main()
