@@ -27,6 +27,7 @@ typedef struct
   PstSpan span;
   guint index;        /* in the plan's tables */
   GPtrArray *columns; /* of PstColumn */
+  GHashTable *column_indexes;
 } PstTable;
 
 typedef enum
@@ -80,7 +81,8 @@ typedef struct
   const char *dialect; /* for people, and for language/ */
   GPtrArray *streams;  /* of PstStream */
   GPtrArray *tables;   /* of PstTable */
-  guint n_slots;       /* for variables and exploded items */
+  GHashTable *tables_by_name;
+  guint n_slots; /* for variables and exploded items */
 } PstPlan;
 
 PstPlan *pst_plan_ref (PstPlan *plan);
@@ -91,6 +93,7 @@ const PstStream *pst_plan_find_stream (const PstPlan *plan, const char *name);
 const PstTable *pst_plan_find_table (const PstPlan *plan, const char *name);
 /* The last part of its name. */
 const char *pst_table_get_short_name (const PstTable *table);
+gboolean pst_table_find_column (const PstTable *table, const char *name, guint *index);
 
 typedef gboolean (*PstRootExprFunc) (const PstExpr *root, gpointer data);
 

@@ -1,2 +1,9 @@
-engine_sources += files('arena.c')
-engine_sources += files('datetime.c', 'zone.c')
+engine_sources += files(
+  'arena.c',
+  'arithmetic.c',
+  'datetime.c',
+  'number.c',
+  'text.c',
+  'value.c',
+  'zone.c',
+)

@@ -1,0 +1,281 @@
+/* SPDX-License-Identifier: MIT */
+#include "plan/plan.h"
+
+#define DEFAULT_ID "pipeline"
+
+static GPtrArray *
+new_list (PstPlan *plan)
+{
+  return pst_arena_adopt (plan->arena, g_ptr_array_new (), (GDestroyNotify) g_ptr_array_unref);
+}
+
+static GHashTable *
+new_index (PstPlan *plan)
+{
+  return pst_arena_adopt (plan->arena, g_hash_table_new (g_str_hash, g_str_equal),
+                          (GDestroyNotify) g_hash_table_unref);
+}
+
+static const char *
+copy_stem (PstArena *arena, const char *path)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  const char *extension = strrchr (name, '.');
+
+  return pst_arena_strndup (
+      arena, name, extension && extension > name ? (gsize) (extension - name) : strlen (name));
+}
+
+PstPlan *
+pst_plan_new (const char *text, gsize length, const char *path)
+{
+  PstPlan *plan = g_atomic_rc_box_new0 (PstPlan);
+  g_autofree char *file = g_canonicalize_filename (path ? path : DEFAULT_ID, NULL);
+
+  plan->arena = pst_arena_new ();
+  plan->text = pst_arena_strndup (plan->arena, text, length);
+  plan->folder = pst_arena_adopt (plan->arena, g_path_get_dirname (file), g_free);
+  plan->id = copy_stem (plan->arena, file);
+  plan->streams = new_list (plan);
+  plan->tables = new_list (plan);
+  plan->tables_by_name = new_index (plan);
+  return plan;
+}
+
+PstPlan *
+pst_plan_ref (PstPlan *plan)
+{
+  return g_atomic_rc_box_acquire (plan);
+}
+
+static void
+plan_clear (gpointer plan)
+{
+  pst_arena_free (((PstPlan *) plan)->arena);
+}
+
+void
+pst_plan_unref (PstPlan *plan)
+{
+  g_atomic_rc_box_release_full (plan, plan_clear);
+}
+
+const PstStream *
+pst_plan_find_stream (const PstPlan *plan, const char *name)
+{
+  for (guint i = 0; i < plan->streams->len; i++)
+    {
+      const PstStream *stream = plan->streams->pdata[i];
+
+      if (g_strcmp0 (stream->name, name) == 0)
+        return stream;
+    }
+  return NULL;
+}
+
+const PstTable *
+pst_plan_find_table (const PstPlan *plan, const char *name)
+{
+  return g_hash_table_lookup (plan->tables_by_name, name);
+}
+
+const char *
+pst_table_get_short_name (const PstTable *table)
+{
+  return table->parts[g_strv_length ((char **) table->parts) - 1];
+}
+
+gboolean
+pst_table_find_column (const PstTable *table, const char *name, guint *index)
+{
+  gpointer found;
+
+  if (!g_hash_table_lookup_extended (table->column_indexes, name, NULL, &found))
+    return FALSE;
+  *index = GPOINTER_TO_UINT (found);
+  return TRUE;
+}
+
+static gboolean
+foreach_in_list (const GPtrArray *exprs, PstRootExprFunc func, gpointer data)
+{
+  for (guint i = 0; i < exprs->len; i++)
+    if (exprs->pdata[i] && func (exprs->pdata[i], data))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+foreach_in_route (const PstRoute *route, PstRootExprFunc func, gpointer data)
+{
+  for (guint i = 0; i < route->steps->len; i++)
+    {
+      const PstStep *step = route->steps->pdata[i];
+
+      if (step->kind == PST_STEP_FILTER ? func (step->filter, data)
+                                        : foreach_in_list (step->exploded, func, data))
+        return TRUE;
+    }
+  return foreach_in_list (route->columns, func, data);
+}
+
+gboolean
+pst_stream_foreach_expr (const PstStream *stream, PstRootExprFunc func, gpointer data)
+{
+  if (stream->filter && func (stream->filter, data))
+    return TRUE;
+  for (guint i = 0; i < stream->routes->len; i++)
+    if (foreach_in_route (stream->routes->pdata[i], func, data))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+find_unavailable (const PstExpr *root, gpointer found)
+{
+  return (*(const PstExpr **) found = pst_expr_find_kind (root, PST_EXPR_UNAVAILABLE)) != NULL;
+}
+
+const PstExpr *
+pst_plan_find_unavailable (const PstPlan *plan)
+{
+  const PstExpr *found = NULL;
+
+  for (guint i = 0; !found && i < plan->streams->len; i++)
+    pst_stream_foreach_expr (plan->streams->pdata[i], find_unavailable, &found);
+  return found;
+}
+
+PstStream *
+pst_plan_add_stream (PstPlan *plan, const char *name, PstSpan span)
+{
+  PstStream *stream = pst_arena_new0 (plan->arena, PstStream, 1);
+
+  stream->name = pst_arena_strdup (plan->arena, name);
+  stream->span = span;
+  stream->index = plan->streams->len;
+  stream->routes = new_list (plan);
+  g_ptr_array_add (plan->streams, stream);
+  return stream;
+}
+
+PstTable *
+pst_plan_ensure_table (PstPlan *plan, const char *const *parts, PstSpan span)
+{
+  g_autofree char *name = g_strjoinv (".", (char **) parts);
+  PstTable *table = g_hash_table_lookup (plan->tables_by_name, name);
+
+  if (table)
+    return table;
+
+  table = pst_arena_new0 (plan->arena, PstTable, 1);
+  table->name = pst_arena_strdup (plan->arena, name);
+  table->parts =
+      pst_arena_adopt (plan->arena, g_strdupv ((char **) parts), (GDestroyNotify) g_strfreev);
+  table->span = span;
+  table->index = plan->tables->len;
+  table->columns = new_list (plan);
+  table->column_indexes = new_index (plan);
+  g_ptr_array_add (plan->tables, table);
+  g_hash_table_insert (plan->tables_by_name, (gpointer) table->name, table);
+  return table;
+}
+
+PstRoute *
+pst_plan_add_route (PstPlan *plan, PstStream *stream, PstTable *table, PstSpan span)
+{
+  for (guint i = 0; i < stream->routes->len; i++)
+    if (((const PstRoute *) stream->routes->pdata[i])->table == table)
+      return NULL;
+
+  PstRoute *route = pst_arena_array (plan->arena, PstRoute, 1);
+
+  *route = (PstRoute){ stream, table, span, new_list (plan), new_list (plan) };
+  g_ptr_array_add (stream->routes, route);
+  return route;
+}
+
+static void
+add_step (PstPlan *plan, PstRoute *route, PstStep step)
+{
+  g_ptr_array_add (route->steps, pst_arena_memdup (plan->arena, &step, sizeof step));
+}
+
+void
+pst_plan_add_filter (PstPlan *plan, PstRoute *route, const PstExpr *filter)
+{
+  add_step (plan, route, (PstStep){ .kind = PST_STEP_FILTER, .filter = filter });
+}
+
+void
+pst_plan_add_explosion (PstPlan *plan, PstRoute *route, const GPtrArray *exploded, gboolean outer)
+{
+  if (exploded->len == 0)
+    return;
+
+  GPtrArray *copy = new_list (plan);
+
+  g_ptr_array_extend (copy, (GPtrArray *) exploded, NULL, NULL);
+  add_step (plan, route, (PstStep){ .kind = PST_STEP_EXPLODE, .exploded = copy, .outer = outer });
+}
+
+static void
+pad_columns (PstRoute *route)
+{
+  g_ptr_array_set_size (route->columns, (int) route->table->columns->len);
+}
+
+gboolean
+pst_plan_add_column (PstPlan *plan, PstRoute *route, const char *name, PstSpan span,
+                     const PstExpr *expr)
+{
+  const PstTable *table = route->table;
+  guint index = table->columns->len;
+
+  if (!pst_table_find_column (table, name, &index))
+    {
+      PstColumn *column = pst_arena_new0 (plan->arena, PstColumn, 1);
+
+      column->name = pst_arena_strdup (plan->arena, name);
+      column->span = span;
+      g_ptr_array_add (table->columns, column);
+      g_hash_table_insert (table->column_indexes, (gpointer) column->name,
+                           GUINT_TO_POINTER (index));
+    }
+
+  pad_columns (route);
+  if (route->columns->pdata[index])
+    return FALSE;
+  route->columns->pdata[index] = (gpointer) expr;
+  return TRUE;
+}
+
+typedef struct
+{
+  PstSelection *selection;
+  PstArena *arena;
+} Selecting;
+
+static gboolean
+select_fields (const PstExpr *root, gpointer data)
+{
+  const Selecting *selecting = data;
+
+  pst_selection_add (selecting->selection, root, selecting->arena);
+  return FALSE;
+}
+
+void
+pst_plan_finish (PstPlan *plan)
+{
+  for (guint i = 0; i < plan->streams->len; i++)
+    {
+      PstStream *stream = plan->streams->pdata[i];
+      Selecting selecting = { pst_selection_new (plan->arena), plan->arena };
+
+      for (guint j = 0; j < stream->routes->len; j++)
+        pad_columns (stream->routes->pdata[j]);
+      pst_stream_foreach_expr (stream, select_fields, &selecting);
+      stream->selection = selecting.selection;
+    }
+}

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: MIT */
+#include "plan/selection.h"
+
+PstSelection *
+pst_selection_new (PstArena *arena)
+{
+  return pst_arena_new0 (arena, PstSelection, 1);
+}
+
+static PstSelection *
+ensure_field (PstSelection *selection, PstValue key, PstArena *arena)
+{
+  PstSelection **link = &selection->fields;
+
+  while (*link && !pst_text_equal ((*link)->key, key))
+    link = &(*link)->next;
+  if (!*link)
+    {
+      *link = pst_selection_new (arena);
+      (*link)->key = key;
+    }
+  return *link;
+}
+
+/* Returns the part of the record that `expr` leads to, without marking it as read whole: a longer
+ * path may go on from there. NULL stands for a value that is computed, or whose parts are all
+ * selected already. */
+static PstSelection *
+follow (PstSelection *current, const PstExpr *expr, PstArena *arena)
+{
+  if (!current)
+    return NULL;
+
+  switch (expr->kind)
+    {
+    case PST_EXPR_CURRENT:
+    case PST_EXPR_INDEX:
+    case PST_EXPR_SLICE:
+      return current;
+    case PST_EXPR_FIELD:
+      return ensure_field (current, expr->value, arena);
+    case PST_EXPR_FLATTEN:
+    case PST_EXPR_EXPLODED:
+      return follow (current, expr->operands[0], arena);
+    case PST_EXPR_CHAIN:
+    case PST_EXPR_PROJECT:
+      {
+        PstSelection *left = follow (current, expr->operands[0], arena);
+
+        if (left && expr->n_operands > 2)
+          pst_selection_add (left, expr->operands[2], arena);
+        return follow (left, expr->operands[1], arena);
+      }
+    case PST_EXPR_LAMBDA:
+      /* With no slots its current value comes from another argument, which is read whole. */
+      if (expr->n_slots == 0)
+        return NULL;
+      G_GNUC_FALLTHROUGH;
+    default:
+      for (guint i = 0; i < expr->n_operands; i++)
+        pst_selection_add (current, expr->operands[i], arena);
+      return NULL;
+    }
+}
+
+void
+pst_selection_add (PstSelection *selection, const PstExpr *expr, PstArena *arena)
+{
+  PstSelection *part = follow (selection, expr, arena);
+
+  if (part)
+    part->whole = TRUE;
+}
