@@ -3,6 +3,7 @@
 
 #include <gio/gio.h>
 
+#include "plan/diagnostic.h"
 #include "target/target.h"
 
 #define PST_RUN_ERROR (pst_run_error_quark ())
@@ -14,7 +15,7 @@ typedef enum
   PST_RUN_ERROR_TOO_MANY_FAILURES,
 } PstRunError;
 
-/* What a run has committed so far. */
+/* How far a run has come. */
 typedef struct
 {
   double fraction; /* from 0 to 1; negative if the end is unknown */
@@ -26,7 +27,8 @@ typedef struct
   PstCounts *tables; /* in the plan's order */
 } PstRunProgress;
 
-/* Called on the thread of pst_run(), a few times a second. `progress` lasts until it returns. */
+/* Called on the thread of pst_run(), a few times a second, with rows that may still await their
+ * commit. `progress` lasts until it returns. */
 typedef void (*PstRunProgressFunc) (const PstRunProgress *progress, gpointer data);
 
 /* All zeroes is the default. */
@@ -45,7 +47,7 @@ typedef struct
 typedef struct
 {
   PstRunProgress totals;
-  char *target;     /* its URI, fit to show */
+  char *target;     /* its URI, fit to show; NULL if it never opened */
   gboolean resumed; /* the target held positions of this pipeline */
   gboolean stopped; /* it was cancelled before the end */
   char
@@ -64,6 +66,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstRunReport, pst_run_report_free)
  * `plan` must not be shared yet, because its columns take the types of the target's tables. The
  * report, never NULL, refers to it. */
 PstRunReport *pst_run (PstPlan *plan, const PstRunOptions *options, GCancellable *cancellable);
+
+/* Adds an error for what keeps the plan from being run. FALSE if there is any. */
+gboolean pst_run_check (const PstPlan *plan, PstDiagnostics *diagnostics);
 
 /* `sqlite:<pipeline id>.db`, beside the pipeline. */
 char *pst_run_dup_default_target (const PstPlan *plan);

@@ -1,0 +1,380 @@
+/* SPDX-License-Identifier: MIT */
+#include "runner/conveyor.h"
+
+#include "value/bounds.h"
+#include "value/datetime.h"
+
+/* Small enough to stay in a core's cache, and large enough that handing it over costs nothing. */
+#define BATCH_BYTES ((gsize) 256 * 1024)
+#define BATCH_RECORDS 4096
+
+/* What may be on its way. One larger batch may still travel alone. */
+#define JOBS_PER_WORKER 4
+#define MAX_BYTES_ON_THE_WAY (12 * PST_MIB)
+
+/* A load that has grown past this gives its memory back. */
+#define MAX_REUSED_SIZE (4 * PST_MIB)
+
+typedef struct
+{
+  PstConveyor *conveyor;
+  PstSource *source;
+  char *key;
+  GThread *thread;
+  PstSourceProgress taken;
+} Feed;
+
+typedef struct
+{
+  Feed *feed;
+  PstLoad *load;
+  PstSourceProgress progress; /* after its batch */
+  gboolean encoded;
+} Job;
+
+typedef struct
+{
+  PstConveyor *conveyor;
+  PstTransformer *transformer;
+  GThread *thread;
+} Worker;
+
+struct PstConveyor
+{
+  PstPlan *plan;
+  const PstTarget *target;
+  GPtrArray *feeds;
+  Worker *workers;
+  guint n_workers;
+  GCancellable *stop_reading;
+  GCancellable *cancellable;
+  gulong cancelled_id;
+
+  GMutex mutex; /* guards the rest */
+  GCond has_room;
+  GCond has_work;
+  GCond has_load;
+  GQueue on_the_way; /* of Job, oldest first */
+  GQueue to_encode;  /* those of them that no worker has yet */
+  GQueue spare;
+  GQueue waiting; /* of Feed, for room */
+  Job *lent;
+  gsize n_bytes_on_the_way;
+  guint n_reading;
+  gboolean closing;
+  GError *error;
+};
+
+static void
+job_free (gpointer data)
+{
+  Job *job = data;
+
+  pst_load_free (job->load);
+  g_free (job);
+}
+
+static void
+feed_free (gpointer data)
+{
+  Feed *feed = data;
+
+  if (feed->thread)
+    g_thread_join (feed->thread);
+  pst_source_free (feed->source);
+  g_free (feed->key);
+  g_free (feed);
+}
+
+static Job *
+obtain_job (Feed *feed)
+{
+  PstConveyor *self = feed->conveyor;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  Job *job = g_queue_pop_head (&self->spare);
+  PstLoad *load = job ? job->load : pst_load_new (self->plan);
+
+  if (!job)
+    job = g_new (Job, 1);
+  *job = (Job){ .feed = feed, .load = load };
+  load->source = feed->key;
+  return job;
+}
+
+static gboolean
+has_room_for (const PstConveyor *self, const Job *job)
+{
+  return self->on_the_way.length == 0
+         || (self->on_the_way.length < self->n_workers * JOBS_PER_WORKER
+             && self->n_bytes_on_the_way + job->load->batch->n_bytes <= MAX_BYTES_ON_THE_WAY);
+}
+
+static void
+submit (PstConveyor *self, Job *job)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  const PstBatch *batch = job->load->batch;
+
+  if (batch->records->len == 0 && batch->positions->len == 0)
+    {
+      g_queue_push_head (&self->spare, job);
+      return;
+    }
+
+  g_queue_push_tail (&self->waiting, job->feed);
+  while (!self->closing
+         && (g_queue_peek_head (&self->waiting) != job->feed || !has_room_for (self, job)))
+    g_cond_wait (&self->has_room, &self->mutex);
+  g_queue_remove (&self->waiting, job->feed);
+
+  self->n_bytes_on_the_way += batch->n_bytes;
+  g_queue_push_tail (&self->on_the_way, job);
+  g_queue_push_tail (&self->to_encode, job);
+  g_cond_signal (&self->has_work);
+  g_cond_broadcast (&self->has_room);
+}
+
+static gpointer
+read_thread (gpointer data)
+{
+  Feed *feed = data;
+  PstConveyor *self = feed->conveyor;
+  g_autoptr (GError) error = NULL;
+  PstReadResult result = PST_READ_MORE;
+
+  while (result == PST_READ_MORE && !g_cancellable_is_cancelled (self->stop_reading))
+    {
+      Job *job = obtain_job (feed);
+
+      result = pst_source_read (feed->source, job->load->batch, BATCH_RECORDS, BATCH_BYTES,
+                                self->stop_reading, &error);
+      job->progress = pst_source_get_progress (feed->source);
+      submit (self, job);
+    }
+  if (error)
+    g_cancellable_cancel (self->stop_reading);
+
+  g_mutex_lock (&self->mutex);
+  if (!self->error && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    self->error = g_steal_pointer (&error);
+  self->n_reading--;
+  g_cond_signal (&self->has_load);
+  g_mutex_unlock (&self->mutex);
+  return NULL;
+}
+
+static void
+encode (Worker *worker, PstLoad *load, PstArena *arena)
+{
+  const PstBatch *batch = load->batch;
+  const GPtrArray *routes = batch->stream->routes;
+
+  pst_load_clear (load);
+  pst_evaluator_set_now (pst_transformer_get_evaluator (worker->transformer), pst_timestamp_now ());
+  for (guint record = 0; record < batch->records->len; record++)
+    {
+      const PstFate *fates = pst_transformer_run (worker->transformer, batch->stream,
+                                                  pst_batch_get_record (batch, record), arena);
+
+      for (guint i = 0; i < routes->len; i++)
+        {
+          const PstRoute *route = routes->pdata[i];
+
+          pst_target_encode (worker->conveyor->target, load, record, route->table, &fates[i]);
+        }
+      pst_arena_reset (arena);
+    }
+}
+
+/* Hands in the job that is `done`, if any, and waits for another. NULL when closing. */
+static Job *
+exchange_job (PstConveyor *self, Job *done)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+
+  if (done)
+    {
+      done->encoded = TRUE;
+      if (done == g_queue_peek_head (&self->on_the_way))
+        g_cond_signal (&self->has_load);
+    }
+  while (!self->closing && g_queue_is_empty (&self->to_encode))
+    g_cond_wait (&self->has_work, &self->mutex);
+  return self->closing ? NULL : g_queue_pop_head (&self->to_encode);
+}
+
+static gpointer
+work_thread (gpointer data)
+{
+  Worker *worker = data;
+  g_autoptr (PstArena) arena = pst_arena_new ();
+  Job *job = NULL;
+
+  while ((job = exchange_job (worker->conveyor, job)))
+    encode (worker, job->load, arena);
+  return NULL;
+}
+
+static void
+cancelled_cb (GCancellable *cancellable, gpointer stop_reading)
+{
+  g_cancellable_cancel (stop_reading);
+}
+
+PstConveyor *
+pst_conveyor_new (PstPlan *plan, const PstTarget *target, guint n_workers,
+                  GCancellable *cancellable)
+{
+  PstConveyor *self = g_new0 (PstConveyor, 1);
+
+  self->plan = pst_plan_ref (plan);
+  self->target = target;
+  self->feeds = g_ptr_array_new_with_free_func (feed_free);
+  self->stop_reading = g_cancellable_new ();
+  if (g_set_object (&self->cancellable, cancellable))
+    self->cancelled_id =
+        g_cancellable_connect (cancellable, G_CALLBACK (cancelled_cb), self->stop_reading, NULL);
+  g_mutex_init (&self->mutex);
+  g_cond_init (&self->has_room);
+  g_cond_init (&self->has_work);
+  g_cond_init (&self->has_load);
+
+  self->n_workers = n_workers;
+  self->workers = g_new0 (Worker, n_workers);
+  for (Worker *worker = self->workers; worker < self->workers + n_workers; worker++)
+    {
+      worker->conveyor = self;
+      worker->transformer = pst_transformer_new (plan, pst_timestamp_now ());
+      worker->thread = g_thread_new ("transform", work_thread, worker);
+    }
+  return self;
+}
+
+void
+pst_conveyor_free (PstConveyor *self)
+{
+  g_cancellable_disconnect (self->cancellable, self->cancelled_id);
+  g_cancellable_cancel (self->stop_reading);
+  g_mutex_lock (&self->mutex);
+  self->closing = TRUE;
+  g_cond_broadcast (&self->has_room);
+  g_cond_broadcast (&self->has_work);
+  g_mutex_unlock (&self->mutex);
+
+  for (guint i = 0; i < self->n_workers; i++)
+    {
+      g_thread_join (self->workers[i].thread);
+      pst_transformer_free (self->workers[i].transformer);
+    }
+  g_free (self->workers);
+  g_ptr_array_unref (self->feeds);
+
+  g_clear_pointer (&self->lent, job_free);
+  g_queue_clear (&self->to_encode);
+  g_queue_clear_full (&self->on_the_way, job_free);
+  g_queue_clear_full (&self->spare, job_free);
+  g_cond_clear (&self->has_room);
+  g_cond_clear (&self->has_work);
+  g_cond_clear (&self->has_load);
+  g_mutex_clear (&self->mutex);
+  g_clear_error (&self->error);
+  g_clear_object (&self->cancellable);
+  g_object_unref (self->stop_reading);
+  pst_plan_unref (self->plan);
+  g_free (self);
+}
+
+void
+pst_conveyor_add_source (PstConveyor *self, PstSource *source, const char *key)
+{
+  Feed *feed = g_new0 (Feed, 1);
+
+  feed->conveyor = self;
+  feed->source = source;
+  feed->key = g_strdup (key);
+  feed->taken = pst_source_get_progress (source);
+  g_ptr_array_add (self->feeds, feed);
+}
+
+void
+pst_conveyor_start (PstConveyor *self)
+{
+  self->n_reading = self->feeds->len;
+  for (guint i = 0; i < self->feeds->len; i++)
+    {
+      Feed *feed = self->feeds->pdata[i];
+
+      feed->thread = g_thread_new ("read", read_thread, feed);
+    }
+}
+
+static gboolean
+has_ended (const PstConveyor *self)
+{
+  return self->n_reading == 0 && self->on_the_way.length == 0;
+}
+
+static void
+take_back (PstConveyor *self, Job *job)
+{
+  self->n_bytes_on_the_way -= job->load->batch->n_bytes;
+  if (pst_load_get_size (job->load) > MAX_REUSED_SIZE)
+    job_free (job);
+  else
+    g_queue_push_head (&self->spare, job);
+  g_cond_broadcast (&self->has_room);
+}
+
+PstLoad *
+pst_conveyor_take (PstConveyor *self, gint64 deadline)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  Job *job;
+
+  if (self->lent)
+    take_back (self, g_steal_pointer (&self->lent));
+
+  while (!(job = g_queue_peek_head (&self->on_the_way)) || !job->encoded)
+    if (has_ended (self) || !g_cond_wait_until (&self->has_load, &self->mutex, deadline))
+      return NULL;
+
+  self->lent = g_queue_pop_head (&self->on_the_way);
+  job->feed->taken = job->progress;
+  return job->load;
+}
+
+gboolean
+pst_conveyor_has_ended (PstConveyor *self)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+
+  return has_ended (self);
+}
+
+double
+pst_conveyor_get_fraction (const PstConveyor *self)
+{
+  guint64 done = 0;
+  guint64 total = 0;
+
+  for (guint i = 0; i < self->feeds->len; i++)
+    {
+      const Feed *feed = self->feeds->pdata[i];
+
+      done += feed->taken.done;
+      total += feed->taken.total;
+    }
+  return done < total ? (double) done / (double) total : 1;
+}
+
+gboolean
+pst_conveyor_finish (PstConveyor *self, GArray *notices, GError **error)
+{
+  for (guint i = 0; i < self->n_workers; i++)
+    pst_evaluator_take_notices (pst_transformer_get_evaluator (self->workers[i].transformer),
+                                notices);
+  if (!self->error)
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&self->error));
+  return FALSE;
+}

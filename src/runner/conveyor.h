@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "source/source.h"
+#include "target/target.h"
+
+/* Reads each source on a thread of its own, transforms and encodes the batches on a pool of
+ * workers, and hands them over in the order that they were read. Only a bounded amount is ever on
+ * its way, and the sources take turns at adding to it. */
+typedef struct PstConveyor PstConveyor;
+
+/* `target` only encodes, and must outlive the conveyor. Cancelling ends the reading; what has been
+ * read still arrives. So does a source's failure. */
+PstConveyor *pst_conveyor_new (PstPlan *plan, const PstTarget *target, guint n_workers,
+                               GCancellable *cancellable);
+/* Drops what has not been taken. */
+void pst_conveyor_free (PstConveyor *conveyor);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstConveyor, pst_conveyor_free)
+
+/* Takes `source`, and copies `key`, which its loads will bear. */
+void pst_conveyor_add_source (PstConveyor *conveyor, PstSource *source, const char *key);
+/* Call once, after the sources are added. */
+void pst_conveyor_start (PstConveyor *conveyor);
+
+/* The next load, which lasts until the next call. NULL at `deadline`, in g_get_monotonic_time(),
+ * or if it has ended. */
+PstLoad *pst_conveyor_take (PstConveyor *conveyor, gint64 deadline);
+gboolean pst_conveyor_has_ended (PstConveyor *conveyor);
+/* How much of the sources has been taken, from 0 to 1. */
+double pst_conveyor_get_fraction (const PstConveyor *conveyor);
+
+/* Once it has ended: adds the PstNotices of all the records, and fails if a source did. */
+gboolean pst_conveyor_finish (PstConveyor *conveyor, GArray *notices, GError **error);

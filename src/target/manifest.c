@@ -1,0 +1,247 @@
+/* SPDX-License-Identifier: MIT */
+#include "target/manifest.h"
+
+#include <glib/gi18n.h>
+#include <json-glib/json-glib.h>
+
+typedef struct
+{
+  const char *pipeline;
+  PstMove move;
+} Entry;
+
+static guint
+hash_entry (gconstpointer data)
+{
+  const Entry *entry = data;
+
+  return g_str_hash (entry->move.position.part);
+}
+
+static gboolean
+is_of_source (const Entry *entry, const char *pipeline, const char *source)
+{
+  return g_str_equal (entry->pipeline, pipeline) && g_str_equal (entry->move.source, source);
+}
+
+static gboolean
+entries_are_of_one_part (gconstpointer first, gconstpointer second)
+{
+  const Entry *a = first;
+  const Entry *b = second;
+
+  return is_of_source (a, b->pipeline, b->move.source)
+         && g_str_equal (a->move.position.part, b->move.position.part);
+}
+
+void
+pst_manifest_free (PstManifest *manifest)
+{
+  g_array_unref (manifest->parts);
+  g_hash_table_unref (manifest->positions);
+  pst_arena_free (manifest->arena);
+  g_free (manifest);
+}
+
+void
+pst_manifest_list_positions (const PstManifest *manifest, const char *pipeline, const char *source,
+                             PstArena *arena, GArray *positions)
+{
+  GHashTableIter iter;
+  const Entry *entry;
+
+  g_hash_table_iter_init (&iter, manifest->positions);
+  while (g_hash_table_iter_next (&iter, (gpointer *) &entry, NULL))
+    if (is_of_source (entry, pipeline, source))
+      {
+        PstPosition position = entry->move.position;
+
+        position.part = pst_arena_strdup (arena, position.part);
+        position.version = pst_arena_strdup (arena, position.version);
+        g_array_append_val (positions, position);
+      }
+}
+
+gint64
+pst_manifest_move (PstManifest *manifest, const char *pipeline, const PstMove *move)
+{
+  Entry *entry = pst_arena_memdup (manifest->arena, &(Entry){ pipeline, *move }, sizeof (Entry));
+  const Entry *old = g_hash_table_lookup (manifest->positions, entry);
+
+  g_hash_table_add (manifest->positions, entry);
+  return old ? old->move.position.to : PST_NO_POSITION;
+}
+
+/* Texts are percent-encoded, because JSON cannot hold a file's name that is not UTF-8. */
+static void
+set_text (JsonObject *object, const char *key, const char *text)
+{
+  g_autofree char *escaped =
+      text ? g_uri_escape_string (text, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " ", TRUE) : NULL;
+
+  json_object_set_string_member (object, key, escaped);
+}
+
+static JsonNode *
+get_member (JsonNode *object, const char *key, GType type)
+{
+  JsonNode *member = object && JSON_NODE_HOLDS_OBJECT (object)
+                         ? json_object_get_member (json_node_get_object (object), key)
+                         : NULL;
+
+  return member && json_node_get_value_type (member) == type ? member : NULL;
+}
+
+static const char *
+get_text (JsonNode *object, const char *key, PstArena *arena)
+{
+  JsonNode *member = get_member (object, key, G_TYPE_STRING);
+  g_autofree char *text =
+      member ? g_uri_unescape_string (json_node_get_string (member), NULL) : NULL;
+
+  return pst_arena_strdup (arena, text);
+}
+
+/* Negative if there is none. */
+static gint64
+get_count (JsonNode *object, const char *key)
+{
+  JsonNode *member = get_member (object, key, G_TYPE_INT64);
+
+  return member ? json_node_get_int (member) : -1;
+}
+
+static gboolean
+read_position (PstManifest *manifest, JsonNode *node)
+{
+  const char *pipeline = get_text (node, "pipeline", manifest->arena);
+  JsonNode *finished = get_member (node, "finished", G_TYPE_BOOLEAN);
+  PstMove move = {
+    .source = get_text (node, "source", manifest->arena),
+    .position.part = get_text (node, "part", manifest->arena),
+    .position.to = get_count (node, "position"),
+    .position.finished = finished && json_node_get_boolean (finished),
+    .position.version = get_text (node, "part_version", manifest->arena),
+  };
+
+  return pipeline && move.source && move.position.part && move.position.to >= 0
+         && pst_manifest_move (manifest, pipeline, &move) == PST_NO_POSITION;
+}
+
+static gboolean
+is_file_name (const char *name)
+{
+  return name && *name != '\0' && *name != '.' && !strchr (name, '/');
+}
+
+static gboolean
+read_part (PstManifest *manifest, JsonNode *node)
+{
+  PstManifestPart part = {
+    .staged = get_text (node, "staged", manifest->arena),
+    .folder = get_text (node, "folder", manifest->arena),
+    .name = get_text (node, "name", manifest->arena),
+  };
+
+  g_array_append_val (manifest->parts, part);
+  return is_file_name (part.staged) && is_file_name (part.folder) && is_file_name (part.name);
+}
+
+static gboolean
+read_list (PstManifest *manifest, JsonNode *root, const char *key,
+           gboolean (*read_item) (PstManifest *, JsonNode *))
+{
+  JsonNode *member = get_member (root, key, JSON_TYPE_ARRAY);
+  JsonArray *list = member ? json_node_get_array (member) : NULL;
+
+  for (guint i = 0; list && i < json_array_get_length (list); i++)
+    if (!read_item (manifest, json_array_get_element (list, i)))
+      return FALSE;
+  return list != NULL;
+}
+
+PstManifest *
+pst_manifest_read (const PstTarget *target, const char *path, GError **error)
+{
+  g_autoptr (PstManifest) manifest = g_new0 (PstManifest, 1);
+  g_autoptr (JsonNode) root = NULL;
+  g_autofree char *text = NULL;
+
+  manifest->parts = g_array_new (FALSE, FALSE, sizeof (PstManifestPart));
+  manifest->positions = g_hash_table_new (hash_entry, entries_are_of_one_part);
+  manifest->arena = pst_arena_new ();
+  if (!g_file_test (path, G_FILE_TEST_EXISTS))
+    return g_steal_pointer (&manifest);
+  if (!g_file_get_contents (path, &text, NULL, error))
+    return NULL;
+
+  root = json_from_string (text, NULL);
+  if (!pst_target_check_version (target, get_count (root, "format_version"), error))
+    return NULL;
+  manifest->n_commits = get_count (root, "commits");
+  if (manifest->n_commits < 0 || !read_list (manifest, root, "parts", read_part)
+      || !read_list (manifest, root, "positions", read_position))
+    {
+      g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_FAILED,
+                   _("%s is damaged, so it is not known what has been loaded"), path);
+      return NULL;
+    }
+  return g_steal_pointer (&manifest);
+}
+
+static JsonArray *
+write_parts (const PstManifest *manifest)
+{
+  JsonArray *list = json_array_new ();
+
+  for (guint i = 0; i < manifest->parts->len; i++)
+    {
+      const PstManifestPart *part = &g_array_index (manifest->parts, PstManifestPart, i);
+      JsonObject *object = json_object_new ();
+
+      set_text (object, "staged", part->staged);
+      set_text (object, "folder", part->folder);
+      set_text (object, "name", part->name);
+      json_array_add_object_element (list, object);
+    }
+  return list;
+}
+
+static JsonArray *
+write_positions (const PstManifest *manifest)
+{
+  JsonArray *list = json_array_new ();
+  GHashTableIter iter;
+  const Entry *entry;
+
+  g_hash_table_iter_init (&iter, manifest->positions);
+  while (g_hash_table_iter_next (&iter, (gpointer *) &entry, NULL))
+    {
+      JsonObject *object = json_object_new ();
+
+      set_text (object, "pipeline", entry->pipeline);
+      set_text (object, "source", entry->move.source);
+      set_text (object, "part", entry->move.position.part);
+      json_object_set_int_member (object, "position", entry->move.position.to);
+      json_object_set_boolean_member (object, "finished", entry->move.position.finished);
+      set_text (object, "part_version", entry->move.position.version);
+      json_array_add_object_element (list, object);
+    }
+  return list;
+}
+
+gboolean
+pst_manifest_write (const PstManifest *manifest, const char *path, GError **error)
+{
+  g_autoptr (JsonObject) object = json_object_new ();
+  g_autoptr (JsonNode) root = json_node_init_object (json_node_alloc (), object);
+  g_autofree char *text = NULL;
+
+  json_object_set_int_member (object, "format_version", PST_TARGET_FORMAT_VERSION);
+  json_object_set_int_member (object, "commits", manifest->n_commits);
+  json_object_set_array_member (object, "parts", write_parts (manifest));
+  json_object_set_array_member (object, "positions", write_positions (manifest));
+  text = json_to_string (root, TRUE);
+  return g_file_set_contents_full (
+      path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0666, error);
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "target/target-private.h"
+
+/* The one file whose replacement commits a folder target (docs/deploying.md). */
+
+/* A part of the last commit, which may still lack its name. */
+typedef struct
+{
+  const char *staged; /* its name in the staging folder */
+  const char *folder; /* of its table */
+  const char *name;
+} PstManifestPart;
+
+typedef struct
+{
+  gint64 n_commits;
+  GArray *parts;         /* of PstManifestPart */
+  GHashTable *positions; /* of every pipeline that loads the folder */
+  PstArena *arena;
+} PstManifest;
+
+/* An empty one if there is no such file. */
+PstManifest *pst_manifest_read (const PstTarget *target, const char *path, GError **error);
+/* Replaces the file atomically. The caller syncs its folder. */
+gboolean pst_manifest_write (const PstManifest *manifest, const char *path, GError **error);
+void pst_manifest_free (PstManifest *manifest);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstManifest, pst_manifest_free)
+
+/* Appends the source's PstPositions, with their texts in `arena`. */
+void pst_manifest_list_positions (const PstManifest *manifest, const char *pipeline,
+                                  const char *source, PstArena *arena, GArray *positions);
+/* Returns the position that the part had, or PST_NO_POSITION. Borrows its arguments. */
+gint64 pst_manifest_move (PstManifest *manifest, const char *pipeline, const PstMove *move);

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include <glib.h>
+#include <sqlite3.h>
+
+/* SQLite's calls, with a GError that names the file. */
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3, sqlite3_close)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)
+
+sqlite3 *pst_sqlite_open (const char *path, int flags, GError **error);
+gboolean pst_sqlite_execute (sqlite3 *db, const char *sql, GError **error);
+sqlite3_stmt *pst_sqlite_prepare (sqlite3 *db, const char *sql, GError **error);
+/* The first column of the query's first row. */
+gboolean pst_sqlite_query_integer (sqlite3 *db, const char *sql, gint64 *integer, GError **error);
+
+/* Reports the last failure, and returns FALSE. */
+gboolean pst_sqlite_fail (sqlite3 *db, GError **error);
+
+/* These quote every name. `columns` ends with NULL. */
+
+/* Unless the table exists. Its columns have no affinity, so they keep values as they are given. */
+gboolean pst_sqlite_create_table (sqlite3 *db, const char *table, const char *const *columns,
+                                  GError **error);
+sqlite3_stmt *pst_sqlite_prepare_insert (sqlite3 *db, const char *table, const char *const *columns,
+                                         GError **error);
