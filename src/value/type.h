@@ -42,6 +42,12 @@ typedef struct PstType
   const struct PstType *const *elements;
 } PstType;
 
+static inline PstTypeKind
+pst_type_get_kind (const PstType *type)
+{
+  return type ? type->kind : PST_TYPE_ANY;
+}
+
 /* The static type of that kind, with no precision. Not for arrays and tuples. */
 const PstType *pst_type_simple (PstTypeKind kind);
 const PstType *pst_type_array_of (const PstType *element, PstArena *arena);

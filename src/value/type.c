@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: MIT */
+#include "value/type.h"
+
+#define SIMPLE(name) [PST_TYPE_##name] = { { .kind = PST_TYPE_##name }, #name }
+
+static const struct
+{
+  PstType type;
+  const char *name;
+} simple_types[] = {
+  SIMPLE (ANY),       SIMPLE (BOOLEAN), SIMPLE (TINYINT), SIMPLE (SMALLINT), SIMPLE (INT),
+  SIMPLE (BIGINT),    SIMPLE (DECIMAL), SIMPLE (FLOAT),   SIMPLE (DOUBLE),   SIMPLE (VARCHAR),
+  SIMPLE (VARBINARY), SIMPLE (BINARY),  SIMPLE (DATE),    SIMPLE (TIME),     SIMPLE (TIMESTAMP),
+  SIMPLE (UUID),      SIMPLE (IPV4),    SIMPLE (IP),      SIMPLE (POINT),    SIMPLE (LINESTRING),
+  SIMPLE (POLYGON),   SIMPLE (JSON),
+};
+
+const PstType *
+pst_type_simple (PstTypeKind kind)
+{
+  g_assert (kind < G_N_ELEMENTS (simple_types));
+
+  return &simple_types[kind].type;
+}
+
+const PstType *
+pst_type_array_of (const PstType *element, PstArena *arena)
+{
+  PstType *array = pst_arena_new0 (arena, PstType, 1);
+  const PstType **elements = pst_arena_array (arena, const PstType *, 1);
+
+  elements[0] = element;
+  *array = (PstType){ .kind = PST_TYPE_ARRAY, .n_elements = 1, .elements = elements };
+  return array;
+}
+
+static void
+append_type (GString *out, const PstType *type)
+{
+  PstTypeKind kind = pst_type_get_kind (type);
+
+  if (kind == PST_TYPE_ARRAY)
+    {
+      append_type (out, type->elements[0]);
+      g_string_append (out, "[]");
+    }
+  else if (kind == PST_TYPE_TUPLE)
+    {
+      g_string_append (out, "TUPLE<<");
+      for (guint i = 0; i < type->n_elements; i++)
+        {
+          g_string_append (out, i > 0 ? "," : "");
+          append_type (out, type->elements[i]);
+        }
+      g_string_append (out, ">>");
+    }
+  else if (kind == PST_TYPE_DECIMAL && type->precision > 0)
+    g_string_append_printf (out, "DECIMAL(%u,%u)", type->precision, type->scale);
+  else if (kind == PST_TYPE_BINARY && type->precision > 0)
+    g_string_append_printf (out, "BINARY(%u)", type->precision);
+  else
+    g_string_append (out, simple_types[kind].name);
+}
+
+char *
+pst_type_to_string (const PstType *type)
+{
+  GString *out = g_string_new (NULL);
+
+  append_type (out, type);
+  return g_string_free (out, FALSE);
+}
+
+/* JSON for arrays and objects. */
+static PstTypeKind
+scalar_kind_of (PstValue value)
+{
+  static const PstTypeKind kinds[] = {
+    [PST_NULL] = PST_TYPE_ANY,        [PST_BOOLEAN] = PST_TYPE_BOOLEAN,
+    [PST_INTEGER] = PST_TYPE_BIGINT,  [PST_DOUBLE] = PST_TYPE_DOUBLE,
+    [PST_DECIMAL] = PST_TYPE_DECIMAL, [PST_STRING] = PST_TYPE_VARCHAR,
+    [PST_BYTES] = PST_TYPE_VARBINARY, [PST_TIMESTAMP] = PST_TYPE_TIMESTAMP,
+    [PST_DATE] = PST_TYPE_DATE,       [PST_TIME] = PST_TYPE_TIME,
+    [PST_ARRAY] = PST_TYPE_JSON,      [PST_OBJECT] = PST_TYPE_JSON,
+  };
+
+  if (value.kind == PST_DOUBLE && (value.flags & PST_VALUE_SINGLE))
+    return PST_TYPE_FLOAT;
+  return kinds[value.kind];
+}
+
+static gboolean
+is_exact (PstTypeKind kind)
+{
+  return kind == PST_TYPE_BIGINT || kind == PST_TYPE_DECIMAL;
+}
+
+static gboolean
+is_numeric (PstTypeKind kind)
+{
+  return is_exact (kind) || kind == PST_TYPE_FLOAT || kind == PST_TYPE_DOUBLE;
+}
+
+static PstTypeKind
+common_kind (PstTypeKind a, PstTypeKind b)
+{
+  if (a == b || b == PST_TYPE_ANY)
+    return a;
+  if (a == PST_TYPE_ANY)
+    return b;
+  if (is_exact (a) && is_exact (b))
+    return PST_TYPE_DECIMAL;
+  return is_numeric (a) && is_numeric (b) ? PST_TYPE_DOUBLE : PST_TYPE_JSON;
+}
+
+static const PstType *
+widen_array (const PstType *so_far, PstValue array, PstArena *arena)
+{
+  PstTypeKind before = so_far ? pst_type_get_kind (so_far->elements[0]) : PST_TYPE_ANY;
+  PstTypeKind element = before;
+
+  for (guint i = 0; i < array.length; i++)
+    element = common_kind (element, scalar_kind_of (array.items[i]));
+
+  if (element == PST_TYPE_JSON)
+    return pst_type_simple (PST_TYPE_JSON);
+  if (so_far && element == before)
+    return so_far;
+  return pst_type_array_of (pst_type_simple (element), arena);
+}
+
+const PstType *
+pst_type_widen (const PstType *so_far, PstValue value, PstArena *arena)
+{
+  if (value.kind == PST_NULL)
+    return so_far;
+  if (value.kind == PST_ARRAY && (!so_far || so_far->kind == PST_TYPE_ARRAY))
+    return widen_array (so_far, value, arena);
+  return pst_type_simple (common_kind (pst_type_get_kind (so_far), scalar_kind_of (value)));
+}
