@@ -6,6 +6,10 @@
 #include "plan/diagnostic.h"
 #include "source/sample.h"
 #include "transform/transformer.h"
+#include "value/bounds.h"
+
+/* When its rows take this much, a preview leaves the other records unread, with a warning. */
+#define PST_PREVIEW_MAX_SIZE (1024 * PST_MIB)
 
 /* A sample under a plan. Any thread may compute one. It never changes afterwards, so any thread
  * may read it, and all that it lends lasts as long as it does.

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include <glib.h>
+
+typedef enum
+{
+  PST_EXIT_DONE,
+  PST_EXIT_FAILED,
+  PST_EXIT_USAGE,
+  PST_EXIT_SET_ASIDE, /* a run finished, but some records failed */
+} PstExit;
+
+/* A command is a file that defines one of these, and a line in the table of main.c. */
+typedef struct
+{
+  const char *name;
+  const char *operand; /* the one argument that is no option, as help calls it: "PIPELINE" */
+  const char *summary; /* marked with N_() */
+  const char *example; /* a whole command line */
+  /* These point at the file's static variables. Their texts are marked with N_(). */
+  const GOptionEntry *options;
+  PstExit (*run) (const char *operand);
+} PstCommand;
+
+extern const PstCommand pst_command_check;
+extern const PstCommand pst_command_eval;
+extern const PstCommand pst_command_preview;
+extern const PstCommand pst_command_run;
+extern const PstCommand pst_command_sample;
+
+/* Parses `args`, which start with the command's name, and runs it or prints its help. */
+PstExit pst_command_invoke (const PstCommand *command, char **args);
+
+/* Prints the message and where to find help. Returns PST_EXIT_USAGE. */
+PstExit pst_command_refuse (const PstCommand *command, const char *format, ...)
+    G_GNUC_PRINTF (2, 3);
+
+/* Reads the value of a numeric option in decimal, from `min` to `max`. If `text` is NULL, `*number`
+ * stays as it is. On failure it has already refused the command. */
+gboolean pst_command_read_number (const PstCommand *command, const char *option, const char *text,
+                                  guint min, guint max, guint *number);

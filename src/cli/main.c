@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: MIT */
+#include <glib/gi18n.h>
+#include <locale.h>
+
+#include "cli/command.h"
+#include "cli/output.h"
+#include "plan/spelling.h"
+
+/* In the order of the help. */
+static const PstCommand *const commands[] = {
+  &pst_command_check,
+  &pst_command_preview,
+  &pst_command_eval,
+  NULL,
+};
+
+static char *
+dup_help (void)
+{
+  GString *help = g_string_new (NULL);
+
+  g_string_append_printf (help, "%s\n  penstock %s\n\n%s\n\n%s\n",
+                          _("Usage:"), _("COMMAND [OPTION…]"),
+                                           _("Check, preview and run ingestion pipelines"),
+                                              _("Commands:"));
+  for (const PstCommand *const *command = commands; *command; command++)
+    g_string_append_printf (help, "  %-10s%s\n", (*command)->name, _((*command)->summary));
+
+  g_string_append_printf (help, "\n%s\n", _("Examples:"));
+  for (const PstCommand *const *command = commands; *command; command++)
+    g_string_append_printf (help, "  %s\n", (*command)->example);
+
+  g_string_append_printf (
+      help, "\n%s",
+      _("“penstock COMMAND --help” lists a command’s options, and “penstock --version” the "
+        "version."));
+  return g_string_free (help, FALSE);
+}
+
+static PstExit
+refuse_unknown (const char *name)
+{
+  const char *names[G_N_ELEMENTS (commands)] = { NULL };
+  const char *nearest;
+
+  for (guint i = 0; commands[i]; i++)
+    names[i] = commands[i]->name;
+  nearest = pst_nearest_name (name, names);
+
+  if (nearest)
+    pst_print_error (_("there is no command “%s”; did you mean “%s”?"), name, nearest);
+  else
+    pst_print_error (_("there is no command “%s”"), name);
+  pst_print_note (_("Try “penstock --help”."));
+  return PST_EXIT_USAGE;
+}
+
+static PstExit
+dispatch (char **args)
+{
+  g_autofree char *help = dup_help ();
+  const char *name = args[0];
+
+  if (!name)
+    {
+      pst_print_note ("%s", help);
+      return PST_EXIT_USAGE;
+    }
+  if (g_str_equal (name, "help") && args[1])
+    return dispatch ((char *[]){ args[1], "--help", NULL });
+  if (g_strv_contains ((const char *[]){ "--help", "-h", "help", NULL }, name))
+    {
+      pst_print ("%s\n", help);
+      return PST_EXIT_DONE;
+    }
+  if (g_str_equal (name, "--version"))
+    {
+      pst_print ("penstock %s\n", PST_VERSION);
+      return PST_EXIT_DONE;
+    }
+
+  for (const PstCommand *const *command = commands; *command; command++)
+    if (g_str_equal (name, (*command)->name))
+      return pst_command_invoke (*command, args);
+  return refuse_unknown (name);
+}
+
+/* The user's locale picks the language of messages and nothing else: text is always UTF-8. */
+static void
+set_up_locale (void)
+{
+  (void) setlocale (LC_MESSAGES, "");
+  (void) setlocale (LC_CTYPE, "C.UTF-8");
+  bindtextdomain (GETTEXT_PACKAGE, PST_LOCALE_DIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+}
+
+int
+main (int argc, char **argv)
+{
+  PstExit status;
+
+  set_up_locale ();
+  status = dispatch (argv + MIN (argc, 1));
+  return (int) (pst_print_flush () ? status : PST_EXIT_FAILED);
+}

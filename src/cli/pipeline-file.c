@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: MIT */
+#include "cli/pipeline-file.h"
+
+#include "cli/output.h"
+#include "language/language.h"
+#include "preview/report.h"
+#include "source/source.h"
+
+PstPipelineFile *
+pst_pipeline_file_open (const char *path, char **vendor_functions, PstSourceCheck check)
+{
+  PstPipelineFile *file = g_new0 (PstPipelineFile, 1);
+  PstCompileOptions options = { path, (const char *const *) vendor_functions };
+  g_autoptr (GError) error = NULL;
+  gsize length;
+
+  file->path = g_strdup (path);
+  file->diagnostics = pst_diagnostics_new ();
+  file->text = pst_pipeline_read (path, &length, &error);
+  if (!file->text)
+    {
+      pst_diagnose_error (file->diagnostics, PST_NOWHERE, "unreadable", "%s", error->message);
+      return file;
+    }
+
+  file->plan = pst_compile (file->text, length, &options, file->diagnostics);
+  if (file->plan && check == PST_CHECK_SOURCES)
+    pst_sources_check (file->plan, file->diagnostics);
+  if (pst_diagnostics_have_errors (file->diagnostics))
+    g_clear_pointer (&file->plan, pst_plan_unref);
+  pst_diagnostics_sort (file->diagnostics);
+  return file;
+}
+
+void
+pst_pipeline_file_free (PstPipelineFile *file)
+{
+  g_clear_pointer (&file->plan, pst_plan_unref);
+  g_ptr_array_unref (file->diagnostics);
+  g_free (file->text);
+  g_free (file->path);
+  g_free (file);
+}
+
+void
+pst_pipeline_file_print_diagnostics (const PstPipelineFile *file)
+{
+  pst_print_diagnostics (file->diagnostics, file->path, file->text);
+}

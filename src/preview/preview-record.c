@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: MIT */
+#include <glib/gi18n.h>
+
+#include "preview/display.h"
+#include "preview/preview.h"
+
+#define MAX_SUMMARY_WIDTH 200
+
+const PstOutcome *
+pst_preview_record_find_outcome (const PstPreviewRecord *record, const PstTable *table)
+{
+  for (guint i = 0; i < record->n_outcomes; i++)
+    if (record->outcomes[i].route->table == table)
+      return &record->outcomes[i];
+  return NULL;
+}
+
+static char *
+summarize (const PstPreviewRecord *record)
+{
+  if (!record->record->bytes)
+    return g_strdup (_("Tombstone"));
+  if (record->problem && record->record->length == 0)
+    return g_strdup (_("Empty message"));
+  if (record->problem)
+    return g_strdup_printf (_("Unreadable: %s"), record->problem);
+  if (record->n_outcomes == 0)
+    return g_strdup (_("Read by no table"));
+
+  for (guint i = 0; i < record->n_outcomes; i++)
+    {
+      const PstOutcome *outcome = &record->outcomes[i];
+
+      if (outcome->fate.kind == PST_FATE_FAILED)
+        return g_strdup_printf (_("Failed in %s: %s"),
+                                   pst_table_get_short_name (outcome->route->table),
+                                   outcome->fate.failure->message);
+    }
+  if (record->fate == PST_FATE_FILTERED)
+    return g_strdup (_("Filtered"));
+  return g_strdup_printf (ngettext ("%u row", "%u rows", record->n_rows), record->n_rows);
+}
+
+char *
+pst_preview_record_summarize (const PstPreviewRecord *record)
+{
+  g_autofree char *summary = summarize (record);
+
+  return pst_display_dup_line (summary, strlen (summary), MAX_SUMMARY_WIDTH);
+}

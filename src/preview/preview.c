@@ -1,0 +1,394 @@
+/* SPDX-License-Identifier: MIT */
+#include "preview/preview.h"
+
+#include <glib/gi18n.h>
+
+#include "language/language.h"
+#include "preview/decoded.h"
+#include "value/datetime.h"
+
+struct PstPreview
+{
+  PstPlan *plan;
+  PstSample *sample;
+  PstDecoded *decoded;
+  PstValue now;
+  PstArena *arena;
+
+  PstPreviewTable *tables;
+  guint n_tables;
+  PstPreviewRecord *records;
+  GPtrArray *failures; /* of PstOutcome */
+  PstDiagnostics *diagnostics;
+};
+
+static guint
+count_routes_taking (const PstPlan *plan, const PstSampled *sampled)
+{
+  guint n_routes = 0;
+
+  for (guint i = 0; i < plan->streams->len; i++)
+    {
+      const PstStream *stream = plan->streams->pdata[i];
+
+      if (pst_sampled_belongs_to (sampled, stream))
+        n_routes += stream->routes->len;
+    }
+  return n_routes;
+}
+
+static void
+count_outcome (PstPreview *self, PstOutcome *outcome)
+{
+  PstPreviewTable *table = &self->tables[outcome->route->table->index];
+  PstPreviewRecord *record = &self->records[outcome->record];
+
+  outcome->first_row = table->n_rows;
+  switch (outcome->fate.kind)
+    {
+    case PST_FATE_LOADED:
+      table->n_loaded++;
+      table->n_rows += outcome->fate.n_rows;
+      record->n_rows += outcome->fate.n_rows;
+      if (record->fate != PST_FATE_FAILED)
+        record->fate = PST_FATE_LOADED;
+      break;
+    case PST_FATE_FILTERED:
+      table->n_filtered++;
+      break;
+    case PST_FATE_FAILED:
+      table->n_failed++;
+      record->fate = PST_FATE_FAILED;
+      g_ptr_array_add (self->failures, outcome);
+      break;
+    }
+}
+
+static const PstFate *
+transform_as_stream (PstPreview *self, PstTransformer *transformer, const PstStream *stream,
+                     guint index)
+{
+  const PstRecord *record = self->records[index].record;
+  const PstDecodedRecord *decoded = pst_decoded_get (self->decoded, stream, index);
+
+  /* The fates of a tombstone and of a bad record are the transformer's to give, as in a run. */
+  if (!record->bytes || decoded->problem)
+    return pst_transformer_run (transformer, stream, record, self->arena);
+  return pst_transformer_run_decoded (transformer, stream, record, decoded->value, self->arena);
+}
+
+static void
+transform_record (PstPreview *self, PstTransformer *transformer, guint index)
+{
+  const PstSampled *sampled = pst_sample_get (self->sample, index);
+  PstPreviewRecord *record = &self->records[index];
+  PstOutcome *outcomes =
+      pst_arena_array (self->arena, PstOutcome, count_routes_taking (self->plan, sampled));
+
+  record->outcomes = outcomes;
+  for (guint i = 0; i < self->plan->streams->len; i++)
+    {
+      const PstStream *stream = self->plan->streams->pdata[i];
+      const PstFate *fates;
+
+      if (!pst_sampled_belongs_to (sampled, stream))
+        continue;
+      fates = transform_as_stream (self, transformer, stream, index);
+      for (guint route = 0; route < stream->routes->len; route++)
+        {
+          PstOutcome *outcome = &outcomes[record->n_outcomes++];
+
+          *outcome = (PstOutcome){ stream->routes->pdata[route], fates[route], index };
+          count_outcome (self, outcome);
+        }
+    }
+}
+
+/* Where to say what concerns the sample as a whole. */
+static PstSpan
+get_streams_span (const PstPlan *plan)
+{
+  const PstStream *first = plan->streams->len > 0 ? plan->streams->pdata[0] : NULL;
+
+  return first ? first->span : pst_span (0, 0);
+}
+
+static void
+transform_records (PstPreview *self, GCancellable *cancellable)
+{
+  g_autoptr (PstTransformer) transformer = pst_transformer_new (self->plan, self->now);
+  g_autoptr (GArray) notices = g_array_new (FALSE, FALSE, sizeof (PstNotice));
+  guint n_records = pst_preview_get_n_records (self);
+
+  for (guint i = 0; i < n_records && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      if (pst_arena_get_size (self->arena) > PST_PREVIEW_MAX_SIZE)
+        {
+          pst_diagnose_warning (self->diagnostics, get_streams_span (self->plan), "preview-full",
+                                _("the preview stops at record %u of %u, because its rows have "
+                                  "reached the limit of %u MiB"),
+                                   i, n_records, (guint) (PST_PREVIEW_MAX_SIZE / PST_MIB));
+          break;
+        }
+      transform_record (self, transformer, i);
+    }
+
+  pst_evaluator_take_notices (pst_transformer_get_evaluator (transformer), notices);
+  pst_explain_notices (self->plan, notices, self->diagnostics);
+}
+
+static void
+warn_of_unread_streams (PstPreview *self)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < pst_preview_get_n_records (self); i++)
+    {
+      const PstSampled *sampled = pst_sample_get (self->sample, i);
+
+      if (self->records[i].n_outcomes == 0 && sampled->stream
+          && count_routes_taking (self->plan, sampled) == 0
+          && g_hash_table_add (seen, (gpointer) sampled->stream))
+        pst_diagnose_warning (self->diagnostics, get_streams_span (self->plan), "unread-stream",
+                              _("the sample has records of “%s”, which no table reads"),
+                                 sampled->stream);
+    }
+}
+
+static void
+find_unavailable_columns (const PstPlan *plan, PstPreviewColumn *const *columns)
+{
+  for (guint i = 0; i < plan->streams->len; i++)
+    {
+      const PstStream *stream = plan->streams->pdata[i];
+
+      for (guint r = 0; r < stream->routes->len; r++)
+        {
+          const PstRoute *route = stream->routes->pdata[r];
+
+          for (guint c = 0; c < route->columns->len; c++)
+            {
+              PstPreviewColumn *column = &columns[route->table->index][c];
+              const PstExpr *expr = route->columns->pdata[c];
+
+              if (expr && !column->unavailable)
+                column->unavailable = pst_expr_find_kind (expr, PST_EXPR_UNAVAILABLE);
+            }
+        }
+    }
+}
+
+/* Once the rows have been counted. */
+static void
+prepare_table (PstPreview *self, const PstTable *declared, PstPreviewColumn **columns,
+               PstPreviewRow **rows)
+{
+  PstPreviewTable *table = &self->tables[declared->index];
+
+  table->table = declared;
+  table->n_columns = declared->columns->len;
+  table->columns = *columns = pst_arena_new0 (self->arena, PstPreviewColumn, table->n_columns);
+  table->rows = *rows = pst_arena_array (self->arena, PstPreviewRow, table->n_rows);
+
+  for (guint i = 0; i < table->n_columns; i++)
+    {
+      const PstColumn *column = declared->columns->pdata[i];
+
+      (*columns)[i].name = column->name;
+      (*columns)[i].declared = pst_type_get_kind (column->type) != PST_TYPE_ANY;
+      (*columns)[i].type = (*columns)[i].declared ? column->type : NULL;
+    }
+}
+
+static void
+add_rows (const PstOutcome *outcome, PstPreviewColumn *columns, PstPreviewRow *rows,
+          PstArena *arena)
+{
+  guint n_columns = outcome->route->table->columns->len;
+
+  for (guint row = 0; row < outcome->fate.n_rows; row++)
+    {
+      const PstValue *cells = outcome->fate.cells + (gsize) row * n_columns;
+
+      rows[outcome->first_row + row] = (PstPreviewRow){ cells, outcome->record };
+      for (guint i = 0; i < n_columns; i++)
+        if (cells[i].kind == PST_NULL)
+          columns[i].n_nulls++;
+        else if (!columns[i].declared)
+          columns[i].type = pst_type_widen (columns[i].type, cells[i], arena);
+    }
+}
+
+static void
+fill_tables (PstPreview *self)
+{
+  PstPreviewColumn **columns = pst_arena_array (self->arena, PstPreviewColumn *, self->n_tables);
+  PstPreviewRow **rows = pst_arena_array (self->arena, PstPreviewRow *, self->n_tables);
+
+  for (guint i = 0; i < self->n_tables; i++)
+    prepare_table (self, self->plan->tables->pdata[i], &columns[i], &rows[i]);
+  find_unavailable_columns (self->plan, columns);
+
+  for (guint i = 0; i < pst_preview_get_n_records (self); i++)
+    for (guint j = 0; j < self->records[i].n_outcomes; j++)
+      {
+        const PstOutcome *outcome = &self->records[i].outcomes[j];
+        guint table = outcome->route->table->index;
+
+        if (outcome->fate.kind == PST_FATE_LOADED)
+          add_rows (outcome, columns[table], rows[table], self->arena);
+      }
+}
+
+static void
+list_records (PstPreview *self)
+{
+  guint n_records = pst_preview_get_n_records (self);
+
+  self->records = pst_arena_array (self->arena, PstPreviewRecord, n_records);
+  for (guint i = 0; i < n_records; i++)
+    {
+      const PstDecodedRecord *decoded = pst_decoded_get (self->decoded, NULL, i);
+
+      self->records[i] = (PstPreviewRecord){
+        .record = &pst_sample_get (self->sample, i)->record,
+        .value = decoded->value,
+        .problem = decoded->problem,
+        .fate = decoded->problem ? PST_FATE_FAILED : PST_FATE_FILTERED,
+      };
+    }
+}
+
+static void
+compute (PstPreview *self, GCancellable *cancellable)
+{
+  list_records (self);
+  if (!self->plan)
+    return;
+
+  self->n_tables = self->plan->tables->len;
+  self->tables = pst_arena_new0 (self->arena, PstPreviewTable, self->n_tables);
+  transform_records (self, cancellable);
+  if (g_cancellable_is_cancelled (cancellable))
+    return;
+  fill_tables (self);
+  warn_of_unread_streams (self);
+  pst_diagnostics_sort (self->diagnostics);
+}
+
+PstPreview *
+pst_preview_new (PstPlan *plan, PstSample *sample, const PstPreviewOptions *options,
+                 GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PstPreview) self = g_atomic_rc_box_new0 (PstPreview);
+  const PstPreview *previous = options ? options->previous : NULL;
+
+  self->plan = plan ? pst_plan_ref (plan) : NULL;
+  self->sample = pst_sample_ref (sample);
+  self->now = options && options->now.kind != PST_NULL ? options->now : pst_timestamp_now ();
+  self->arena = pst_arena_new ();
+  self->failures = g_ptr_array_new ();
+  self->diagnostics = pst_diagnostics_new ();
+
+  if (previous && pst_decoded_suits (previous->decoded, plan, sample))
+    self->decoded = pst_decoded_ref (previous->decoded);
+  else
+    self->decoded = pst_decoded_new (plan, sample, cancellable);
+  if (self->decoded)
+    compute (self, cancellable);
+
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
+  return g_steal_pointer (&self);
+}
+
+PstPreview *
+pst_preview_ref (PstPreview *preview)
+{
+  return g_atomic_rc_box_acquire (preview);
+}
+
+static void
+preview_clear (gpointer data)
+{
+  PstPreview *self = data;
+
+  g_ptr_array_unref (self->diagnostics);
+  g_ptr_array_unref (self->failures);
+  pst_arena_free (self->arena);
+  g_clear_pointer (&self->decoded, pst_decoded_unref);
+  pst_sample_unref (self->sample);
+  g_clear_pointer (&self->plan, pst_plan_unref);
+}
+
+void
+pst_preview_unref (PstPreview *preview)
+{
+  g_atomic_rc_box_release_full (preview, preview_clear);
+}
+
+PstPlan *
+pst_preview_get_plan (const PstPreview *preview)
+{
+  return preview->plan;
+}
+
+PstSample *
+pst_preview_get_sample (const PstPreview *preview)
+{
+  return preview->sample;
+}
+
+PstValue
+pst_preview_get_now (const PstPreview *preview)
+{
+  return preview->now;
+}
+
+guint
+pst_preview_get_n_tables (const PstPreview *preview)
+{
+  return preview->n_tables;
+}
+
+const PstPreviewTable *
+pst_preview_get_table (const PstPreview *preview, guint index)
+{
+  g_return_val_if_fail (index < preview->n_tables, NULL);
+
+  return &preview->tables[index];
+}
+
+guint
+pst_preview_get_n_records (const PstPreview *preview)
+{
+  return pst_sample_get_length (preview->sample);
+}
+
+const PstPreviewRecord *
+pst_preview_get_record (const PstPreview *preview, guint index)
+{
+  g_return_val_if_fail (index < pst_preview_get_n_records (preview), NULL);
+
+  return &preview->records[index];
+}
+
+guint
+pst_preview_get_n_failures (const PstPreview *preview)
+{
+  return preview->failures->len;
+}
+
+const PstOutcome *
+pst_preview_get_failure (const PstPreview *preview, guint index)
+{
+  g_return_val_if_fail (index < preview->failures->len, NULL);
+
+  return preview->failures->pdata[index];
+}
+
+const PstDiagnostics *
+pst_preview_get_diagnostics (const PstPreview *preview)
+{
+  return preview->diagnostics;
+}
