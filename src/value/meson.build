@@ -7,3 +7,11 @@ engine_sources += files(
   'value.c',
   'zone.c',
 )
+engine_sources += files(
+  'bind.c',
+  'bind-geometry.c',
+  'bind-list.c',
+  'bind-number.c',
+  'bind-time.c',
+  'type.c',
+)
