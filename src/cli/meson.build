@@ -11,5 +11,5 @@ cli_sources = files(
 
 penstock = executable('penstock', cli_sources,
   dependencies: [engine_dep, dependency('gio-unix-2.0')],
-  install: true,
+  build_by_default: false,
 )
