@@ -6,13 +6,7 @@
 #include "value/datetime.h"
 #include "value/number.h"
 
-#define SECONDS_PER_DAY 86400
 #define NANOS_PER_MILLI 1000000
-#define NANOS_PER_SECOND 1000000000
-
-/* The years 1 to 9999. A count beyond them is almost surely in a finer unit. */
-#define MIN_MILLIS G_GINT64_CONSTANT (-62135596800000)
-#define MAX_MILLIS G_GINT64_CONSTANT (253402300799999)
 
 /* Text of other lengths is as likely to be seconds, or a date with no dashes. */
 #define MILLIS_TEXT_LENGTH 13
@@ -23,9 +17,9 @@ convert_millis (PstValue *value, PstArena *arena)
   PstValue whole, fraction;
   gint64 millis, nanos = 0;
 
-  if (pst_number_compare (*value, pst_integer (MIN_MILLIS)) < 0
-      || pst_number_compare (*value, pst_integer (MAX_MILLIS + 1)) >= 0)
-    return _("as milliseconds since 1970 it is outside the years 1 to 9999");
+  if (pst_number_compare (*value, pst_integer (PST_MIN_SECONDS * 1000)) < 0
+      || pst_number_compare (*value, pst_integer ((PST_MAX_SECONDS + 1) * 1000)) >= 0)
+    return _("as milliseconds since 1970 it is outside the years 0 to 9999");
 
   if (!pst_number_to_integer (*value, &millis))
     {
@@ -45,12 +39,13 @@ convert_millis (PstValue *value, PstArena *arena)
 }
 
 static gboolean
-is_made_of (PstValue text, const char *characters)
+looks_like_millis (PstValue text)
 {
-  for (guint i = 0; i < text.length; i++)
-    if (text.text[i] == '\0' || !strchr (characters, text.text[i]))
-      return FALSE;
-  return text.length > 0;
+  guint n_digits = 0;
+
+  while (n_digits < text.length && g_ascii_isdigit (text.text[n_digits]))
+    n_digits++;
+  return n_digits == text.length && n_digits == MILLIS_TEXT_LENGTH;
 }
 
 static const char *
@@ -68,7 +63,7 @@ pst_bind_timestamp (const PstType *type, PstValue *value, PstArena *arena)
     {
       PstValue text = pst_bind_trim (*value);
 
-      if (text.length == MILLIS_TEXT_LENGTH && is_made_of (text, "0123456789"))
+      if (looks_like_millis (text))
         pst_number_parse (text.text, text.length, arena, value);
       else if (!pst_timestamp_parse_iso (text.text, text.length, value))
         return describe_accepted_forms (type);
@@ -77,7 +72,7 @@ pst_bind_timestamp (const PstType *type, PstValue *value, PstArena *arena)
   if (pst_value_is_number (*value))
     return convert_millis (value, arena);
   if (value->kind == PST_DATE)
-    *value = pst_timestamp (value->days * SECONDS_PER_DAY, 0);
+    *value = pst_timestamp (value->days * PST_SECONDS_PER_DAY, 0);
   return value->kind == PST_TIMESTAMP ? NULL : describe_accepted_forms (type);
 }
 
@@ -88,42 +83,32 @@ pst_bind_date (const PstType *type, PstValue *value, PstArena *arena)
 
   if (why)
     return why;
-  if (value->nanos != 0 || value->seconds % SECONDS_PER_DAY != 0)
+  if (value->nanos != 0 || value->seconds % PST_SECONDS_PER_DAY != 0)
     return _("it is not midnight UTC, so its time of day would be lost");
-  *value = pst_date (value->seconds / SECONDS_PER_DAY);
+  *value = pst_timestamp_get_date (*value);
   return NULL;
-}
-
-/* As that time on the first day of 1970. */
-static gboolean
-parse_time_of_day (PstValue text, PstArena *arena, PstValue *timestamp)
-{
-  static const char day[] = "1970-01-01T";
-  char *whole;
-
-  if (!is_made_of (text, "0123456789:.") || !memchr (text.text, ':', text.length))
-    return FALSE;
-  whole = pst_arena_printf (arena, "%s%.*s", day, (int) text.length, text.text);
-  return pst_timestamp_parse_iso (whole, strlen (whole), timestamp);
 }
 
 const char *
 pst_bind_time (const PstType *type, PstValue *value, PstArena *arena)
 {
-  gboolean is_read;
-
   if (value->kind == PST_TIME)
     return NULL;
   if (value->kind == PST_TIMESTAMP || value->kind == PST_DATE)
     return _("its date would be lost");
 
   if (value->kind == PST_STRING)
-    is_read = parse_time_of_day (pst_bind_trim (*value), arena, value);
-  else
-    is_read = pst_value_is_number (*value) && !convert_millis (value, arena);
-  if (!is_read || value->seconds < 0 || value->seconds >= SECONDS_PER_DAY)
-    return _("it is neither a time of day written as 14:30:00 nor milliseconds since midnight");
+    {
+      PstValue text = pst_bind_trim (*value);
 
-  *value = pst_time (value->seconds * NANOS_PER_SECOND + value->nanos);
-  return NULL;
+      if (pst_time_parse_iso (text.text, text.length, value))
+        return NULL;
+    }
+  else if (pst_value_is_number (*value) && !convert_millis (value, arena) && value->seconds >= 0
+           && value->seconds < PST_SECONDS_PER_DAY)
+    {
+      *value = pst_timestamp_get_time (*value);
+      return NULL;
+    }
+  return _("it is neither a time of day written as 14:30:00 nor milliseconds since midnight");
 }
