@@ -7,6 +7,8 @@ cli_sources = files(
   'output.c',
   'pipeline-file.c',
   'preview.c',
+  'progress.c',
+  'run.c',
 )
 
 penstock = executable('penstock', cli_sources,

@@ -14,7 +14,7 @@ typedef struct
   gboolean holds_json;    /* strings and booleans go in as JSON text too */
 } PstSqliteColumn;
 
-/* FALSE if the column would change the value. `out` then holds rubbish. */
+/* Appends a cell. FALSE if the column would change it. */
 gboolean pst_sqlite_cell_pack (GString *out, PstValue value, PstSqliteColumn column);
 
 /* Binds the cell at `*cursor`, which must last until the statement has run, and moves past it.
