@@ -17,7 +17,7 @@ gboolean pst_json_parse (const char *text, gsize length, const PstSelection *sel
 
 /* The two scalar readers, for those who walk JSON themselves. Each starts at `*cursor`, on the
  * opening quote or the number's first character, and leaves it after the token or on the fault.
- * They return NULL, or what is wrong. */
+ * They return NULL, or what is wrong. With no `string`, the text is only checked. */
 const char *pst_json_read_string (const char **cursor, const char *end, PstArena *arena,
                                   PstValue *string);
 const char *pst_json_read_number (const char **cursor, const char *end, PstValue *number);

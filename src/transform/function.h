@@ -101,3 +101,7 @@ const PstParameter *pst_function_get_parameter (const PstFunction *function, gui
 guint pst_function_count_required (const PstFunction *function);
 /* `tokenize(text[, pattern[, flags]])` */
 char *pst_function_dup_signature (const PstFunction *function);
+
+/* Converts `*value` as the parameter asks, and checks its kind. `*problem` lies in `arena`. */
+gboolean pst_parameter_accept (const PstParameter *parameter, PstValue *value, PstArena *arena,
+                               const char **problem);

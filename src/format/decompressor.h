@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include <gio/gio.h>
+
+/* Reads a stream, undoing the compression that its first bytes announce, if any. Unlike
+ * GConverterInputStream it goes on past the first member of a file that has several. */
+typedef struct PstDecompressor PstDecompressor;
+
+PstDecompressor *pst_decompressor_new (GInputStream *stream);
+void pst_decompressor_free (PstDecompressor *decompressor);
+
+/* As g_input_stream_read(). A stream that is cut short gives all that it holds, then an error. */
+gssize pst_decompressor_read (PstDecompressor *decompressor, char *buffer, gsize size,
+                              GCancellable *cancellable, GError **error);
+
+/* Counts the stream's own bytes. */
+guint64 pst_decompressor_get_bytes_read (const PstDecompressor *decompressor);

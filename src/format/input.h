@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include <gio/gio.h>
+
+typedef struct PstDecompressor PstDecompressor;
+
+/* A window on a file's bytes, after decompression, for a format to cut records from. */
+typedef struct
+{
+  const char *bytes; /* those not yet consumed; pst_input_extend() may move them */
+  gsize length;
+  GError *error; /* why no more could be read, if that was not the end of the file */
+  GCancellable *cancellable;
+
+  PstDecompressor *decompressor;
+  char *buffer;
+  gsize capacity;
+  gboolean ended;
+} PstInput;
+
+void pst_input_init (PstInput *input, GInputStream *stream);
+void pst_input_clear (PstInput *input);
+
+/* Reads more bytes onto the end of the window. FALSE if there are none, or on an error. */
+gboolean pst_input_extend (PstInput *input);
+
+/* Whether the window could be brought to at least `length` bytes. */
+static inline gboolean
+pst_input_ensure (PstInput *input, gsize length)
+{
+  while (G_UNLIKELY (input->length < length))
+    if (!pst_input_extend (input))
+      return FALSE;
+  return TRUE;
+}
+
+/* Consumed bytes stay readable until the window is next extended. */
+static inline void
+pst_input_consume (PstInput *input, gsize length)
+{
+  input->bytes += length;
+  input->length -= length;
+}
+
+/* Reads only as far as it must to tell. */
+gboolean pst_input_starts_with (PstInput *input, const char *prefix, gsize length);
+
+#define PST_UTF8_BOM "\xef\xbb\xbf"
+
+/* Consumes a UTF-8 byte order mark, if one comes next. */
+gboolean pst_input_skip_bom (PstInput *input);

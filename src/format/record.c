@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: MIT */
+#include "format/record.h"
+
+static PstOrigin *
+origin_new (PstOriginKind kind, const char *name)
+{
+  PstOrigin *origin = g_atomic_rc_box_new0 (PstOrigin);
+
+  origin->kind = kind;
+  origin->name = g_strdup (name);
+  return origin;
+}
+
+PstOrigin *
+pst_origin_new_file (const char *name, gint64 modified)
+{
+  PstOrigin *origin = origin_new (PST_ORIGIN_FILE, name);
+
+  origin->modified = modified;
+  return origin;
+}
+
+PstOrigin *
+pst_origin_new_partition (const char *topic, gint32 partition)
+{
+  PstOrigin *origin = origin_new (PST_ORIGIN_PARTITION, topic);
+
+  origin->partition = partition;
+  return origin;
+}
+
+PstOrigin *
+pst_origin_ref (PstOrigin *origin)
+{
+  return g_atomic_rc_box_acquire (origin);
+}
+
+static void
+origin_clear (gpointer data)
+{
+  PstOrigin *origin = data;
+
+  g_free (origin->name);
+  g_clear_pointer (&origin->header, g_bytes_unref);
+}
+
+void
+pst_origin_unref (PstOrigin *origin)
+{
+  g_atomic_rc_box_release_full (origin, origin_clear);
+}
+
+PstRecord
+pst_record_copy (const PstRecord *record, PstArena *arena)
+{
+  PstRecord copy = *record;
+
+  if (record->bytes)
+    copy.bytes = pst_arena_memdup (arena, record->bytes, record->length);
+  copy.problem = pst_arena_strdup (arena, record->problem);
+  copy.key = pst_value_copy (record->key, arena);
+  copy.headers = pst_value_copy (record->headers, arena);
+  return copy;
+}
+
+char *
+pst_record_describe_place (const PstRecord *record)
+{
+  g_autofree char *name = g_utf8_make_valid (record->origin->name, -1);
+
+  if (record->origin->kind == PST_ORIGIN_PARTITION)
+    return g_strdup_printf ("%s p%d @%" G_GINT64_FORMAT, name, record->origin->partition,
+                            record->offset);
+  return g_strdup_printf ("%s:%" G_GINT64_FORMAT, name, record->line);
+}

@@ -1,0 +1,203 @@
+/* SPDX-License-Identifier: MIT */
+#include <glib/gi18n.h>
+
+#include "transform/evaluator-private.h"
+#include "value/text.h"
+
+typedef struct
+{
+  const PstArgumentCompiler *compiler;
+  gpointer compiled;
+  PstArena *arena;
+  const PstValue *args;
+} CompiledArguments;
+
+static void
+compiled_arguments_free (gpointer data)
+{
+  CompiledArguments *last = data;
+
+  last->compiler->free (last->compiled);
+  pst_arena_free (last->arena);
+}
+
+GHashTable *
+pst_compiled_arguments_new (void)
+{
+  return g_hash_table_new_full (NULL, NULL, NULL, compiled_arguments_free);
+}
+
+static gboolean
+is_compiled (const PstCall *call, guint index)
+{
+  return (pst_function_get_parameter (call->expr->function, index)->flags & PST_COMPILED) != 0;
+}
+
+static gboolean
+has_same_arguments (const CompiledArguments *last, const PstCall *call)
+{
+  for (guint i = 0; i < call->n_args; i++)
+    if (is_compiled (call, i) && !pst_value_equal (last->args[i], call->args[i]))
+      return FALSE;
+  return TRUE;
+}
+
+static gconstpointer
+compile_arguments (PstCall *call)
+{
+  CompiledArguments *last = g_hash_table_lookup (call->evaluator->compiled_arguments, call->expr);
+
+  if (last && has_same_arguments (last, call))
+    return last->compiled;
+
+  g_autoptr (GError) error = NULL;
+  g_autoptr (PstArena) arena = pst_arena_new ();
+  const PstArgumentCompiler *compiler = call->expr->function->compiler;
+  PstValue *args = pst_arena_new0 (arena, PstValue, call->n_args);
+  PstValue first = pst_null ();
+
+  for (guint i = call->n_args; i-- > 0;)
+    if (is_compiled (call, i))
+      args[i] = pst_value_copy (first = call->args[i], arena);
+
+  gpointer compiled = compiler->compile (args, call->n_args, &error);
+
+  if (error)
+    pst_call_fail (call, first, "%s", error->message);
+  if (!compiled)
+    return NULL;
+
+  last = pst_arena_array (arena, CompiledArguments, 1);
+  *last = (CompiledArguments){ compiler, compiled, g_steal_pointer (&arena), args };
+  g_hash_table_insert (call->evaluator->compiled_arguments, (gpointer) call->expr, last);
+  return compiled;
+}
+
+/* FALSE if the function is not to be called: the record has failed, or the result is null. */
+static gboolean
+evaluate_arguments (PstCall *call, PstValue *args)
+{
+  const PstFunction *function = call->expr->function;
+  gboolean callable = TRUE;
+
+  for (guint i = 0; i < call->n_args; i++)
+    {
+      const PstParameter *parameter = pst_function_get_parameter (function, i);
+      const char *problem;
+
+      args[i] = parameter->flags & PST_LAMBDA ? pst_null () : pst_call_evaluate (call, i);
+      if (args[i].kind == PST_NULL && (parameter->flags & (PST_NULLABLE | PST_LAMBDA)))
+        continue;
+      if (args[i].kind == PST_NULL && (function->flags & PST_PASSES_NULL))
+        callable = FALSE;
+      else if (!pst_parameter_accept (parameter, &args[i], call->arena, &problem))
+        pst_call_fail (call, args[i], "%s", problem);
+    }
+  return callable && !call->evaluator->failure;
+}
+
+PstValue
+pst_evaluate_call (PstEvaluator *evaluator, const PstExpr *expr, PstValue current)
+{
+  const PstFunction *function = expr->function;
+  PstValue few[PST_MAX_PARAMETERS];
+  PstCall call = {
+    .n_args = expr->n_operands,
+    .variant = function->variant,
+    .compiled = expr->compiled,
+    .arena = evaluator->arena,
+    .evaluator = evaluator,
+    .expr = expr,
+    .current = current,
+  };
+
+  if (!pst_evaluator_reserve (evaluator, expr, 0))
+    return pst_null ();
+  if (!(function->flags & PST_LAZY))
+    {
+      PstValue *args = call.n_args <= G_N_ELEMENTS (few)
+                           ? few
+                           : pst_arena_array (call.arena, PstValue, call.n_args);
+
+      call.args = args;
+      if (!evaluate_arguments (&call, args))
+        return pst_null ();
+      if (function->compiler && !call.compiled)
+        call.compiled = compile_arguments (&call);
+    }
+  return evaluator->failure ? pst_null () : function->run (&call);
+}
+
+PstValue
+pst_call_fail (PstCall *call, PstValue value, const char *format, ...)
+{
+  if (pst_call_has_failed (call))
+    return pst_null ();
+
+  va_list args;
+
+  va_start (args, format);
+  g_autofree char *reason = g_strdup_vprintf (format, args);
+  va_end (args);
+
+  return pst_evaluator_fail (
+      call->evaluator, call->expr, value,
+      pst_arena_printf (call->arena, "%s: %s", call->expr->function->name, reason));
+}
+
+gboolean
+pst_call_has_failed (const PstCall *call)
+{
+  return call->evaluator->failure != NULL;
+}
+
+gboolean
+pst_call_reserve (PstCall *call, guint64 size)
+{
+  return pst_evaluator_reserve (call->evaluator, call->expr, size);
+}
+
+GString *
+pst_call_get_buffer (PstCall *call)
+{
+  return g_string_truncate (call->evaluator->buffer, 0);
+}
+
+PstValue
+pst_call_finish_buffer (PstCall *call)
+{
+  const GString *buffer = call->evaluator->buffer;
+
+  if (!pst_call_reserve (call, buffer->len))
+    return pst_null ();
+  return pst_string_copy (call->arena, buffer->str, buffer->len);
+}
+
+PstValue
+pst_call_apply (PstCall *call, guint index, const PstValue *parameters)
+{
+  const PstExpr *lambda = call->expr->operands[index];
+
+  for (guint i = 0; i < lambda->n_slots; i++)
+    call->evaluator->slots[lambda->slot + i] = parameters[i];
+  return pst_evaluate (call->evaluator, lambda->operands[0],
+                       lambda->n_slots > 0 ? call->current : parameters[0]);
+}
+
+PstValue
+pst_call_evaluate (PstCall *call, guint index)
+{
+  return pst_evaluate (call->evaluator, call->expr->operands[index], call->current);
+}
+
+PstValue
+pst_call_get_now (const PstCall *call)
+{
+  return call->evaluator->now;
+}
+
+const PstRecord *
+pst_call_get_record (const PstCall *call)
+{
+  return call->evaluator->record;
+}

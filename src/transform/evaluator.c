@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: MIT */
+#include <glib/gi18n.h>
+
+#include "transform/evaluator-private.h"
+#include "value/bounds.h"
+
+typedef struct
+{
+  PstNotice notice;
+  guint64 last_record;
+} CountedNotice;
+
+const char *
+pst_stage_name (PstStage stage)
+{
+  static const char *const names[] = {
+    [PST_STAGE_DECODE] = "decode", [PST_STAGE_FILTER] = "filter", [PST_STAGE_EXPLODE] = "explode",
+    [PST_STAGE_COLUMN] = "column", [PST_STAGE_BIND] = "bind",     [PST_STAGE_LOAD] = "load",
+  };
+
+  return names[stage];
+}
+
+PstEvaluator *
+pst_evaluator_new (guint n_slots, PstValue now)
+{
+  PstEvaluator *evaluator = g_new0 (PstEvaluator, 1);
+
+  evaluator->now = now;
+  evaluator->slots = g_new0 (PstValue, n_slots);
+  evaluator->buffer = g_string_new (NULL);
+  evaluator->compiled_arguments = pst_compiled_arguments_new ();
+  evaluator->notices = g_array_new (FALSE, FALSE, sizeof (CountedNotice));
+  return evaluator;
+}
+
+void
+pst_evaluator_free (PstEvaluator *evaluator)
+{
+  g_free (evaluator->slots);
+  g_string_free (evaluator->buffer, TRUE);
+  g_hash_table_unref (evaluator->compiled_arguments);
+  g_array_unref (evaluator->notices);
+  g_free (evaluator);
+}
+
+void
+pst_evaluator_set_now (PstEvaluator *evaluator, PstValue now)
+{
+  evaluator->now = now;
+}
+
+void
+pst_evaluator_set_observer (PstEvaluator *evaluator, PstObserver observer, gpointer data)
+{
+  evaluator->observer = observer;
+  evaluator->observer_data = data;
+}
+
+void
+pst_evaluator_begin_record (PstEvaluator *evaluator, const PstRecord *record, PstArena *arena)
+{
+  evaluator->record = record;
+  evaluator->arena = arena;
+  evaluator->record_serial++;
+  pst_evaluator_begin_result (evaluator);
+}
+
+void
+pst_evaluator_begin_result (PstEvaluator *evaluator)
+{
+  evaluator->failure = NULL;
+  evaluator->arena_limit = pst_arena_get_size (evaluator->arena) + PST_MAX_COMPUTED_SIZE;
+}
+
+const PstFailure *
+pst_evaluator_run (PstEvaluator *evaluator, const PstExpr *expr, const PstRecord *record,
+                   PstValue current, PstArena *arena, PstValue *result)
+{
+  pst_evaluator_begin_record (evaluator, record, arena);
+  *result = pst_evaluate (evaluator, expr, current);
+  return evaluator->failure;
+}
+
+PstValue
+pst_evaluator_fail (PstEvaluator *evaluator, const PstExpr *expr, PstValue value,
+                    const char *message)
+{
+  if (!evaluator->failure)
+    {
+      evaluator->failure = pst_arena_array (evaluator->arena, PstFailure, 1);
+      *evaluator->failure = (PstFailure){ PST_STAGE_COLUMN, NULL, expr, value, message };
+    }
+  return pst_null ();
+}
+
+gboolean
+pst_evaluator_reserve (PstEvaluator *evaluator, const PstExpr *expr, guint64 size)
+{
+  if (size > PST_MAX_COMPUTED_SIZE
+      || pst_arena_get_size (evaluator->arena) + size > evaluator->arena_limit)
+    pst_evaluator_fail (evaluator, expr, pst_null (),
+                        _("the values computed from one record pass the limit of 256 MiB"));
+  return !evaluator->failure;
+}
+
+void
+pst_evaluator_notice (PstEvaluator *evaluator, const PstExpr *expr, PstNoticeKind kind)
+{
+  for (guint i = 0; i < evaluator->notices->len; i++)
+    {
+      CountedNotice *counted = &g_array_index (evaluator->notices, CountedNotice, i);
+
+      if (counted->notice.expr == expr && counted->notice.kind == kind)
+        {
+          counted->notice.n_records += counted->last_record != evaluator->record_serial;
+          counted->last_record = evaluator->record_serial;
+          return;
+        }
+    }
+
+  CountedNotice first = { { kind, expr, 1 }, evaluator->record_serial };
+
+  g_array_append_val (evaluator->notices, first);
+}
+
+static void
+add_notice (GArray *notices, PstNotice notice)
+{
+  for (guint i = 0; i < notices->len; i++)
+    {
+      PstNotice *known = &g_array_index (notices, PstNotice, i);
+
+      if (known->expr == notice.expr && known->kind == notice.kind)
+        {
+          known->n_records += notice.n_records;
+          return;
+        }
+    }
+  g_array_append_val (notices, notice);
+}
+
+void
+pst_evaluator_take_notices (PstEvaluator *evaluator, GArray *notices)
+{
+  for (guint i = 0; i < evaluator->notices->len; i++)
+    add_notice (notices, g_array_index (evaluator->notices, CountedNotice, i).notice);
+  g_array_set_size (evaluator->notices, 0);
+}

@@ -1,0 +1,381 @@
+/* SPDX-License-Identifier: MIT */
+#include "transform/transformer.h"
+
+#include <glib/gi18n.h>
+
+#include "format/format.h"
+#include "transform/evaluator-private.h"
+#include "value/bounds.h"
+#include "value/text.h"
+
+typedef enum
+{
+  ONCE_PER_RECORD,
+  ONCE_PER_ROW,
+  NEVER, /* only the vendor's system can compute it */
+} Frequency;
+
+struct PstTransformer
+{
+  PstPlan *plan;
+  PstEvaluator *evaluator;
+  PstArena *arena;
+  Frequency ***frequencies; /* by stream, route and column */
+};
+
+/* One record on its way down one route. */
+typedef struct
+{
+  PstEvaluator *evaluator;
+  const PstRoute *route;
+  const Frequency *frequencies;
+  PstValue record;
+
+  PstValue *cells;
+  guint n_rows;
+  guint n_rows_allocated;
+  guint64 n_rows_exploded;
+  const PstExpr *stopped_by;
+} Passage;
+
+static gboolean
+differs_by_row (const PstExpr *expr, gpointer data)
+{
+  return expr->kind == PST_EXPR_EXPLODED
+         || (expr->kind == PST_EXPR_CALL && (expr->function->flags & PST_PER_ROW));
+}
+
+static Frequency *
+find_frequencies (const PstRoute *route, PstArena *arena)
+{
+  Frequency *frequencies = pst_arena_new0 (arena, Frequency, route->columns->len);
+
+  for (guint i = 0; i < route->columns->len; i++)
+    {
+      const PstExpr *expr = route->columns->pdata[i];
+
+      if (expr && pst_expr_find_kind (expr, PST_EXPR_UNAVAILABLE))
+        frequencies[i] = NEVER;
+      else if (expr && pst_expr_find (expr, differs_by_row, NULL))
+        frequencies[i] = ONCE_PER_ROW;
+    }
+  return frequencies;
+}
+
+PstTransformer *
+pst_transformer_new (PstPlan *plan, PstValue now)
+{
+  PstTransformer *self = g_new0 (PstTransformer, 1);
+
+  self->plan = pst_plan_ref (plan);
+  self->evaluator = pst_evaluator_new (plan->n_slots, now);
+  self->arena = pst_arena_new ();
+  self->frequencies = pst_arena_array (self->arena, Frequency **, plan->streams->len);
+  for (guint i = 0; i < plan->streams->len; i++)
+    {
+      const GPtrArray *routes = ((const PstStream *) plan->streams->pdata[i])->routes;
+
+      self->frequencies[i] = pst_arena_array (self->arena, Frequency *, routes->len);
+      for (guint j = 0; j < routes->len; j++)
+        self->frequencies[i][j] = find_frequencies (routes->pdata[j], self->arena);
+    }
+  return self;
+}
+
+void
+pst_transformer_free (PstTransformer *self)
+{
+  pst_evaluator_free (self->evaluator);
+  pst_arena_free (self->arena);
+  pst_plan_unref (self->plan);
+  g_free (self);
+}
+
+PstEvaluator *
+pst_transformer_get_evaluator (PstTransformer *self)
+{
+  return self->evaluator;
+}
+
+/* If the record has just failed, says where. */
+static gboolean
+failed_at (PstEvaluator *evaluator, PstStage stage, const char *column)
+{
+  if (G_LIKELY (!evaluator->failure))
+    return FALSE;
+  evaluator->failure->stage = stage;
+  evaluator->failure->column = column;
+  return TRUE;
+}
+
+static gboolean
+passes (PstEvaluator *evaluator, const PstExpr *filter, PstValue record)
+{
+  PstValue result = pst_evaluate (evaluator, filter, record);
+
+  if (result.kind != PST_BOOLEAN && result.kind != PST_NULL)
+    {
+      g_autofree char *given = pst_value_describe (result);
+
+      pst_evaluator_fail (evaluator, filter, result,
+                          pst_arena_printf (evaluator->arena,
+                                            _("a filter must give true or false, but gave %s"), given));
+    }
+  return !failed_at (evaluator, PST_STAGE_FILTER, NULL) && result.kind == PST_BOOLEAN
+         && result.boolean;
+}
+
+static PstValue
+bind_to_column (Passage *passage, const PstColumn *column, const PstExpr *expr, PstValue value)
+{
+  PstEvaluator *evaluator = passage->evaluator;
+  PstValue bound = value;
+  const char *reason;
+
+  if (column->type && !pst_type_bind (column->type, value, evaluator->arena, &bound, &reason))
+    return pst_evaluator_fail (evaluator, expr, value, reason);
+  if (column->not_null && bound.kind == PST_NULL)
+    return pst_evaluator_fail (evaluator, expr, value, _("the column is NOT NULL, but has no value"));
+  return bound;
+}
+
+static gboolean
+fill_cell (Passage *passage, guint index, PstValue *cell)
+{
+  PstEvaluator *evaluator = passage->evaluator;
+  const PstColumn *column = passage->route->table->columns->pdata[index];
+  const PstExpr *expr = passage->route->columns->pdata[index];
+  PstValue value = expr ? pst_evaluate (evaluator, expr, passage->record) : pst_null ();
+
+  if (value.kind == PST_NULL && column->fallback)
+    value = pst_evaluate (evaluator, column->fallback, passage->record);
+  if (failed_at (evaluator, PST_STAGE_COLUMN, column->name))
+    return FALSE;
+  *cell = bind_to_column (passage, column, expr, value);
+  return !failed_at (evaluator, PST_STAGE_BIND, column->name);
+}
+
+static gboolean
+make_room_for_rows (Passage *passage, guint n_more)
+{
+  gsize row_size = passage->route->columns->len * sizeof (PstValue);
+  guint n_rows = MAX (passage->n_rows + n_more, 2 * passage->n_rows_allocated);
+
+  if (passage->n_rows + n_more <= passage->n_rows_allocated)
+    return TRUE;
+  if (!pst_evaluator_reserve (passage->evaluator, NULL, n_rows * row_size))
+    return FALSE;
+
+  PstValue *cells = pst_arena_alloc (passage->evaluator->arena, n_rows * row_size);
+
+  if (passage->n_rows > 0)
+    memcpy (cells, passage->cells, passage->n_rows * row_size);
+  passage->cells = cells;
+  passage->n_rows_allocated = n_rows;
+  return TRUE;
+}
+
+static void
+add_row (Passage *passage)
+{
+  guint n_columns = passage->route->columns->len;
+
+  if (!make_room_for_rows (passage, 1))
+    return;
+
+  PstValue *row = passage->cells + (gsize) passage->n_rows * n_columns;
+
+  for (guint i = 0; i < n_columns; i++)
+    if (passage->frequencies[i] == NEVER)
+      row[i] = pst_null ();
+    else if (passage->frequencies[i] == ONCE_PER_RECORD && passage->n_rows > 0)
+      row[i] = passage->cells[i];
+    else if (!fill_cell (passage, i, &row[i]))
+      return;
+  passage->n_rows++;
+}
+
+typedef struct
+{
+  PstValue value;
+  guint length;
+  guint64 gaps; /* see PstEvaluator */
+} Exploded;
+
+static Exploded
+evaluate_exploded (Passage *passage, const PstExpr *array)
+{
+  PstEvaluator *evaluator = passage->evaluator;
+
+  evaluator->last_projection = NULL;
+
+  PstValue value = pst_evaluate (evaluator, array, passage->record);
+
+  return (Exploded){
+    .value = value,
+    .length = value.kind == PST_ARRAY ? value.length : value.kind != PST_NULL,
+    .gaps = evaluator->last_projection == array ? evaluator->last_gaps : 0,
+  };
+}
+
+static PstValue
+get_exploded_item (const Exploded *exploded, guint row)
+{
+  if (row >= exploded->length)
+    return pst_null ();
+  return exploded->value.kind == PST_ARRAY ? exploded->value.items[row] : exploded->value;
+}
+
+/* Arrays that lost their nulls at different places no longer line up. */
+static void
+notice_drift (Passage *passage, const GPtrArray *exprs, const Exploded *arrays)
+{
+  for (guint i = 0; i < exprs->len; i++)
+    for (guint j = 0; j < exprs->len && arrays[i].gaps != 0; j++)
+      if (arrays[j].length > 0 && arrays[j].gaps != arrays[i].gaps)
+        {
+          pst_evaluator_notice (passage->evaluator, exprs->pdata[i], PST_NOTICE_EXPLODE_DRIFT);
+          break;
+        }
+}
+
+static const char *
+find_column_of (const PstRoute *route, const PstExpr *exploded)
+{
+  for (guint i = 0; i < route->columns->len; i++)
+    {
+      const PstExpr *expr = route->columns->pdata[i];
+
+      if (expr && expr->span.start <= exploded->span.start && exploded->span.end <= expr->span.end)
+        return ((const PstColumn *) route->table->columns->pdata[i])->name;
+    }
+  return NULL;
+}
+
+static void take_steps (Passage *passage, guint first);
+
+static void
+explode (Passage *passage, const PstStep *step, guint next_step)
+{
+  PstEvaluator *evaluator = passage->evaluator;
+  const GPtrArray *exprs = step->exploded;
+  Exploded *arrays = pst_arena_array (evaluator->arena, Exploded, exprs->len);
+  guint n_rows = step->outer ? 1 : 0;
+
+  for (guint i = 0; i < exprs->len; i++)
+    {
+      const PstExpr *expr = exprs->pdata[i];
+
+      arrays[i] = evaluate_exploded (passage, expr->operands[0]);
+      n_rows = MAX (n_rows, arrays[i].length);
+      if (passage->n_rows_exploded + n_rows > PST_MAX_ROWS_PER_RECORD)
+        pst_evaluator_fail (evaluator, expr, pst_integer (n_rows),
+                            _("the record explodes into more than the limit of 65,536 rows"));
+      if (evaluator->failure)
+        {
+          failed_at (evaluator, PST_STAGE_EXPLODE, find_column_of (passage->route, expr));
+          return;
+        }
+    }
+  notice_drift (passage, exprs, arrays);
+
+  if (n_rows == 0)
+    passage->stopped_by = exprs->pdata[0];
+  for (guint row = 0; row < n_rows && make_room_for_rows (passage, n_rows - row); row++)
+    {
+      guint64 n_rows_before = passage->n_rows_exploded;
+
+      for (guint i = 0; i < exprs->len; i++)
+        evaluator->slots[((const PstExpr *) exprs->pdata[i])->slot] = get_exploded_item (&arrays[i], row);
+      take_steps (passage, next_step);
+      if (evaluator->failure)
+        return;
+      /* Rows that a later filter drops count too, as they take as long to make. */
+      passage->n_rows_exploded = MAX (passage->n_rows_exploded, n_rows_before + 1);
+    }
+}
+
+static void
+take_steps (Passage *passage, guint first)
+{
+  const GPtrArray *steps = passage->route->steps;
+
+  for (guint i = first; i < steps->len; i++)
+    {
+      const PstStep *step = steps->pdata[i];
+
+      if (step->kind == PST_STEP_EXPLODE)
+        {
+          explode (passage, step, i + 1);
+          return;
+        }
+      if (!passes (passage->evaluator, step->filter, passage->record))
+        {
+          passage->stopped_by = step->filter;
+          return;
+        }
+    }
+  add_row (passage);
+}
+
+static PstFate
+stopped_fate (const PstEvaluator *evaluator, const PstExpr *filter)
+{
+  if (evaluator->failure)
+    return (PstFate){ .kind = PST_FATE_FAILED, .failure = evaluator->failure };
+  return (PstFate){ .kind = PST_FATE_FILTERED, .filter = filter };
+}
+
+static const PstFate *
+same_fate_on_all_routes (const PstStream *stream, PstFate fate, PstArena *arena)
+{
+  PstFate *fates = pst_arena_array (arena, PstFate, stream->routes->len);
+
+  for (guint i = 0; i < stream->routes->len; i++)
+    fates[i] = fate;
+  return fates;
+}
+
+const PstFate *
+pst_transformer_run_decoded (PstTransformer *self, const PstStream *stream, const PstRecord *record,
+                             PstValue value, PstArena *arena)
+{
+  PstEvaluator *evaluator = self->evaluator;
+
+  pst_evaluator_begin_record (evaluator, record, arena);
+  if (stream->filter && !passes (evaluator, stream->filter, value))
+    return same_fate_on_all_routes (stream, stopped_fate (evaluator, stream->filter), arena);
+
+  PstFate *fates = pst_arena_array (arena, PstFate, stream->routes->len);
+
+  for (guint i = 0; i < stream->routes->len; i++)
+    {
+      Passage passage = { evaluator, stream->routes->pdata[i], self->frequencies[stream->index][i], value };
+
+      pst_evaluator_begin_result (evaluator);
+      take_steps (&passage, 0);
+      fates[i] = evaluator->failure || passage.n_rows == 0
+                     ? stopped_fate (evaluator, passage.stopped_by)
+                     : (PstFate){ PST_FATE_LOADED, passage.n_rows, passage.cells };
+    }
+  return fates;
+}
+
+const PstFate *
+pst_transformer_run (PstTransformer *self, const PstStream *stream, const PstRecord *record,
+                     PstArena *arena)
+{
+  g_autoptr (GError) error = NULL;
+  PstValue value;
+
+  if (!record->bytes)
+    return same_fate_on_all_routes (stream, (PstFate){ PST_FATE_FILTERED }, arena);
+  if (pst_record_decode (record, &stream->format, stream->selection, arena, &value, &error))
+    return pst_transformer_run_decoded (self, stream, record, value, arena);
+
+  PstFailure *failure = pst_arena_new0 (arena, PstFailure, 1);
+
+  failure->stage = PST_STAGE_DECODE;
+  failure->message = pst_arena_strdup (arena, error->message);
+  return same_fate_on_all_routes (stream, (PstFate){ PST_FATE_FAILED, .failure = failure }, arena);
+}
