@@ -100,9 +100,9 @@ convert (PstDecompressor *self, char *buffer, gsize size, GError **error)
 
   if (n_taken == 0 && (length > 0 || self->inside_member))
     {
-      GConverterResult result = g_converter_convert (self->converter, bytes, length, buffer, size,
-                                                     G_CONVERTER_NO_FLAGS, &n_taken, &n_written,
-                                                     &problem);
+      GConverterResult result =
+          g_converter_convert (self->converter, bytes, length, buffer, size, G_CONVERTER_NO_FLAGS,
+                               &n_taken, &n_written, &problem);
 
       self->inside_member = result != G_CONVERTER_FINISHED;
       if (!self->inside_member)
@@ -115,7 +115,8 @@ convert (PstDecompressor *self, char *buffer, gsize size, GError **error)
                    _("the %s data is damaged: %s"), self->codec->name, problem->message);
       return -1;
     }
-  self->bytes_read += (guint64) g_input_stream_skip (G_INPUT_STREAM (self->raw), n_taken, NULL, NULL);
+  self->bytes_read +=
+      (guint64) g_input_stream_skip (G_INPUT_STREAM (self->raw), n_taken, NULL, NULL);
   return (gssize) n_written;
 }
 
@@ -158,8 +159,9 @@ pst_decompressor_read (PstDecompressor *self, char *buffer, gsize size, GCancell
 
   /* Asking for more than is buffered would wait for it. */
   gsize buffered = g_buffered_input_stream_get_available (self->raw);
-  gssize n_read = g_input_stream_read (G_INPUT_STREAM (self->raw), buffer,
-                                       buffered > 0 ? MIN (buffered, size) : size, cancellable, error);
+  gssize n_read =
+      g_input_stream_read (G_INPUT_STREAM (self->raw), buffer,
+                           buffered > 0 ? MIN (buffered, size) : size, cancellable, error);
 
   self->bytes_read += (guint64) MAX (n_read, 0);
   return n_read;

@@ -77,7 +77,8 @@ tidy_string (PstValue string, const PstFormatSpec *spec)
 {
   while (spec->trim_whitespace && string.length > 0 && g_ascii_isspace (string.text[0]))
     string = pst_string (string.text + 1, string.length - 1);
-  while (spec->trim_whitespace && string.length > 0 && g_ascii_isspace (string.text[string.length - 1]))
+  while (spec->trim_whitespace && string.length > 0
+         && g_ascii_isspace (string.text[string.length - 1]))
     string.length--;
 
   for (const char *const *text = spec->null_strings; text && *text; text++)

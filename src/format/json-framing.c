@@ -86,7 +86,8 @@ skip_string (PstReader *reader)
 
   for (framing->at++;; framing->at++)
     {
-      const char *stop = pst_json_skip_plain_text (input->bytes + framing->at, input->bytes + input->length);
+      const char *stop =
+          pst_json_skip_plain_text (input->bytes + framing->at, input->bytes + input->length);
 
       framing->at = (gsize) (stop - input->bytes);
 
@@ -116,7 +117,8 @@ skip_container (PstReader *reader)
 
       if (byte == '{' || byte == '[')
         {
-          gboolean expects_value = previous == ':' || previous == '[' || (previous == ',' && closers[depth - 1] == ']');
+          gboolean expects_value =
+              previous == ':' || previous == '[' || (previous == ',' && closers[depth - 1] == ']');
 
           if (!expects_value || depth == PST_MAX_NESTING)
             return FALSE;

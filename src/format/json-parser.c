@@ -120,7 +120,8 @@ read_number_or_word (Parser *parser, const char *at, PstValue *value)
     return at + 5;
   if (has_word (parser, at, "NaN") || has_word (parser, at, "Infinity"))
     return fail (parser, at, _("JSON has no NaN or Infinity"));
-  return fail (parser, at, first == '\'' ? _("a string needs double quotes") : _("expected a value"));
+  return fail (parser, at,
+               first == '\'' ? _("a string needs double quotes") : _("expected a value"));
 }
 
 /* Steps over the opening bracket, and over the closing one if the container is empty. */

@@ -94,7 +94,8 @@ find_closing_quote (const char **cursor, const char *end, gboolean *has_escapes)
         return _("a tab or other control character in a string must be escaped");
 
       *has_escapes |= *at == '\\';
-      problem = *at == '\\' ? read_escape (cursor, end, &character) : skip_beyond_ascii (cursor, end);
+      problem =
+          *at == '\\' ? read_escape (cursor, end, &character) : skip_beyond_ascii (cursor, end);
       if (problem)
         return problem;
     }

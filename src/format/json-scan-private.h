@@ -28,7 +28,8 @@ pst_json_skip_plain_text (const char *at, const char *end)
       __m128i bytes = _mm_loadu_si128 ((const __m128i *) at);
       __m128i marks = _mm_or_si128 (_mm_cmpeq_epi8 (bytes, _mm_set1_epi8 ('"')),
                                     _mm_cmpeq_epi8 (bytes, _mm_set1_epi8 ('\\')));
-      int found = _mm_movemask_epi8 (_mm_or_si128 (marks, _mm_cmplt_epi8 (bytes, _mm_set1_epi8 (' '))));
+      int found =
+          _mm_movemask_epi8 (_mm_or_si128 (marks, _mm_cmplt_epi8 (bytes, _mm_set1_epi8 (' '))));
 
       if (found)
         return at + __builtin_ctz ((guint) found);
@@ -52,7 +53,8 @@ pst_json_find_possible_end (const char *at, const char *end)
       __m128i parts = _mm_or_si128 (_mm_cmpeq_epi8 (next, _mm_set1_epi8 ('{')),
                                     _mm_cmplt_epi8 (next, _mm_set1_epi8 (' ' + 1)));
       __m128i ends = _mm_and_si128 (_mm_cmpeq_epi8 (bytes, _mm_set1_epi8 ('}')), parts);
-      int found = _mm_movemask_epi8 (_mm_or_si128 (ends, _mm_cmpeq_epi8 (bytes, _mm_set1_epi8 ('\n'))));
+      int found =
+          _mm_movemask_epi8 (_mm_or_si128 (ends, _mm_cmpeq_epi8 (bytes, _mm_set1_epi8 ('\n'))));
 
       if (found)
         return at + __builtin_ctz ((guint) found);

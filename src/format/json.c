@@ -19,7 +19,8 @@ report (const PstRecord *record, const char *text, const PstJsonError *problem, 
   else
     g_set_error (error, PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_RECORD,
                  _("invalid JSON at line %lld, column %u: %s"),
-                 (long long) MAX (record->line, 1) + place.line - 1, place.column, problem->message);
+                    (long long) MAX (record->line, 1) + place.line - 1, place.column,
+                    problem->message);
 }
 
 static gboolean
@@ -30,7 +31,8 @@ decode (const PstRecord *record, const PstFormatSpec *spec, const PstSelection *
   gsize start = record->length >= bom && memcmp (record->bytes, PST_UTF8_BOM, bom) == 0 ? bom : 0;
   PstJsonError problem;
 
-  if (pst_json_parse (record->bytes + start, record->length - start, selection, arena, value, &problem))
+  if (pst_json_parse (record->bytes + start, record->length - start, selection, arena, value,
+                      &problem))
     return TRUE;
   report (record, record->bytes + start, &problem, error);
   return FALSE;

@@ -57,7 +57,8 @@ slice (PstEvaluator *evaluator, const PstExpr *expr, PstValue array)
 
   gint64 length = array.length;
   PstValue given_step = expr->operands[2]->value;
-  gint64 step = given_step.kind == PST_NULL ? 1 : CLAMP (given_step.integer, -length - 1, length + 1);
+  gint64 step =
+      given_step.kind == PST_NULL ? 1 : CLAMP (given_step.integer, -length - 1, length + 1);
   gint64 lowest = step > 0 ? 0 : -1;
   gint64 start = slice_bound (expr->operands[0]->value, length, lowest, step > 0 ? 0 : length - 1);
   gint64 stop = slice_bound (expr->operands[1]->value, length, lowest, step > 0 ? length : -1);

@@ -145,7 +145,8 @@ pst_parameter_accept (const PstParameter *parameter, PstValue *value, PstArena *
     {
       PstValue converted;
 
-      if (!pst_type_bind (pst_type_simple (parameter->converts_to), *value, arena, &converted, problem))
+      if (!pst_type_bind (pst_type_simple (parameter->converts_to), *value, arena, &converted,
+                          problem))
         return FALSE;
       *value = converted;
     }
@@ -156,6 +157,6 @@ pst_parameter_accept (const PstParameter *parameter, PstValue *value, PstArena *
   g_autofree char *given = pst_value_describe (*value);
 
   *problem = pst_arena_printf (arena, _("“%s” must be of type %s, but is %s"), parameter->name,
-                               kinds, given);
+                                         kinds, given);
   return FALSE;
 }

@@ -117,9 +117,10 @@ passes (PstEvaluator *evaluator, const PstExpr *filter, PstValue record)
     {
       g_autofree char *given = pst_value_describe (result);
 
-      pst_evaluator_fail (evaluator, filter, result,
-                          pst_arena_printf (evaluator->arena,
-                                            _("a filter must give true or false, but gave %s"), given));
+      pst_evaluator_fail (
+          evaluator, filter, result,
+          pst_arena_printf (evaluator->arena, _("a filter must give true or false, but gave %s"),
+                                                 given));
     }
   return !failed_at (evaluator, PST_STAGE_FILTER, NULL) && result.kind == PST_BOOLEAN
          && result.boolean;
@@ -135,7 +136,8 @@ bind_to_column (Passage *passage, const PstColumn *column, const PstExpr *expr, 
   if (column->type && !pst_type_bind (column->type, value, evaluator->arena, &bound, &reason))
     return pst_evaluator_fail (evaluator, expr, value, reason);
   if (column->not_null && bound.kind == PST_NULL)
-    return pst_evaluator_fail (evaluator, expr, value, _("the column is NOT NULL, but has no value"));
+    return pst_evaluator_fail (evaluator, expr, value,
+                               _("the column is NOT NULL, but has no value"));
   return bound;
 }
 
@@ -286,7 +288,8 @@ explode (Passage *passage, const PstStep *step, guint next_step)
       guint64 n_rows_before = passage->n_rows_exploded;
 
       for (guint i = 0; i < exprs->len; i++)
-        evaluator->slots[((const PstExpr *) exprs->pdata[i])->slot] = get_exploded_item (&arrays[i], row);
+        evaluator->slots[((const PstExpr *) exprs->pdata[i])->slot] =
+            get_exploded_item (&arrays[i], row);
       take_steps (passage, next_step);
       if (evaluator->failure)
         return;
@@ -350,7 +353,8 @@ pst_transformer_run_decoded (PstTransformer *self, const PstStream *stream, cons
 
   for (guint i = 0; i < stream->routes->len; i++)
     {
-      Passage passage = { evaluator, stream->routes->pdata[i], self->frequencies[stream->index][i], value };
+      Passage passage = { evaluator, stream->routes->pdata[i], self->frequencies[stream->index][i],
+                          value };
 
       pst_evaluator_begin_result (evaluator);
       take_steps (&passage, 0);
