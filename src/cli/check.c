@@ -8,8 +8,9 @@ static gboolean as_json;
 static char **vendor_functions;
 
 static const GOptionEntry options[] = {
-  { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Print the diagnostics as JSON") },
-    PST_VENDOR_FUNCTION_OPTION (&vendor_functions), G_OPTION_ENTRY_NULL,
+  { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print the diagnostics as JSON") },
+  PST_VENDOR_FUNCTION_OPTION (&vendor_functions),
+  G_OPTION_ENTRY_NULL,
 };
 
 static void
@@ -27,7 +28,7 @@ print_verdict (const PstPipelineFile *file)
   guint n_warnings = file->diagnostics->len;
 
   if (n_warnings == 0)
-    pst_print (_("%s: no errors or warnings\n"), file->path);
+    pst_print (_ ("%s: no errors or warnings\n"), file->path);
   else
     pst_print (ngettext ("%s: no errors, %u warning\n", "%s: no errors, %u warnings\n", n_warnings),
                file->path, n_warnings);
@@ -50,6 +51,8 @@ check (const char *path)
 const PstCommand pst_command_check = {
   .name = "check",
   .operand = "PIPELINE",
-  .summary = N_("Find the mistakes in a pipeline, without reading any record"),
-                 .example = "penstock check pipeline.json", .options = options, .run = check,
-  };
+  .summary = N_ ("Find the mistakes in a pipeline, without reading any record"),
+  .example = "penstock check pipeline.json",
+  .options = options,
+  .run = check,
+};

@@ -17,7 +17,7 @@ pst_command_refuse (const PstCommand *command, const char *format, ...)
   va_end (args);
 
   pst_print_error ("%s", message);
-  pst_print_note (_("Try “penstock %s --help”."), command->name);
+  pst_print_note (_ ("Try “penstock %s --help”."), command->name);
   return PST_EXIT_USAGE;
 }
 
@@ -31,8 +31,8 @@ pst_command_read_number (const PstCommand *command, const char *option, const ch
     return TRUE;
   if (!g_ascii_string_to_unsigned (text, 10, min, max, &parsed, NULL))
     {
-      pst_command_refuse (command, _("%s takes a whole number from %u to %u, not “%s”"), option,
-                                      min, max, text);
+      pst_command_refuse (command, _ ("%s takes a whole number from %u to %u, not “%s”"), option,
+                          min, max, text);
       return FALSE;
     }
   *number = (guint) parsed;
@@ -69,7 +69,7 @@ refuse_options (const PstCommand *command, char **args, const GError *error)
                             : NULL;
 
   if (nearest)
-    return pst_command_refuse (command, _("%s; did you mean --%s?"), error->message, nearest);
+    return pst_command_refuse (command, _ ("%s; did you mean --%s?"), error->message, nearest);
   return pst_command_refuse (command, "%s", error->message);
 }
 
@@ -77,11 +77,11 @@ static PstExit
 print_help (const PstCommand *command, GOptionContext *context)
 {
   g_autofree char *program = g_strconcat ("penstock ", command->name, NULL);
-  g_autofree char *example = g_strdup_printf ("%s\n  %s", _("Example:"), command->example);
+  g_autofree char *example = g_strdup_printf ("%s\n  %s", _ ("Example:"), command->example);
   g_autofree char *help = NULL;
 
   g_set_prgname (program);
-  g_option_context_set_summary (context, _(command->summary));
+  g_option_context_set_summary (context, _ (command->summary));
   g_option_context_set_description (context, example);
   help = g_option_context_get_help (context, TRUE, NULL);
   pst_print ("%s", help);
@@ -97,8 +97,9 @@ pst_command_invoke (const PstCommand *command, char **args)
   g_autoptr (GError) error = NULL;
   gboolean wants_help = FALSE;
   const GOptionEntry common[] = {
-    { "help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, N_("Show this help") },
-      { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands }, G_OPTION_ENTRY_NULL,
+    { "help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, N_ ("Show this help") },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands },
+    G_OPTION_ENTRY_NULL,
   };
 
   /* GLib's own help exits without telling whether it could be written. */
@@ -111,9 +112,9 @@ pst_command_invoke (const PstCommand *command, char **args)
   if (wants_help)
     return print_help (command, context);
   if (!operands || !operands[0])
-    return pst_command_refuse (command, _("%s is missing"), command->operand);
+    return pst_command_refuse (command, _ ("%s is missing"), command->operand);
   if (operands[1])
-    return pst_command_refuse (command, _("there is one %s, so “%s” is too many"),
-                                           command->operand, operands[1]);
+    return pst_command_refuse (command, _ ("there is one %s, so “%s” is too many"),
+                               command->operand, operands[1]);
   return command->run (operands[0]);
 }

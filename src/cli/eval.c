@@ -17,9 +17,10 @@
 static char *language;
 
 static const GOptionEntry options[] = {
-  { "lang", 0, 0, G_OPTION_ARG_STRING, &language,
-    N_("The expression’s language: jmespath or lat"), N_("LANGUAGE") }, G_OPTION_ENTRY_NULL,
-  };
+  { "lang", 0, 0, G_OPTION_ARG_STRING, &language, N_ ("The expression’s language: jmespath or lat"),
+    N_ ("LANGUAGE") },
+  G_OPTION_ENTRY_NULL,
+};
 
 static const PstFormatSpec input_format = { .kind = PST_FORMAT_JSON, .whole_arrays = TRUE };
 
@@ -111,18 +112,19 @@ eval (const char *text)
   PstDialect dialect;
 
   if (!language)
-    return pst_command_refuse (&pst_command_eval, _("--lang is missing"));
+    return pst_command_refuse (&pst_command_eval, _ ("--lang is missing"));
   if (!pst_dialect_from_name (language, &dialect))
-    return pst_command_refuse (&pst_command_eval, _("there is no language “%s”"), language);
+    return pst_command_refuse (&pst_command_eval, _ ("there is no language “%s”"), language);
   if (!g_utf8_validate (text, -1, NULL))
-    return pst_command_refuse (&pst_command_eval, _("the expression is not UTF-8"));
+    return pst_command_refuse (&pst_command_eval, _ ("the expression is not UTF-8"));
   return evaluate (dialect, text);
 }
 
 const PstCommand pst_command_eval = {
   .name = "eval",
   .operand = "EXPRESSION",
-  .summary = N_("Evaluate an expression on each JSON value of the standard input"),
-                 .example = "penstock eval --lang jmespath 'items[].sku' < orders.jsonl",
-                 .options = options, .run = eval,
-  };
+  .summary = N_ ("Evaluate an expression on each JSON value of the standard input"),
+  .example = "penstock eval --lang jmespath 'items[].sku' < orders.jsonl",
+  .options = options,
+  .run = eval,
+};

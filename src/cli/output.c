@@ -57,8 +57,8 @@ pst_print_flush (void)
   if (ferror (stdout) && !has_failed)
     {
       has_failed = TRUE;
-      pst_print_error (_("cannot write the output: %s"),
-                          g_strerror (write_error ? write_error : EIO));
+      pst_print_error (_ ("cannot write the output: %s"),
+                       g_strerror (write_error ? write_error : EIO));
     }
   return !has_failed;
 }

@@ -10,7 +10,7 @@
 #define PST_VENDOR_FUNCTION_OPTION(names)                                                          \
   {                                                                                                \
     "vendor-function", 0, 0, G_OPTION_ARG_STRING_ARRAY, (names),                                   \
-        N_("Declare a function that only the vendor’s system has; may be repeated"), N_("NAME")   \
+        N_ ("Declare a function that only the vendor’s system has; may be repeated"), N_ ("NAME")  \
   }
 
 typedef struct

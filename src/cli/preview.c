@@ -19,20 +19,21 @@ static char **vendor_functions;
 
 static const GOptionEntry options[] = {
   { "records", 0, 0, G_OPTION_ARG_FILENAME, &records_path,
-    N_("Read this file of records in place of the source"), N_("FILE") },
-    { "sample", 0, 0, G_OPTION_ARG_FILENAME, &sample_path,
-      N_("Read a saved sample in place of the source"), N_("FILE") },
-      { "stream", 0, 0, G_OPTION_ARG_STRING, &stream_name,
-        N_("Read only this topic or file group"), N_("NAME") },
-        { "target", 0, 0, G_OPTION_ARG_FILENAME, &target_uri,
-          N_("Bind values to this target’s column types; nothing is written"), N_("URI") },
-          { "limit", 0, 0, G_OPTION_ARG_STRING, &limit_text,
-            N_("Read at most N records of each stream (1000)"), N_("N") },
-            { "now", 0, 0, G_OPTION_ARG_STRING, &now_text,
-              N_("The time that now() gives, in ISO 8601"), N_("TIME") },
-              { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Print the result as JSON") },
-                PST_VENDOR_FUNCTION_OPTION (&vendor_functions), G_OPTION_ENTRY_NULL,
-             };
+    N_ ("Read this file of records in place of the source"), N_ ("FILE") },
+  { "sample", 0, 0, G_OPTION_ARG_FILENAME, &sample_path,
+    N_ ("Read a saved sample in place of the source"), N_ ("FILE") },
+  { "stream", 0, 0, G_OPTION_ARG_STRING, &stream_name, N_ ("Read only this topic or file group"),
+    N_ ("NAME") },
+  { "target", 0, 0, G_OPTION_ARG_FILENAME, &target_uri,
+    N_ ("Bind values to this target’s column types; nothing is written"), N_ ("URI") },
+  { "limit", 0, 0, G_OPTION_ARG_STRING, &limit_text,
+    N_ ("Read at most N records of each stream (1000)"), N_ ("N") },
+  { "now", 0, 0, G_OPTION_ARG_STRING, &now_text, N_ ("The time that now() gives, in ISO 8601"),
+    N_ ("TIME") },
+  { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print the result as JSON") },
+  PST_VENDOR_FUNCTION_OPTION (&vendor_functions),
+  G_OPTION_ENTRY_NULL,
+};
 
 static void
 add_error (PstPipelineFile *file, const char *code, const GError *error)
@@ -97,8 +98,8 @@ open_sample (guint limit, GError **error)
 
   if (narrow && stream_name && pst_sample_get_length (narrow) == 0)
     {
-      g_set_error (error, PST_SOURCE_ERROR, PST_SOURCE_ERROR_EMPTY,
-                   _("%s has no records of “%s”"), sample_path, stream_name);
+      g_set_error (error, PST_SOURCE_ERROR, PST_SOURCE_ERROR_EMPTY, _ ("%s has no records of “%s”"),
+                   sample_path, stream_name);
       return NULL;
     }
   return g_steal_pointer (&narrow);
@@ -147,7 +148,7 @@ print_preview (const PstPipelineFile *file, const PstPreview *preview)
     {
       pst_preview_append_text (out, preview);
       if (pst_sample_get_end (pst_preview_get_sample (preview)) == PST_SAMPLE_END_FULL)
-        g_string_append (out, _("Reading stopped at the limit; --limit raises it.\n"));
+        g_string_append (out, _ ("Reading stopped at the limit; --limit raises it.\n"));
     }
   pst_print_text (out);
 
@@ -176,12 +177,12 @@ run_preview (const char *path)
   PstValue now = pst_null ();
 
   if (records_path && sample_path)
-    return pst_command_refuse (command, _("give --records or --sample, not both"));
+    return pst_command_refuse (command, _ ("give --records or --sample, not both"));
   if (!pst_command_read_number (command, "--limit", limit_text, 1, G_MAXINT, &limit))
     return PST_EXIT_USAGE;
   if (now_text && !pst_timestamp_parse_iso (now_text, strlen (now_text), &now))
     return pst_command_refuse (
-        command, _("--now takes a time such as 2031-05-09T14:30:00Z, not “%s”"), now_text);
+        command, _ ("--now takes a time such as 2031-05-09T14:30:00Z, not “%s”"), now_text);
   if (target_uri && !pst_target_check_uri (target_uri, &error))
     return pst_command_refuse (command, "%s", error->message);
   return preview_file (path, limit, now);
@@ -190,7 +191,8 @@ run_preview (const char *path)
 const PstCommand pst_command_preview = {
   .name = "preview",
   .operand = "PIPELINE",
-  .summary = N_("Show the rows that a pipeline makes of a sample of its records"),
-                 .example = "penstock preview pipeline.json --records orders.jsonl --limit 20",
-                 .options = options, .run = run_preview,
-  };
+  .summary = N_ ("Show the rows that a pipeline makes of a sample of its records"),
+  .example = "penstock preview pipeline.json --records orders.jsonl --limit 20",
+  .options = options,
+  .run = run_preview,
+};

@@ -21,19 +21,20 @@ static char **vendor_functions;
 
 static const GOptionEntry options[] = {
   { "target", 0, 0, G_OPTION_ARG_FILENAME, &target_uri,
-    N_("Load into sqlite:FILE or jsonl:DIR (a SQLite file beside the pipeline)"), N_("URI") },
-    { "records", 0, 0, G_OPTION_ARG_FILENAME, &records_path,
-      N_("Read this file of records in place of the source"), N_("FILE") },
-      { "stream", 0, 0, G_OPTION_ARG_STRING, &stream_name,
-        N_("Read only this topic or file group"), N_("NAME") },
-        { "until-end", 0, 0, G_OPTION_ARG_NONE, &until_end,
-          N_("Stop at the end that a topic has now, and wait for no more") },
-          { "max-errors", 0, 0, G_OPTION_ARG_STRING, &max_errors_text,
-            N_("Stop once more than N records have failed (no limit)"), N_("N") },
-            { "threads", 0, 0, G_OPTION_ARG_STRING, &threads_text,
-              N_("Transform on N threads (one for each core)"), N_("N") },
-              PST_VENDOR_FUNCTION_OPTION (&vendor_functions), G_OPTION_ENTRY_NULL,
-            };
+    N_ ("Load into sqlite:FILE or jsonl:DIR (a SQLite file beside the pipeline)"), N_ ("URI") },
+  { "records", 0, 0, G_OPTION_ARG_FILENAME, &records_path,
+    N_ ("Read this file of records in place of the source"), N_ ("FILE") },
+  { "stream", 0, 0, G_OPTION_ARG_STRING, &stream_name, N_ ("Read only this topic or file group"),
+    N_ ("NAME") },
+  { "until-end", 0, 0, G_OPTION_ARG_NONE, &until_end,
+    N_ ("Stop at the end that a topic has now, and wait for no more") },
+  { "max-errors", 0, 0, G_OPTION_ARG_STRING, &max_errors_text,
+    N_ ("Stop once more than N records have failed (no limit)"), N_ ("N") },
+  { "threads", 0, 0, G_OPTION_ARG_STRING, &threads_text,
+    N_ ("Transform on N threads (one for each core)"), N_ ("N") },
+  PST_VENDOR_FUNCTION_OPTION (&vendor_functions),
+  G_OPTION_ENTRY_NULL,
+};
 
 static guint64
 count_rows (const PstRunProgress *progress)
@@ -49,8 +50,10 @@ static void
 progress_cb (const PstRunProgress *progress, gpointer bar)
 {
   double rate = (double) progress->n_bytes / MAX (progress->seconds, 0.001) / 1e6;
-  g_autofree char *label = g_strdup_printf (_("%llu records, %llu rows, %llu failed, %.0f MB/s"), (unsigned long long) progress->n_records,
-      (unsigned long long) count_rows (progress), (unsigned long long) progress->n_set_aside, rate);
+  g_autofree char *label = g_strdup_printf (_ ("%llu records, %llu rows, %llu failed, %.0f MB/s"),
+                                            (unsigned long long) progress->n_records,
+                                            (unsigned long long) count_rows (progress),
+                                            (unsigned long long) progress->n_set_aside, rate);
 
   pst_progress_bar_update (bar, progress->fraction, label);
 }
@@ -59,12 +62,12 @@ progress_cb (const PstRunProgress *progress, gpointer bar)
 static void
 print_counts (const PstPlan *plan, const PstRunProgress *totals)
 {
-  const char *headings[] = { _("rows"), _("loaded"), _("filtered"), _("failed") };
+  const char *headings[] = { _ ("rows"), _ ("loaded"), _ ("filtered"), _ ("failed") };
 
   for (gsize i = 0; i < G_N_ELEMENTS (headings); i++)
     pst_print ("%*s%s", (int) MAX (COUNT_WIDTH - g_utf8_strlen (headings[i], -1), 1), "",
                headings[i]);
-  pst_print ("  %s\n", _("table"));
+  pst_print ("  %s\n", _ ("table"));
 
   for (guint i = 0; i < totals->n_tables; i++)
     {
@@ -99,12 +102,12 @@ static void
 print_ending (const PstRunReport *report)
 {
   if (report->stopped)
-    pst_print ("%s\n", _("Stopped. The next run goes on from here."));
+    pst_print ("%s\n", _ ("Stopped. The next run goes on from here."));
   else if (report->totals.n_records == 0 && report->resumed)
-    pst_print (_("Nothing new: %s already has every record.\n%s\n"), report->target,
-                  report->start_over);
+    pst_print (_ ("Nothing new: %s already has every record.\n%s\n"), report->target,
+               report->start_over);
   else if (report->totals.n_records == 0)
-    pst_print ("%s\n", _("Nothing to load: the source has no records."));
+    pst_print ("%s\n", _ ("Nothing to load: the source has no records."));
 }
 
 static void
@@ -185,7 +188,8 @@ run_command (const char *path)
 const PstCommand pst_command_run = {
   .name = "run",
   .operand = "PIPELINE",
-  .summary = N_("Load a pipeline’s records into a target, from where the last run stopped"),
-                 .example = "penstock run pipeline.json --target sqlite:shop.db --until-end",
-                 .options = options, .run = run_command,
-  };
+  .summary = N_ ("Load a pipeline’s records into a target, from where the last run stopped"),
+  .example = "penstock run pipeline.json --target sqlite:shop.db --until-end",
+  .options = options,
+  .run = run_command,
+};

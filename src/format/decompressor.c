@@ -112,7 +112,7 @@ convert (PstDecompressor *self, char *buffer, gsize size, GError **error)
   if (problem && !g_error_matches (problem, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
     {
       g_set_error (error, PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_FILE,
-                   _("the %s data is damaged: %s"), self->codec->name, problem->message);
+                   _ ("the %s data is damaged: %s"), self->codec->name, problem->message);
       return -1;
     }
   self->bytes_read +=
@@ -139,7 +139,7 @@ read_compressed (PstDecompressor *self, char *buffer, gsize size, GCancellable *
       if (n_read == 0 && self->inside_member)
         {
           g_set_error (error, PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_FILE,
-                       _("the %s data is cut short"), self->codec->name);
+                       _ ("the %s data is cut short"), self->codec->name);
           return -1;
         }
       if (n_read <= 0)

@@ -18,7 +18,7 @@ pst_format_error_quark (void)
 const char *
 pst_record_too_large (void)
 {
-  return _("the record is larger than the limit of 64 MiB");
+  return _ ("the record is larger than the limit of 64 MiB");
 }
 
 PstReader *

@@ -310,7 +310,7 @@ begin (PstReader *reader, GError **error)
   if (pst_input_starts_with (input, "\xff\xfe", 2) || pst_input_starts_with (input, "\xfe\xff", 2))
     {
       g_set_error_literal (error, PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_FILE,
-                           _("the file is in UTF-16, and JSON must be in UTF-8"));
+                           _ ("the file is in UTF-16, and JSON must be in UTF-8"));
       return FALSE;
     }
   framing->has_lists = skip_to_record (reader) && starts_with_list (reader);
@@ -334,6 +334,6 @@ pst_json_cut (PstReader *reader, PstRecord *record, GError **error)
 
   if (framing->in_list && !framing->after_broken_record)
     g_set_error_literal (error, PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_FILE,
-                         _("the file is cut short: its array of records has no closing “]”"));
+                         _ ("the file is cut short: its array of records has no closing “]”"));
   return FALSE;
 }

@@ -29,7 +29,7 @@ G_GNUC_NO_INLINE static const char *
 fail (Parser *parser, const char *at, const char *message)
 {
   parser->error->offset = (gsize) (at - parser->start);
-  parser->error->message = at == parser->end ? _("the text is cut short") : message;
+  parser->error->message = at == parser->end ? _ ("the text is cut short") : message;
   return NULL;
 }
 
@@ -119,9 +119,9 @@ read_number_or_word (Parser *parser, const char *at, PstValue *value)
   if (has_word (parser, at, "false"))
     return at + 5;
   if (has_word (parser, at, "NaN") || has_word (parser, at, "Infinity"))
-    return fail (parser, at, _("JSON has no NaN or Infinity"));
+    return fail (parser, at, _ ("JSON has no NaN or Infinity"));
   return fail (parser, at,
-               first == '\'' ? _("a string needs double quotes") : _("expected a value"));
+               first == '\'' ? _ ("a string needs double quotes") : _ ("expected a value"));
 }
 
 /* Steps over the opening bracket, and over the closing one if the container is empty. */
@@ -129,7 +129,7 @@ static inline const char *
 open_container (Parser *parser, const char *at, char closer, gboolean *more)
 {
   if (G_UNLIKELY (parser->depth == PST_MAX_NESTING))
-    return fail (parser, at, _("nested deeper than the limit of 512 levels"));
+    return fail (parser, at, _ ("nested deeper than the limit of 512 levels"));
   at = skip_space (parser, at + 1);
   *more = peek (parser, at) != closer;
   parser->depth += (guint) *more;
@@ -146,7 +146,7 @@ end_item (Parser *parser, const char *at, char closer, gboolean *more)
   if (peek (parser, at) == ',')
     return skip_space (parser, at + 1);
   if (G_UNLIKELY (peek (parser, at) != closer))
-    return fail (parser, at, closer == '}' ? _("expected “,” or “}”") : _("expected “,” or “]”"));
+    return fail (parser, at, closer == '}' ? _ ("expected “,” or “}”") : _ ("expected “,” or “]”"));
   parser->depth--;
   *more = FALSE;
   return at + 1;
@@ -157,12 +157,12 @@ static inline const char *
 read_key (Parser *parser, const char *at, PstValue *key)
 {
   if (G_UNLIKELY (peek (parser, at) != '"'))
-    return fail (parser, at, _("expected a key in double quotes"));
+    return fail (parser, at, _ ("expected a key in double quotes"));
   if (G_UNLIKELY (!(at = read_string (parser, at, key))))
     return NULL;
   at = skip_space (parser, at);
   if (G_UNLIKELY (peek (parser, at) != ':'))
-    return fail (parser, at, _("expected “:”"));
+    return fail (parser, at, _ ("expected “:”"));
   return skip_space (parser, at + 1);
 }
 
@@ -302,7 +302,7 @@ pst_json_parse (const char *text, gsize length, const PstSelection *selection, P
   const char *at = read_value (&parser, skip_space (&parser, text), selection, value);
 
   if (at && (at = skip_space (&parser, at)) != parser.end)
-    at = fail (&parser, at, _("there is more text after the end of the value"));
+    at = fail (&parser, at, _ ("there is more text after the end of the value"));
   if (parser.stack != first_stack)
     g_free (parser.stack);
   return at != NULL;

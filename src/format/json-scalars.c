@@ -33,7 +33,7 @@ read_escape (const char **cursor, const char *end, gunichar *character)
   const char *at = *cursor;
 
   if (end - at < 2)
-    return _("the string is not closed");
+    return _ ("the string is not closed");
 
   const char *letter = memchr (letters, at[1], sizeof letters - 1);
 
@@ -44,19 +44,19 @@ read_escape (const char **cursor, const char *end, gunichar *character)
       return NULL;
     }
   if (at[1] != 'u')
-    return _("JSON has no such escape; write a backslash as \\\\");
+    return _ ("JSON has no such escape; write a backslash as \\\\");
 
   int unit = read_unicode_escape (at, end);
 
   if (unit < 0)
-    return _("\\u needs four hexadecimal digits");
+    return _ ("\\u needs four hexadecimal digits");
   at += UNICODE_ESCAPE_LENGTH;
   if (unit >= 0xd800 && unit <= 0xdfff)
     {
       int low = read_unicode_escape (at, end);
 
       if (unit > 0xdbff || low < 0xdc00 || low > 0xdfff)
-        return _("this \\u escape is half of a surrogate pair, and stands for no character");
+        return _ ("this \\u escape is half of a surrogate pair, and stands for no character");
       unit = 0x10000 + ((unit - 0xd800) << 10) + (low - 0xdc00);
       at += UNICODE_ESCAPE_LENGTH;
     }
@@ -73,7 +73,7 @@ skip_beyond_ascii (const char **cursor, const char *end)
   while (stop < end && (guchar) *stop >= 0x80)
     stop++;
   if (!g_utf8_validate_len (*cursor, (gsize) (stop - *cursor), cursor))
-    return _("the text is not UTF-8");
+    return _ ("the text is not UTF-8");
   return NULL;
 }
 
@@ -87,11 +87,11 @@ find_closing_quote (const char **cursor, const char *end, gboolean *has_escapes)
       gunichar character;
 
       if (at == end || *at == '\n' || *at == '\r')
-        return _("the string is not closed");
+        return _ ("the string is not closed");
       if (*at == '"')
         return NULL;
       if ((guchar) *at < ' ')
-        return _("a tab or other control character in a string must be escaped");
+        return _ ("a tab or other control character in a string must be escaped");
 
       *has_escapes |= *at == '\\';
       problem =
@@ -166,14 +166,14 @@ skip_fraction_and_exponent (const char **cursor, const char *end)
     {
       ++*cursor;
       if (!skip_digits (cursor, end))
-        return _("expected a digit after the decimal point");
+        return _ ("expected a digit after the decimal point");
     }
   if (*cursor < end && (**cursor == 'e' || **cursor == 'E'))
     {
       ++*cursor;
       *cursor += *cursor < end && (**cursor == '+' || **cursor == '-');
       if (!skip_digits (cursor, end))
-        return _("expected a digit in the exponent");
+        return _ ("expected a digit in the exponent");
     }
   return NULL;
 }
@@ -192,9 +192,9 @@ pst_json_read_number (const char **cursor, const char *end, PstValue *number)
 
   *cursor = digits;
   if (point == digits)
-    return _("expected a digit");
+    return _ ("expected a digit");
   if (*digits == '0' && point - digits > 1)
-    return _("a number cannot start with a zero");
+    return _ ("a number cannot start with a zero");
 
   *cursor = point;
   const char *problem = skip_fraction_and_exponent (cursor, end);

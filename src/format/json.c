@@ -12,15 +12,15 @@ report (const PstRecord *record, const char *text, const PstJsonError *problem, 
 
   if (record->length == 0)
     g_set_error_literal (error, PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_RECORD,
-                         _("the message is empty"));
+                         _ ("the message is empty"));
   else if (place.line == 1)
     g_set_error (error, PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_RECORD,
-                 _("invalid JSON at character %u: %s"), place.column, problem->message);
+                 _ ("invalid JSON at character %u: %s"), place.column, problem->message);
   else
     g_set_error (error, PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_RECORD,
-                 _("invalid JSON at line %lld, column %u: %s"),
-                    (long long) MAX (record->line, 1) + place.line - 1, place.column,
-                    problem->message);
+                 _ ("invalid JSON at line %lld, column %u: %s"),
+                 (long long) MAX (record->line, 1) + place.line - 1, place.column,
+                 problem->message);
 }
 
 static gboolean

@@ -19,25 +19,25 @@ static char *
 summarize (const PstPreviewRecord *record)
 {
   if (!record->record->bytes)
-    return g_strdup (_("Tombstone"));
+    return g_strdup (_ ("Tombstone"));
   if (record->problem && record->record->length == 0)
-    return g_strdup (_("Empty message"));
+    return g_strdup (_ ("Empty message"));
   if (record->problem)
-    return g_strdup_printf (_("Unreadable: %s"), record->problem);
+    return g_strdup_printf (_ ("Unreadable: %s"), record->problem);
   if (record->n_outcomes == 0)
-    return g_strdup (_("Read by no table"));
+    return g_strdup (_ ("Read by no table"));
 
   for (guint i = 0; i < record->n_outcomes; i++)
     {
       const PstOutcome *outcome = &record->outcomes[i];
 
       if (outcome->fate.kind == PST_FATE_FAILED)
-        return g_strdup_printf (_("Failed in %s: %s"),
-                                   pst_table_get_short_name (outcome->route->table),
-                                   outcome->fate.failure->message);
+        return g_strdup_printf (_ ("Failed in %s: %s"),
+                                pst_table_get_short_name (outcome->route->table),
+                                outcome->fate.failure->message);
     }
   if (record->fate == PST_FATE_FILTERED)
-    return g_strdup (_("Filtered"));
+    return g_strdup (_ ("Filtered"));
   return g_strdup_printf (ngettext ("%u row", "%u rows", record->n_rows), record->n_rows);
 }
 

@@ -125,9 +125,9 @@ transform_records (PstPreview *self, GCancellable *cancellable)
       if (pst_arena_get_size (self->arena) > PST_PREVIEW_MAX_SIZE)
         {
           pst_diagnose_warning (self->diagnostics, get_streams_span (self->plan), "preview-full",
-                                _("the preview stops at record %u of %u, because its rows have "
-                                  "reached the limit of %u MiB"),
-                                   i, n_records, (guint) (PST_PREVIEW_MAX_SIZE / PST_MIB));
+                                _ ("the preview stops at record %u of %u, because its rows have "
+                                   "reached the limit of %u MiB"),
+                                i, n_records, (guint) (PST_PREVIEW_MAX_SIZE / PST_MIB));
           break;
         }
       transform_record (self, transformer, i);
@@ -150,8 +150,8 @@ warn_of_unread_streams (PstPreview *self)
           && count_routes_taking (self->plan, sampled) == 0
           && g_hash_table_add (seen, (gpointer) sampled->stream))
         pst_diagnose_warning (self->diagnostics, get_streams_span (self->plan), "unread-stream",
-                              _("the sample has records of “%s”, which no table reads"),
-                                 sampled->stream);
+                              _ ("the sample has records of “%s”, which no table reads"),
+                              sampled->stream);
     }
 }
 

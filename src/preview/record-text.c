@@ -164,12 +164,12 @@ print_record (Printer *printer, const PstPreviewRecord *record)
 {
   if (!record->record->bytes)
     {
-      g_string_append (printer->out, _("A tombstone: a message with no value"));
+      g_string_append (printer->out, _ ("A tombstone: a message with no value"));
       return PST_RECORD_TEXT_TOMBSTONE;
     }
   if (record->problem && record->record->length == 0)
     {
-      g_string_append (printer->out, _("An empty message: a value of no bytes"));
+      g_string_append (printer->out, _ ("An empty message: a value of no bytes"));
       return PST_RECORD_TEXT_EMPTY;
     }
   if (record->problem)

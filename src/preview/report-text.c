@@ -69,9 +69,8 @@ fill_column (Column *column, const PstPreviewTable *table, guint index)
   PstTypeKind kind = pst_type_get_kind (described->type);
   g_autofree char *type = pst_type_to_string (described->type);
 
-  column_init (column, described->name,
-               described->unavailable
-               ? _("unavailable") : type, kind >= PST_TYPE_TINYINT && kind <= PST_TYPE_DOUBLE);
+  column_init (column, described->name, described->unavailable ? _ ("unavailable") : type,
+               kind >= PST_TYPE_TINYINT && kind <= PST_TYPE_DOUBLE);
   for (guint row = 0; row < table->n_rows; row++)
     {
       g_autofree char *text =
@@ -188,9 +187,9 @@ append_failure (GString *out, const PstOutcome *outcome)
   if (failure->stage == PST_STAGE_DECODE)
     append_sentence (out, "%s", failure->message);
   else if (failure->column)
-    append_sentence (out, _("table %s, column %s: %s"), table, failure->column, failure->message);
+    append_sentence (out, _ ("table %s, column %s: %s"), table, failure->column, failure->message);
   else
-    append_sentence (out, _("table %s: %s"), table, failure->message);
+    append_sentence (out, _ ("table %s: %s"), table, failure->message);
 }
 
 /* Returns whether it has any. */
@@ -210,7 +209,7 @@ append_failures (GString *out, const PstPreviewRecord *record)
         {
           g_autofree char *place = pst_record_describe_place (record->record);
 
-          append_sentence (out, _("Record %u failed, at %s"), outcome->record + 1, place);
+          append_sentence (out, _ ("Record %u failed, at %s"), outcome->record + 1, place);
         }
       has_failed = TRUE;
 

@@ -54,8 +54,9 @@ pst_run_check (const PstPlan *plan, PstDiagnostics *diagnostics)
 
   if (unavailable)
     pst_diagnose_error (diagnostics, unavailable->span, "vendor-only",
-                        _("only the vendor’s system can compute “%s”, so this pipeline previews but cannot be run"),
-                           name);
+                        _ ("only the vendor’s system can compute “%s”, so this pipeline previews "
+                           "but cannot be run"),
+                        name);
   return unavailable == NULL;
 }
 
@@ -70,8 +71,8 @@ check_plan (const PstPlan *plan, GError **error)
     return TRUE;
   first = diagnostics->pdata[0];
   place = pst_text_locate (plan->text, first->span.start);
-  g_set_error (error, PST_RUN_ERROR, PST_RUN_ERROR_CANNOT_RUN,
-               _("Line %u, column %u: %s"), place.line, place.column, first->message);
+  g_set_error (error, PST_RUN_ERROR, PST_RUN_ERROR_CANNOT_RUN, _ ("Line %u, column %u: %s"),
+               place.line, place.column, first->message);
   return FALSE;
 }
 
@@ -90,7 +91,7 @@ choose_streams (const PstPlan *plan, const PstRunOptions *options, GError **erro
       if (stream->source.kind == PST_SOURCE_NONE && !options->records)
         {
           g_set_error_literal (error, PST_RUN_ERROR, PST_RUN_ERROR_CANNOT_RUN,
-                               _("The pipeline has no source, so it needs a file of records"));
+                               _ ("The pipeline has no source, so it needs a file of records"));
           return NULL;
         }
       g_ptr_array_add (streams, stream);
@@ -99,7 +100,7 @@ choose_streams (const PstPlan *plan, const PstRunOptions *options, GError **erro
   if (streams->len == 0 && options->stream)
     {
       g_set_error (error, PST_RUN_ERROR, PST_RUN_ERROR_CANNOT_RUN,
-                   _("The pipeline has no stream “%s”"), options->stream);
+                   _ ("The pipeline has no stream “%s”"), options->stream);
       return NULL;
     }
   return g_steal_pointer (&streams);
@@ -227,8 +228,9 @@ write_load (Run *run, PstLoad *load, GError **error)
   if (passes_error_limit (run, load))
     {
       g_set_error (error, PST_RUN_ERROR, PST_RUN_ERROR_TOO_MANY_FAILURES,
-                   _("More records failed than the limit of %llu. The last of them were not committed, and the next run will meet them again."),
-                      (unsigned long long) *run->options->max_errors);
+                   _ ("More records failed than the limit of %llu. The last of them were not "
+                      "committed, and the next run will meet them again."),
+                   (unsigned long long) *run->options->max_errors);
       return FALSE;
     }
   count (&run->written, load);

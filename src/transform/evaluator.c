@@ -100,7 +100,7 @@ pst_evaluator_reserve (PstEvaluator *evaluator, const PstExpr *expr, guint64 siz
   if (size > PST_MAX_COMPUTED_SIZE
       || pst_arena_get_size (evaluator->arena) + size > evaluator->arena_limit)
     pst_evaluator_fail (evaluator, expr, pst_null (),
-                        _("the values computed from one record pass the limit of 256 MiB"));
+                        _ ("the values computed from one record pass the limit of 256 MiB"));
   return !evaluator->failure;
 }
 

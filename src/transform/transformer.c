@@ -117,10 +117,10 @@ passes (PstEvaluator *evaluator, const PstExpr *filter, PstValue record)
     {
       g_autofree char *given = pst_value_describe (result);
 
-      pst_evaluator_fail (
-          evaluator, filter, result,
-          pst_arena_printf (evaluator->arena, _("a filter must give true or false, but gave %s"),
-                                                 given));
+      pst_evaluator_fail (evaluator, filter, result,
+                          pst_arena_printf (evaluator->arena,
+                                            _ ("a filter must give true or false, but gave %s"),
+                                            given));
     }
   return !failed_at (evaluator, PST_STAGE_FILTER, NULL) && result.kind == PST_BOOLEAN
          && result.boolean;
@@ -137,7 +137,7 @@ bind_to_column (Passage *passage, const PstColumn *column, const PstExpr *expr, 
     return pst_evaluator_fail (evaluator, expr, value, reason);
   if (column->not_null && bound.kind == PST_NULL)
     return pst_evaluator_fail (evaluator, expr, value,
-                               _("the column is NOT NULL, but has no value"));
+                               _ ("the column is NOT NULL, but has no value"));
   return bound;
 }
 
@@ -272,7 +272,7 @@ explode (Passage *passage, const PstStep *step, guint next_step)
       n_rows = MAX (n_rows, arrays[i].length);
       if (passage->n_rows_exploded + n_rows > PST_MAX_ROWS_PER_RECORD)
         pst_evaluator_fail (evaluator, expr, pst_integer (n_rows),
-                            _("the record explodes into more than the limit of 65,536 rows"));
+                            _ ("the record explodes into more than the limit of 65,536 rows"));
       if (evaluator->failure)
         {
           failed_at (evaluator, PST_STAGE_EXPLODE, find_column_of (passage->route, expr));

@@ -112,7 +112,7 @@ copy_point (Wkt *wkt, Point *point)
   if (!read_coordinate (wkt, &point->longitude) || !read_coordinate (wkt, &point->latitude))
     return FALSE;
   if (read_coordinate (wkt, &third))
-    return refuse (wkt, _("a point has more than two coordinates"));
+    return refuse (wkt, _ ("a point has more than two coordinates"));
 
   *point = normalize_point (*point);
   append_coordinate (wkt->out, point->longitude);
@@ -137,10 +137,10 @@ copy_path (Wkt *wkt, gboolean is_ring)
     return FALSE;
 
   if (!is_ring)
-    return n_points >= 2 || refuse (wkt, _("a line needs at least two points"));
+    return n_points >= 2 || refuse (wkt, _ ("a line needs at least two points"));
   if (first.longitude != last.longitude || first.latitude != last.latitude)
-    return refuse (wkt, _("a ring does not end where it starts"));
-  return n_points >= 4 || refuse (wkt, _("a ring needs at least four points"));
+    return refuse (wkt, _ ("a ring does not end where it starts"));
+  return n_points >= 4 || refuse (wkt, _ ("a ring needs at least four points"));
 }
 
 static gboolean
@@ -161,11 +161,11 @@ copy_geometry (Wkt *wkt, PstTypeKind kind, const char *keyword)
   Point point;
 
   if (!skip_token (wkt, "SRID=4326;") && skip_token (wkt, "SRID="))
-    return refuse (wkt, _("only SRID 4326, longitude and latitude, is known"));
+    return refuse (wkt, _ ("only SRID 4326, longitude and latitude, is known"));
   if (!copy_token (wkt, keyword))
     return FALSE;
   if (skip_token (wkt, "Z") || skip_token (wkt, "M"))
-    return refuse (wkt, _("a point has more than two coordinates"));
+    return refuse (wkt, _ ("a point has more than two coordinates"));
   if (skip_token (wkt, "EMPTY"))
     {
       g_string_append (wkt->out, " EMPTY");
@@ -207,6 +207,6 @@ pst_bind_geometry (const PstType *type, PstValue *value, PstArena *arena)
     }
   if (wkt.problem)
     return wkt.problem;
-  return pst_arena_printf (arena, _("it is not well-known text such as %s%s"), keyword,
-                                     shapes[type->kind].example);
+  return pst_arena_printf (arena, _ ("it is not well-known text such as %s%s"), keyword,
+                           shapes[type->kind].example);
 }

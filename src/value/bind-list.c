@@ -208,9 +208,9 @@ pst_bind_list (const PstType *type, PstValue *value, PstArena *arena)
   PstValue *items;
 
   if (value->kind == PST_STRING && !parse_list (pst_bind_trim (*value), type, arena, value))
-    return _("it is not a list such as [1, 2]");
+    return _ ("it is not a list such as [1, 2]");
   if (value->kind != PST_ARRAY)
-    return _("it is not an array");
+    return _ ("it is not an array");
   if (type->kind == PST_TYPE_TUPLE && value->length != type->n_elements)
     return pst_arena_printf (arena, ngettext ("it has %u item", "it has %u items", value->length),
                              value->length);
@@ -221,7 +221,7 @@ pst_bind_list (const PstType *type, PstValue *value, PstArena *arena)
       const char *reason;
 
       if (!pst_type_bind (type_of_item (type, i), value->items[i], arena, &items[i], &reason))
-        return pst_arena_printf (arena, _("at item %u, %s"), i + 1, reason);
+        return pst_arena_printf (arena, _ ("at item %u, %s"), i + 1, reason);
     }
   *value = pst_array (items, value->length);
   return NULL;

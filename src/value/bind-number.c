@@ -109,17 +109,17 @@ convert_to_number (PstValue *value, PstArena *arena)
         return NULL;
       if (text.length > 1 && g_ascii_isdigit (text.text[text.length - 1])
           && memchr (text.text, ',', text.length))
-        return _("it is not a number; write a decimal point, and no commas");
-      return _("it is not a number");
+        return _ ("it is not a number; write a decimal point, and no commas");
+      return _ ("it is not a number");
     }
-  return pst_value_is_number (*value) ? NULL : _("it is not a number");
+  return pst_value_is_number (*value) ? NULL : _ ("it is not a number");
 }
 
 static const char *
 convert_to_finite_number (PstValue *value, PstArena *arena)
 {
   if (value->kind == PST_DOUBLE && !isfinite (value->real))
-    return _("it is not a finite number");
+    return _ ("it is not a finite number");
   return convert_to_number (value, arena);
 }
 
@@ -151,9 +151,9 @@ pst_bind_integer (const PstType *type, PstValue *value, PstArena *arena)
 
   digits_init (&digits, *value);
   if (digits.n_fraction > 0)
-    return _("it is not a whole number");
-  return pst_arena_printf (arena, _("the range is %lld to %lld"), (long long) (-max - 1),
-                                     (long long) max);
+    return _ ("it is not a whole number");
+  return pst_arena_printf (arena, _ ("the range is %lld to %lld"), (long long) (-max - 1),
+                           (long long) max);
 }
 
 const char *
@@ -174,9 +174,9 @@ pst_bind_decimal (const PstType *type, PstValue *value, PstArena *arena)
 
   digits_init (&digits, *value);
   if (digits.first && digits.n_whole > max_whole)
-    return _("it has too many digits before the point");
+    return _ ("it has too many digits before the point");
   if (digits.n_fraction > type->scale)
-    return _("it has too many digits after the point, and would have to be rounded");
+    return _ ("it has too many digits after the point, and would have to be rounded");
   if (value->kind != PST_INTEGER || type->scale > 0)
     *value = digits_to_decimal (&digits, type->scale, arena);
   return NULL;
@@ -234,7 +234,7 @@ pst_bind_real (const PstType *type, PstValue *value, PstArena *arena)
 
   real = single ? round_to_float (*value, arena) : pst_number_to_double (*value);
   if (isinf (real) && !(value->kind == PST_DOUBLE && isinf (value->real)))
-    return _("it is too large");
+    return _ ("it is too large");
   *value = pst_double (real);
   value->flags = single ? PST_VALUE_SINGLE : 0;
   return NULL;

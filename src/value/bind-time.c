@@ -19,7 +19,7 @@ convert_millis (PstValue *value, PstArena *arena)
 
   if (pst_number_compare (*value, pst_integer (PST_MIN_SECONDS * 1000)) < 0
       || pst_number_compare (*value, pst_integer ((PST_MAX_SECONDS + 1) * 1000)) >= 0)
-    return _("as milliseconds since 1970 it is outside the years 0 to 9999");
+    return _ ("as milliseconds since 1970 it is outside the years 0 to 9999");
 
   if (!pst_number_to_integer (*value, &millis))
     {
@@ -30,7 +30,7 @@ convert_millis (PstValue *value, PstArena *arena)
           || !pst_number_subtract (*value, whole, arena, &fraction)
           || !pst_number_multiply (fraction, pst_integer (NANOS_PER_MILLI), arena, &fraction)
           || !pst_number_to_integer (fraction, &nanos))
-        return _("as milliseconds it is finer than a nanosecond");
+        return _ ("as milliseconds it is finer than a nanosecond");
     }
 
   *value = pst_timestamp_from_millis (millis);
@@ -52,8 +52,9 @@ static const char *
 describe_accepted_forms (const PstType *type)
 {
   if (type->kind == PST_TYPE_DATE)
-    return _("it is not a real date written as 2031-05-09");
-  return _("it is neither a real time written as 2031-05-09T14:30:00Z nor milliseconds since 1970");
+    return _ ("it is not a real date written as 2031-05-09");
+  return _ (
+      "it is neither a real time written as 2031-05-09T14:30:00Z nor milliseconds since 1970");
 }
 
 const char *
@@ -84,7 +85,7 @@ pst_bind_date (const PstType *type, PstValue *value, PstArena *arena)
   if (why)
     return why;
   if (value->nanos != 0 || value->seconds % PST_SECONDS_PER_DAY != 0)
-    return _("it is not midnight UTC, so its time of day would be lost");
+    return _ ("it is not midnight UTC, so its time of day would be lost");
   *value = pst_timestamp_get_date (*value);
   return NULL;
 }
@@ -95,7 +96,7 @@ pst_bind_time (const PstType *type, PstValue *value, PstArena *arena)
   if (value->kind == PST_TIME)
     return NULL;
   if (value->kind == PST_TIMESTAMP || value->kind == PST_DATE)
-    return _("its date would be lost");
+    return _ ("its date would be lost");
 
   if (value->kind == PST_STRING)
     {
@@ -110,5 +111,5 @@ pst_bind_time (const PstType *type, PstValue *value, PstArena *arena)
       *value = pst_timestamp_get_time (*value);
       return NULL;
     }
-  return _("it is neither a time of day written as 14:30:00 nor milliseconds since midnight");
+  return _ ("it is neither a time of day written as 14:30:00 nor milliseconds since midnight");
 }

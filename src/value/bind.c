@@ -31,7 +31,7 @@ bind_boolean (const PstType *type, PstValue *value, PstArena *arena)
         *value = pst_boolean (i % 2 == 1);
         return NULL;
       }
-  return _("it is none of true, false, t, f, yes, no, y, n, on, off, 1 and 0");
+  return _ ("it is none of true, false, t, f, yes, no, y, n, on, off, 1 and 0");
 }
 
 static const char *
@@ -75,7 +75,7 @@ bind_binary (const PstType *type, PstValue *value, PstArena *arena)
 {
   if (value->kind != PST_BYTES
       && (value->kind != PST_STRING || !parse_hex (pst_bind_trim (*value), arena, value)))
-    return _("it is neither bytes nor pairs of hex digits");
+    return _ ("it is neither bytes nor pairs of hex digits");
   if (type->kind == PST_TYPE_BINARY && type->precision > 0 && value->length != type->precision)
     return pst_arena_printf (arena, ngettext ("it has %u byte", "it has %u bytes", value->length),
                              value->length);
@@ -122,7 +122,7 @@ bind_uuid (const PstType *type, PstValue *value, PstArena *arena)
   if (value->kind == PST_BYTES && value->length == UUID_BYTES)
     memcpy (bytes, value->text, UUID_BYTES);
   else if (value->kind != PST_STRING || !parse_uuid (pst_bind_trim (*value), bytes))
-    return _("it is not 32 hex digits in groups of 8-4-4-4-12");
+    return _ ("it is not 32 hex digits in groups of 8-4-4-4-12");
 
   next = pst_arena_alloc (arena, UUID_CHARACTERS);
   *value = pst_string (next, UUID_CHARACTERS);
@@ -167,11 +167,11 @@ bind_address (const PstType *type, PstValue *value, PstArena *arena)
   if (read_address (*value, AF_INET, &address))
     inet_ntop (AF_INET, &address, text, sizeof text);
   else if (type->kind == PST_TYPE_IPV4)
-    return _("it is not an IPv4 address");
+    return _ ("it is not an IPv4 address");
   else if (read_address (*value, AF_INET6, &address))
     inet_ntop (AF_INET6, &address, text, sizeof text);
   else
-    return _("it is not an IPv4 or IPv6 address");
+    return _ ("it is not an IPv4 or IPv6 address");
 
   *value = pst_string_copy (arena, text, strlen (text));
   return NULL;
@@ -212,7 +212,7 @@ explain_misfit (const PstType *type, PstValue value, const char *why, PstArena *
   g_autofree char *type_text = pst_type_to_string (type);
 
   /* Translators: a value, a column's type and the reason. */
-  return pst_arena_printf (arena, _("%s does not fit %s: %s"), value_text, type_text, why);
+  return pst_arena_printf (arena, _ ("%s does not fit %s: %s"), value_text, type_text, why);
 }
 
 gboolean
