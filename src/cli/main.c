@@ -8,7 +8,8 @@
 
 /* In the order of the help. */
 static const PstCommand *const commands[] = {
-  &pst_command_check, &pst_command_preview, &pst_command_eval, &pst_command_run, NULL,
+  &pst_command_check, &pst_command_sample, &pst_command_preview,
+  &pst_command_eval,  &pst_command_run,    NULL,
 };
 
 static char *
@@ -16,21 +17,20 @@ dup_help (void)
 {
   GString *help = g_string_new (NULL);
 
-  g_string_append_printf (help, "%s\n  penstock %s\n\n%s\n\n%s\n",
-                          _("Usage:"), _("COMMAND [OPTION…]"),
-                                           _("Check, preview and run ingestion pipelines"),
-                                              _("Commands:"));
+  g_string_append_printf (help, "%s\n  penstock %s\n\n%s\n\n%s\n", _ ("Usage:"),
+                          _ ("COMMAND [OPTION…]"), _ ("Check, preview and run ingestion pipelines"),
+                          _ ("Commands:"));
   for (const PstCommand *const *command = commands; *command; command++)
-    g_string_append_printf (help, "  %-10s%s\n", (*command)->name, _((*command)->summary));
+    g_string_append_printf (help, "  %-10s%s\n", (*command)->name, _ ((*command)->summary));
 
-  g_string_append_printf (help, "\n%s\n", _("Examples:"));
+  g_string_append_printf (help, "\n%s\n", _ ("Examples:"));
   for (const PstCommand *const *command = commands; *command; command++)
     g_string_append_printf (help, "  %s\n", (*command)->example);
 
   g_string_append_printf (
       help, "\n%s",
-      _("“penstock COMMAND --help” lists a command’s options, and “penstock --version” the "
-        "version."));
+      _ ("“penstock COMMAND --help” lists a command’s options, and “penstock --version” the "
+         "version."));
   return g_string_free (help, FALSE);
 }
 
@@ -45,10 +45,10 @@ refuse_unknown (const char *name)
   nearest = pst_nearest_name (name, names);
 
   if (nearest)
-    pst_print_error (_("there is no command “%s”; did you mean “%s”?"), name, nearest);
+    pst_print_error (_ ("there is no command “%s”; did you mean “%s”?"), name, nearest);
   else
-    pst_print_error (_("there is no command “%s”"), name);
-  pst_print_note (_("Try “penstock --help”."));
+    pst_print_error (_ ("there is no command “%s”"), name);
+  pst_print_note (_ ("Try “penstock --help”."));
   return PST_EXIT_USAGE;
 }
 

@@ -9,9 +9,9 @@ cli_sources = files(
   'preview.c',
   'progress.c',
   'run.c',
+  'sample.c',
 )
 
 penstock = executable('penstock', cli_sources,
-  dependencies: [engine_dep, dependency('gio-unix-2.0')],
-  build_by_default: false,
+  dependencies: engine_dep,
 )

@@ -1,0 +1,17 @@
+engine_sources += files(
+  'builder.c',
+  'jmespath/lexer.c',
+  'jmespath/parser.c',
+  'json-lexer.c',
+  'json-settings.c',
+  'language.c',
+  'lat/extract.c',
+  'lat/keys.c',
+  'lat/lat.c',
+  'lat/source.c',
+  'lat/transform.c',
+  'notices.c',
+  'pipeline-file.c',
+  'settings.c',
+  'snippet.c',
+)

@@ -3,6 +3,8 @@
 
 #include <glib/gi18n.h>
 
+#define MAX_OF_EACH_SEVERITY 100
+
 static void
 diagnostic_free (gpointer data)
 {
@@ -72,7 +74,7 @@ pst_diagnostic_suggest (PstDiagnostic *diagnostic, PstSpan span, const char *nam
 
   g_autofree char *problem = diagnostic->message;
 
-  diagnostic->message = g_strdup_printf (_("%s; did you mean “%s”?"), problem, name);
+  diagnostic->message = g_strdup_printf (_ ("%s; did you mean “%s”?"), problem, name);
   pst_diagnostic_set_fix (diagnostic, span, name);
 }
 
@@ -102,6 +104,41 @@ void
 pst_diagnostics_sort (PstDiagnostics *diagnostics)
 {
   g_ptr_array_sort (diagnostics, compare_places);
+}
+
+static gboolean
+repeats_one_of (const PstDiagnostic *diagnostic, const PstDiagnostics *diagnostics, guint n)
+{
+  for (guint i = 0; i < n; i++)
+    {
+      const PstDiagnostic *other = diagnostics->pdata[i];
+
+      if (other->span.start == diagnostic->span.start
+          && g_str_equal (other->message, diagnostic->message))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+void
+pst_diagnostics_tidy (PstDiagnostics *diagnostics)
+{
+  guint counts[PST_SEVERITY_ERROR + 1] = { 0 };
+  guint n_kept = 0;
+
+  pst_diagnostics_sort (diagnostics);
+  for (guint i = 0; i < diagnostics->len; i++)
+    {
+      PstDiagnostic *diagnostic = diagnostics->pdata[i];
+
+      if (counts[diagnostic->severity] == MAX_OF_EACH_SEVERITY
+          || repeats_one_of (diagnostic, diagnostics, n_kept))
+        continue;
+      counts[diagnostic->severity]++;
+      diagnostics->pdata[i] = diagnostics->pdata[n_kept];
+      diagnostics->pdata[n_kept++] = diagnostic;
+    }
+  g_ptr_array_set_size (diagnostics, (int) n_kept);
 }
 
 gboolean

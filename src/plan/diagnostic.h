@@ -39,6 +39,8 @@ void pst_diagnostic_suggest (PstDiagnostic *diagnostic, PstSpan span, const char
 void pst_diagnostics_extend (PstDiagnostics *diagnostics, const PstDiagnostics *more);
 /* By place in the text. */
 void pst_diagnostics_sort (PstDiagnostics *diagnostics);
+/* Sorts them, drops repeats, and keeps the first hundred errors and the first hundred warnings. */
+void pst_diagnostics_tidy (PstDiagnostics *diagnostics);
 gboolean pst_diagnostics_have_errors (const PstDiagnostics *diagnostics);
 
 /* "warning" or "error", never translated. */

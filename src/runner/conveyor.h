@@ -14,20 +14,20 @@ typedef struct PstConveyor PstConveyor;
 PstConveyor *pst_conveyor_new (PstPlan *plan, const PstTarget *target, guint n_workers,
                                GCancellable *cancellable);
 /* Drops what has not been taken. */
-void pst_conveyor_free (PstConveyor *conveyor);
+void pst_conveyor_free (PstConveyor *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstConveyor, pst_conveyor_free)
 
 /* Takes `source`, and copies `key`, which its loads will bear. */
-void pst_conveyor_add_source (PstConveyor *conveyor, PstSource *source, const char *key);
+void pst_conveyor_add_source (PstConveyor *self, PstSource *source, const char *key);
 /* Call once, after the sources are added. */
-void pst_conveyor_start (PstConveyor *conveyor);
+void pst_conveyor_start (PstConveyor *self);
 
 /* The next load, which lasts until the next call. NULL at `deadline`, in g_get_monotonic_time(),
  * or if it has ended. */
-PstLoad *pst_conveyor_take (PstConveyor *conveyor, gint64 deadline);
-gboolean pst_conveyor_has_ended (PstConveyor *conveyor);
+PstLoad *pst_conveyor_take (PstConveyor *self, gint64 deadline);
+gboolean pst_conveyor_has_ended (PstConveyor *self);
 /* How much of the sources has been taken, from 0 to 1. */
-double pst_conveyor_get_fraction (const PstConveyor *conveyor);
+double pst_conveyor_get_fraction (const PstConveyor *self);
 
 /* Once it has ended: adds the PstNotices of all the records, and fails if a source did. */
-gboolean pst_conveyor_finish (PstConveyor *conveyor, GArray *notices, GError **error);
+gboolean pst_conveyor_finish (PstConveyor *self, GArray *notices, GError **error);

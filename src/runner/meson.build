@@ -1,1 +1,4 @@
-engine_sources += files('conveyor.c', 'run.c')
+engine_sources += files(
+  'conveyor.c',
+  'run.c',
+)

@@ -5,6 +5,8 @@
 
 /* Samples as JSON Lines, exact to the byte (docs/sources.md). Errors name the file and the line. */
 
+#define PST_SAMPLE_FILE_VERSION 1
+
 #define PST_SAMPLE_FILE_ERROR (pst_sample_file_error_quark ())
 GQuark pst_sample_file_error_quark (void);
 

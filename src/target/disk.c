@@ -19,8 +19,8 @@ pst_disk_fail (const char *path, GError **error)
 {
   const char *cause = g_strerror (errno);
 
-  g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_FAILED,
-               _("Cannot write %s: %s"), path, cause);
+  g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_FAILED, _ ("Cannot write %s: %s"), path,
+               cause);
   return FALSE;
 }
 

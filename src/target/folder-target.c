@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MIT */
-
 /* A folder for each table, with a file for each commit. Rows stream into staged parts. Replacing
  * the manifest commits them, and whoever next holds the lock can finish giving them their names. */
 
@@ -153,8 +152,9 @@ folder_close (PstTarget *target)
 static char *
 folder_explain_starting_over (const PstTarget *target)
 {
-  return g_strdup_printf (_("To start over, choose another target, or delete the folders of the tables and _penstock in %s."),
-                             ((const FolderTarget *) target)->root);
+  return g_strdup_printf (_ ("To start over, choose another target, or delete the folders of the "
+                             "tables and _penstock in %s."),
+                          ((const FolderTarget *) target)->root);
 }
 
 static gboolean

@@ -56,7 +56,7 @@ pst_load_get_size (const PstLoad *load)
   gsize size = load->batch->n_bytes;
 
   for (guint i = 0; i < load->n_tables; i++)
-    size += load->tables[i].encoded->len;
+    size += load->tables[i].encoded->allocated_len;
   return size;
 }
 

@@ -55,7 +55,7 @@ void pst_load_free (PstLoad *load);
 
 /* Empties all but the batch, and keeps its memory. */
 void pst_load_clear (PstLoad *load);
-/* The bytes of its records and rows. */
+/* Roughly the memory that it holds. */
 gsize pst_load_get_size (const PstLoad *load);
 
 /* Copies the texts. */

@@ -183,7 +183,7 @@ pst_manifest_read (const PstTarget *target, const char *path, GError **error)
       || !read_list (manifest, root, "positions", read_position))
     {
       g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_FAILED,
-                   _("%s is damaged, so it is not known what has been loaded"), path);
+                   _ ("%s is damaged, so it is not known what has been loaded"), path);
       return NULL;
     }
   return g_steal_pointer (&manifest);

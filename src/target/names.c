@@ -31,16 +31,16 @@ pst_target_check_table_names (const PstPlan *plan, GError **error)
       if (other)
         {
           g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_MISMATCH,
-                       _("The tables “%s” and “%s” would have the same name in the target"),
-                          other->name, table->name);
+                       _ ("The tables “%s” and “%s” would have the same name in the target"),
+                       other->name, table->name);
           return FALSE;
         }
       if (*name == '\0' || g_str_has_prefix (name, PST_RESERVED_PREFIX))
         {
           g_set_error (
               error, PST_TARGET_ERROR, PST_TARGET_ERROR_MISMATCH,
-              _("The table “%s” needs another name: it may not be empty, or start with “%s”"),
-                 table->name, PST_RESERVED_PREFIX);
+              _ ("The table “%s” needs another name: it may not be empty, or start with “%s”"),
+              table->name, PST_RESERVED_PREFIX);
           return FALSE;
         }
       g_hash_table_insert (taken, g_steal_pointer (&name), table);

@@ -22,9 +22,8 @@ pst_sqlite_open (const char *path, int flags, GError **error)
       /* SQLite falls back to opening for reading, so a folder's own errno is lost. */
       if (cause == ENOENT && g_file_test (folder, G_FILE_TEST_IS_DIR))
         cause = EACCES;
-      g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_FAILED,
-                   _("Cannot open %s: %s"), path,
-                      cause ? g_strerror (cause) : sqlite3_errmsg (db));
+      g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_FAILED, _ ("Cannot open %s: %s"), path,
+                   cause ? g_strerror (cause) : sqlite3_errmsg (db));
       return NULL;
     }
   sqlite3_busy_timeout (db, BUSY_TIMEOUT_MS);

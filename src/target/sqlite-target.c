@@ -135,8 +135,9 @@ sqlite_explain_starting_over (const PstTarget *target)
 {
   const SqliteTarget *self = (const SqliteTarget *) target;
 
-  return g_strdup_printf (_("To start over, choose another target, or delete this pipeline’s rows from its tables and from _penstock_positions in %s."),
-                             self->path);
+  return g_strdup_printf (_ ("To start over, choose another target, or delete this pipeline’s rows "
+                             "from its tables and from _penstock_positions in %s."),
+                          self->path);
 }
 
 /* Prepares `sql` with the pipeline as ?1 and the source as ?2. */
@@ -191,8 +192,9 @@ sqlite_encode_row (const PstTarget *target, const PstTable *table, const PstValu
         g_autofree char *value = pst_value_describe (cells[i]);
 
         *column = i;
-        return g_strdup_printf (_("SQLite would change %s to suit the column’s numeric affinity; a TEXT column, or one with no type, would keep it"),
-                                   value);
+        return g_strdup_printf (_ ("SQLite would change %s to suit the column’s numeric affinity; "
+                                   "a TEXT column, or one with no type, would keep it"),
+                                value);
       }
   return NULL;
 }

@@ -109,8 +109,9 @@ index_columns (const PstTable *table, GError **error)
                                 &table->columns->pdata[i]))
         {
           g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_MISMATCH,
-                       _("The table “%s” has two columns that SQLite reads as “%s”, because it ignores case"),
-                          table->name, column->name);
+                       _ ("The table “%s” has two columns that SQLite reads as “%s”, because it "
+                          "ignores case"),
+                       table->name, column->name);
           return NULL;
         }
     }

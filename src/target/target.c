@@ -3,6 +3,7 @@
 
 #include "target/failure-row.h"
 #include "target/target-private.h"
+#include "value/bounds.h"
 
 G_DEFINE_QUARK (PstTargetError, pst_target_error)
 
@@ -30,8 +31,8 @@ find_class (const char *uri, const char **location, GError **error)
     }
 
   /* The URI is not repeated, because it may hold a password. */
-  g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_BAD_URI,
-               _("A target must be one of: %s"), usages->str);
+  g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_BAD_URI, _ ("A target must be one of: %s"),
+               usages->str);
   return NULL;
 }
 
@@ -123,29 +124,46 @@ pst_target_read_positions (PstTarget *target, const char *source, PstArena *aren
   return g_steal_pointer (&positions);
 }
 
+/* Returns NULL, or why the rows cannot be loaded; `*column` is then the one at fault, if any is. */
+static char *
+append_rows (const PstTarget *target, const PstTable *table, const PstFate *fate, GString *out,
+             const char **column)
+{
+  gsize start = out->len;
+
+  for (gsize row = 0; row < fate->n_rows; row++)
+    {
+      const PstValue *cells = fate->cells + row * table->columns->len;
+      guint index = 0;
+      char *reason = target->class->encode_row (target, table, cells, out, &index);
+
+      if (G_UNLIKELY (reason))
+        {
+          *column = ((const PstColumn *) table->columns->pdata[index])->name;
+          return reason;
+        }
+      /* Exploded rows share their other values only until here, where each gets a copy. */
+      if (G_UNLIKELY (out->len - start > PST_MAX_COMPUTED_SIZE))
+        return g_strdup_printf (_ ("the rows of this record pass the limit of %u MiB"),
+                                (guint) (PST_MAX_COMPUTED_SIZE / PST_MIB));
+    }
+  return NULL;
+}
+
 static void
 encode_rows (const PstTarget *target, PstLoad *load, guint record, const PstTable *table,
              const PstFate *fate)
 {
   PstTableLoad *rows = &load->tables[table->index];
   PstRowGroup group = { record, fate->n_rows, rows->encoded->len };
+  const char *column = NULL;
+  g_autofree char *reason = append_rows (target, table, fate, rows->encoded, &column);
 
-  for (gsize row = 0; row < fate->n_rows; row++)
+  if (G_UNLIKELY (reason))
     {
-      const PstValue *cells = fate->cells + row * table->columns->len;
-      guint index = 0;
-      g_autofree char *reason =
-          target->class->encode_row (target, table, cells, rows->encoded, &index);
-
-      if (G_UNLIKELY (reason))
-        {
-          const PstColumn *column = table->columns->pdata[index];
-
-          g_string_truncate (rows->encoded, group.start);
-          pst_load_set_aside (
-              load, &(PstSetAside){ record, table, PST_STAGE_LOAD, column->name, reason });
-          return;
-        }
+      g_string_truncate (rows->encoded, group.start);
+      pst_load_set_aside (load, &(PstSetAside){ record, table, PST_STAGE_LOAD, column, reason });
+      return;
     }
 
   g_array_append_val (rows->groups, group);
@@ -255,8 +273,9 @@ pst_target_check_move (const PstTarget *target, const PstMove *move, gint64 stor
     return TRUE;
 
   g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_FENCED,
-               _("Another runner of “%s” has moved the position of %s (%s) in %s, so this one stops. Nothing was loaded twice."),
-                  target->plan->id, move->position.part, move->source, target->name);
+               _ ("Another runner of “%s” has moved the position of %s (%s) in %s, so this one "
+                  "stops. Nothing was loaded twice."),
+               target->plan->id, move->position.part, move->source, target->name);
   return FALSE;
 }
 
@@ -267,7 +286,8 @@ pst_target_check_version (const PstTarget *target, gint64 version, GError **erro
     return TRUE;
 
   g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_NEWER_FORMAT,
-               _("%s was loaded by a newer Penstock: its positions have format version %lld, and this one reads version %d"),
-                  target->name, (long long) version, PST_TARGET_FORMAT_VERSION);
+               _ ("%s was loaded by a newer Penstock: its positions have format version %lld, and "
+                  "this one reads version %d"),
+               target->name, (long long) version, PST_TARGET_FORMAT_VERSION);
   return FALSE;
 }

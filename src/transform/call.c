@@ -2,6 +2,7 @@
 #include <glib/gi18n.h>
 
 #include "transform/evaluator-private.h"
+#include "value/arithmetic.h"
 #include "value/text.h"
 
 typedef struct
@@ -145,6 +146,13 @@ pst_call_fail (PstCall *call, PstValue value, const char *format, ...)
       pst_arena_printf (call->arena, "%s: %s", call->expr->function->name, reason));
 }
 
+PstValue
+pst_call_fail_for_digits (PstCall *call, PstValue value)
+{
+  return pst_call_fail (call, value, _ ("the exact result would pass the limit of %d digits"),
+                        PST_MAX_EXACT_DIGITS);
+}
+
 gboolean
 pst_call_has_failed (const PstCall *call)
 {
@@ -182,6 +190,16 @@ pst_call_apply (PstCall *call, guint index, const PstValue *parameters)
     call->evaluator->slots[lambda->slot + i] = parameters[i];
   return pst_evaluate (call->evaluator, lambda->operands[0],
                        lambda->n_slots > 0 ? call->current : parameters[0]);
+}
+
+PstValue
+pst_call_map (PstCall *call, guint index, PstValue array)
+{
+  PstValue *items = pst_arena_array (call->arena, PstValue, array.length);
+
+  for (guint i = 0; i < array.length && !pst_call_has_failed (call); i++)
+    items[i] = pst_call_apply (call, index, &array.items[i]);
+  return pst_call_has_failed (call) ? pst_null () : pst_array (items, array.length);
 }
 
 PstValue

@@ -3,6 +3,7 @@
 
 #include "format/record.h"
 #include "transform/function.h"
+#include "value/bounds.h"
 
 typedef struct PstEvaluator PstEvaluator;
 
@@ -24,6 +25,8 @@ struct PstCall
  * null, for `run` to return. */
 PstValue pst_call_fail (PstCall *call, PstValue value, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
+/* The same, for a result that would pass PST_MAX_EXACT_DIGITS. */
+PstValue pst_call_fail_for_digits (PstCall *call, PstValue value);
 /* After pst_call_apply() or pst_call_evaluate(): whether that failed the record. */
 gboolean pst_call_has_failed (const PstCall *call);
 
@@ -38,6 +41,8 @@ PstValue pst_call_finish_buffer (PstCall *call);
 
 /* Evaluates the PST_LAMBDA argument `index`, given a value for each of its parameters. */
 PstValue pst_call_apply (PstCall *call, guint index, const PstValue *parameters);
+/* The same for each item of `array`. Null if that fails the record. */
+PstValue pst_call_map (PstCall *call, guint index, PstValue array);
 /* Evaluates argument `index` of a PST_LAZY function. */
 PstValue pst_call_evaluate (PstCall *call, guint index);
 

@@ -133,7 +133,7 @@ list_kinds (guint takes)
 
   for (PstKind kind = PST_NULL; kind <= PST_OBJECT; kind++)
     if ((takes & PST_TAKES (kind)) && !strstr (list->str, pst_kind_name (kind)))
-      g_string_append_printf (list, "%s%s", list->len > 0 ? _(" or ") : "", pst_kind_name (kind));
+      g_string_append_printf (list, "%s%s", list->len > 0 ? _ (" or ") : "", pst_kind_name (kind));
   return g_string_free (list, FALSE);
 }
 
@@ -156,7 +156,7 @@ pst_parameter_accept (const PstParameter *parameter, PstValue *value, PstArena *
   g_autofree char *kinds = list_kinds (parameter->takes);
   g_autofree char *given = pst_value_describe (*value);
 
-  *problem = pst_arena_printf (arena, _("“%s” must be of type %s, but is %s"), parameter->name,
-                                         kinds, given);
+  *problem = pst_arena_printf (arena, _ ("“%s” must be of type %s, but is %s"), parameter->name,
+                               kinds, given);
   return FALSE;
 }

@@ -16,6 +16,8 @@ typedef enum
   PST_IN_LAT = 1 << 1,
   PST_IN_OCIENT = 1 << 2,
   PST_IN_DRUID = 1 << 3,
+  PST_IN_ANY_JMESPATH = PST_IN_JMESPATH | PST_IN_LAT,
+  PST_IN_ANY_SQL = PST_IN_OCIENT | PST_IN_DRUID,
 } PstVocabulary;
 
 #define PST_TAKES(kind) (1U << (kind))
@@ -59,6 +61,8 @@ typedef enum
   PST_OPERATOR = 1 << 2,    /* has its own syntax, and cannot be called by name */
   PST_PER_ROW = 1 << 3,     /* may differ between the rows of one record */
   PST_OURS = 1 << 4,        /* the vendor is not known to have it */
+  PST_EXPLODES = 1 << 5,    /* has no `run`: a call becomes a PST_EXPR_EXPLODED, and its example's
+                               result lists the rows */
 } PstFunctionFlags;
 
 #define PST_MAX_PARAMETERS 6

@@ -5,8 +5,6 @@
 
 #include "value/datetime.h"
 
-#define MAX_ID_LENGTH 64
-
 /* GLib follows a zone's rules only up to the year 2999, but they repeat every 400 years. */
 #define START_OF_2500 G_GINT64_CONSTANT (16725225600)
 #define SECONDS_PER_CYCLE (146097 * PST_SECONDS_PER_DAY)
@@ -19,11 +17,10 @@ static GHashTable *regions; /* id → PstZone */
 static gboolean
 is_region_id (const char *id, gsize length)
 {
-  if (length == 0 || length > MAX_ID_LENGTH || !g_ascii_isupper (id[0]))
+  if (length == 0 || length > PST_MAX_ZONE_ID_SIZE || !g_ascii_isupper (id[0]))
     return FALSE;
   for (gsize i = 1; i < length; i++)
-    if (id[i] == '/' ? id[i - 1] == '/'
-                     : !g_ascii_isalnum (id[i]) && id[i] != '_' && id[i] != '-' && id[i] != '+')
+    if (!pst_zone_id_can_hold (id[i]) || (id[i] == '/' && id[i - 1] == '/'))
       return FALSE;
   return TRUE;
 }
@@ -116,7 +113,7 @@ find_fixed (const char *id, gsize length, PstZone *zone)
 gboolean
 pst_zone_find (const char *id, gsize length, PstZone *zone)
 {
-  char terminated[MAX_ID_LENGTH + 1] = { 0 };
+  char terminated[PST_MAX_ZONE_ID_SIZE + 1] = { 0 };
   const PstZone *region;
 
   if (find_fixed (id, length, zone))

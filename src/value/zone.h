@@ -12,6 +12,14 @@ typedef struct
   int offset;       /* seconds east of UTC, if fixed */
 } PstZone;
 
+#define PST_MAX_ZONE_ID_SIZE 64
+
+static inline gboolean
+pst_zone_id_can_hold (char c)
+{
+  return g_ascii_isalnum (c) || c == '/' || c == '_' || c == '-' || c == '+';
+}
+
 /* `Europe/Oslo`, `UTC`, `Z`, `+02:00` or `GMT+2`. Thread-safe. */
 gboolean pst_zone_find (const char *id, gsize length, PstZone *zone);
 

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include <glib/gi18n.h>
+
+#include "language/language.h"
+#include "language/snippet.h"
+
+/* What every front end has at hand while it builds a plan. After a fault that leaves the syntax
+ * clear, these functions report it and return a stand-in, so that parsing goes on. */
+typedef struct
+{
+  PstPlan *plan;
+  PstArena *arena; /* the plan's */
+  const PstSnippet *file;
+  PstDiagnostics *diagnostics;
+  const PstCompileOptions *options;
+  PstVocabulary vocabulary;
+  GPtrArray *exploded; /* collects the PST_EXPR_EXPLODED nodes; NULL where none may stand */
+} PstBuilder;
+
+#define pst_build_error(builder, ...) pst_diagnose_error ((builder)->diagnostics, __VA_ARGS__)
+#define pst_build_warning(builder, ...) pst_diagnose_warning ((builder)->diagnostics, __VA_ARGS__)
+
+/* Whether so much has been reported that a parser should give up. */
+gboolean pst_builder_is_exhausted (const PstBuilder *builder);
+/* An empty list that lasts as long as the plan. */
+GPtrArray *pst_build_list (PstBuilder *builder);
+/* Gives the diagnostic a fix: `text` in place of those bytes of the snippet. */
+void pst_build_fix (PstDiagnostic *diagnostic, const PstSnippet *snippet, gsize start, gsize end,
+                    const char *text);
+void pst_build_nesting_error (PstBuilder *builder, PstSpan span);
+
+PstExpr *pst_build_literal (PstBuilder *builder, PstSpan span, PstValue value);
+/* Checks the arguments that are known now, and compiles those that can be. */
+PstExpr *pst_build_call (PstBuilder *builder, const PstFunction *function, PstSpan span,
+                         PstExpr *const *args, guint n_args);
+/* A call of an operator, or of a function that is sure to be in the builder's vocabulary. */
+PstExpr *pst_build_operation (PstBuilder *builder, const char *symbol, PstSpan span,
+                              PstExpr *const *args, guint n_args);
+/* A call of whatever the user means by `name`. */
+PstExpr *pst_build_named_call (PstBuilder *builder, const char *name, PstSpan name_span,
+                               PstSpan span, PstExpr *const *args, guint n_args);
+/* Reports what a filter or a column may not hold. */
+void pst_build_check_filter (PstBuilder *builder, const PstExpr *filter);
+void pst_build_check_column (PstBuilder *builder, const PstExpr *column);

@@ -1,0 +1,100 @@
+/* SPDX-License-Identifier: MIT */
+#include "language/language.h"
+
+#include "language/jmespath/parser.h"
+#include "language/lat/lat.h"
+#include "value/bounds.h"
+
+typedef struct
+{
+  const char *name;
+  PstVocabulary vocabulary;
+  void (*compile) (PstBuilder *builder);
+  PstExpr *(*parse_expression) (PstBuilder *builder, const PstSnippet *snippet);
+} Dialect;
+
+static const Dialect dialects[] = {
+  [PST_DIALECT_JMESPATH] = { "jmespath", PST_IN_JMESPATH, NULL, pst_jmespath_parse },
+  [PST_DIALECT_LAT] = { "lat", PST_IN_LAT, pst_lat_compile, pst_jmespath_parse },
+};
+
+gboolean
+pst_dialect_from_name (const char *name, PstDialect *dialect)
+{
+  for (*dialect = 0; *dialect < G_N_ELEMENTS (dialects); (*dialect)++)
+    if (g_str_equal (dialects[*dialect].name, name))
+      return TRUE;
+  return FALSE;
+}
+
+const char *
+pst_dialect_get_name (PstDialect dialect)
+{
+  return dialects[dialect].name;
+}
+
+PstDialect
+pst_dialect_detect (const char *text, gsize length)
+{
+  return PST_DIALECT_LAT;
+}
+
+static PstBuilder
+begin (PstDialect dialect, const char *text, gsize length, const PstCompileOptions *options)
+{
+  PstPlan *plan = pst_plan_new (text, length, options->path);
+
+  plan->dialect = dialects[dialect].name;
+  return (PstBuilder){ plan,
+                       plan->arena,
+                       pst_snippet_new (plan->text, length, plan->arena),
+                       pst_diagnostics_new (),
+                       options,
+                       dialects[dialect].vocabulary };
+}
+
+/* The plan, unless there were errors. */
+static PstPlan *
+finish (PstBuilder *builder, PstDiagnostics *diagnostics)
+{
+  g_autoptr (PstDiagnostics) found = builder->diagnostics;
+  g_autoptr (PstPlan) plan = builder->plan;
+
+  pst_diagnostics_tidy (found);
+  pst_diagnostics_extend (diagnostics, found);
+  if (pst_diagnostics_have_errors (found))
+    return NULL;
+  pst_plan_finish (plan);
+  return g_steal_pointer (&plan);
+}
+
+PstPlan *
+pst_compile (const char *text, gsize length, const PstCompileOptions *options,
+             PstDiagnostics *diagnostics)
+{
+  if (length > PST_MAX_PIPELINE_SIZE)
+    {
+      pst_diagnose_error (diagnostics, pst_span (0, 0), "too-large",
+                          _ ("the pipeline is larger than the limit of 8 MiB"));
+      return NULL;
+    }
+
+  PstDialect dialect = pst_dialect_detect (text, length);
+  PstBuilder builder = begin (dialect, text, length, options);
+
+  if (strspn (builder.file->text, " \t\r\n") == length)
+    pst_build_error (&builder, pst_span (0, 0), "syntax", _ ("the pipeline is empty"));
+  else
+    dialects[dialect].compile (&builder);
+  return finish (&builder, diagnostics);
+}
+
+PstPlan *
+pst_compile_expression (PstDialect dialect, const char *text, const PstCompileOptions *options,
+                        const PstExpr **expr, PstDiagnostics *diagnostics)
+{
+  PstBuilder builder = begin (dialect, text, strlen (text), options);
+
+  *expr = dialects[dialect].parse_expression (&builder, builder.file);
+  return finish (&builder, diagnostics);
+}

@@ -1,0 +1,220 @@
+/* SPDX-License-Identifier: MIT */
+/* Which files a file source reads, and in what order. */
+#include "source/file-source.h"
+
+#include <glib/gi18n.h>
+
+void
+pst_file_free (PstFile *file)
+{
+  g_free (file->name);
+  g_free (file->location);
+  g_free (file->origin);
+  g_free (file->part);
+  g_free (file->version);
+  g_free (file);
+}
+
+void
+pst_file_source_check (const PstSourceSpec *spec, PstDiagnostics *diagnostics)
+{
+  const PstFileFilter *filter = &spec->files;
+  g_autoptr (PstNamePattern) pattern = NULL;
+  g_autoptr (GError) error = NULL;
+
+  if (filter->pattern == NULL || pst_text_has_reference (filter->pattern))
+    return;
+  pattern = pst_name_pattern_new (filter->pattern, filter->syntax, &error);
+  if (pattern == NULL)
+    pst_diagnose_error (diagnostics, filter->pattern_span, "bad-file-pattern", "%s",
+                        error->message);
+}
+
+gboolean
+pst_file_source_resolve_filter (PstFileSource *source, GError **error)
+{
+  PstSource *base = &source->parent;
+  PstFileFilter *filter = &source->filter;
+
+  *filter = base->stream->source.files;
+  return pst_source_resolve (base, &filter->prefix, error)
+         && pst_source_resolve (base, &filter->pattern, error)
+         && pst_source_resolve (base, &filter->first_name, error)
+         && pst_source_resolve (base, &filter->last_name, error);
+}
+
+gboolean
+pst_file_source_compile_pattern (PstFileSource *source, GError **error)
+{
+  if (source->filter.pattern == NULL)
+    return TRUE;
+  source->pattern = pst_name_pattern_new (source->filter.pattern, source->filter.syntax, error);
+  return source->pattern != NULL;
+}
+
+/* A bound with no slash is a file's own name, whatever its folder. */
+static int
+compare_to_bound (const char *name, const char *bound)
+{
+  const char *slash = strrchr (name, '/');
+
+  return strcmp (slash != NULL && strchr (bound, '/') == NULL ? slash + 1 : name, bound);
+}
+
+static gboolean
+is_within_bounds (const PstFileSource *source, const PstFile *file)
+{
+  const PstFileFilter *filter = &source->filter;
+  const PstStart *start = &source->parent.options.start;
+
+  return (filter->first_name == NULL || compare_to_bound (file->name, filter->first_name) >= 0)
+         && (filter->last_name == NULL || compare_to_bound (file->name, filter->last_name) <= 0)
+         && (filter->modified_from == NULL || file->modified >= *filter->modified_from)
+         && (filter->modified_before == NULL || file->modified < *filter->modified_before)
+         && (start->kind != PST_START_TIME || file->modified >= start->value);
+}
+
+gboolean
+pst_file_source_check_version (PstFileSource *source, const PstFile *file, GError **error)
+{
+  const PstPosition *stored = g_hash_table_lookup (source->parent.stored, file->part);
+
+  /* Nothing was loaded from a file that was empty then, so it may start afresh. */
+  if (stored == NULL || stored->to == 0 || g_strcmp0 (stored->version, file->version) == 0)
+    return TRUE;
+  return pst_source_fail (error, PST_SOURCE_ERROR_CHANGED,
+                          _ ("%s has changed since records were loaded from it (it was %s, and is "
+                             "now %s). Put new records in a new file, or start the pipeline over"),
+                          file->origin, stored->version != NULL ? stored->version : "?",
+                          file->version);
+}
+
+gboolean
+pst_file_source_offer (PstFileSource *source, PstFile *file, GError **error)
+{
+  g_autoptr (PstFile) offered = file;
+  const PstPosition *stored = g_hash_table_lookup (source->parent.stored, file->part);
+  GError *failure = NULL;
+
+  if (source->n_seen++ == 0)
+    source->first_seen = g_strdup (file->name);
+  if (source->pattern != NULL && !pst_name_pattern_matches (source->pattern, file->name, &failure))
+    {
+      if (failure != NULL)
+        g_propagate_error (error, failure);
+      return failure == NULL;
+    }
+  source->n_named++;
+  if (!is_within_bounds (source, file))
+    return TRUE;
+  source->n_chosen++;
+  if (!pst_file_source_check_version (source, file, error))
+    return FALSE;
+  if (stored != NULL && stored->finished && g_strcmp0 (stored->version, file->version) == 0)
+    return TRUE;
+  source->parent.progress.total += file->size;
+  g_queue_push_tail (&source->waiting, g_steal_pointer (&offered));
+  return TRUE;
+}
+
+static int
+compare_files (gconstpointer first, gconstpointer second, gpointer data)
+{
+  const PstFileFilter *filter = data;
+  const PstFile *a = filter->descending ? second : first;
+  const PstFile *b = filter->descending ? first : second;
+
+  if (filter->order == PST_SORT_BY_MODIFIED && a->modified != b->modified)
+    return a->modified < b->modified ? -1 : 1;
+  return strcmp (a->name, b->name);
+}
+
+/* Until there is a file that is known to be the next, or no more. */
+static gboolean
+list_enough (PstFileSource *source, GError **error)
+{
+  gboolean in_order = source->store->lists_by_name && source->filter.order == PST_SORT_BY_NAME
+                      && !source->filter.descending;
+
+  while (!source->listed_all && (!in_order || g_queue_is_empty (&source->waiting)))
+    {
+      if (!source->store->list (source, error))
+        return FALSE;
+      if (source->listed_all && !in_order)
+        g_queue_sort (&source->waiting, compare_files, &source->filter);
+    }
+  return TRUE;
+}
+
+static gboolean
+fail_for_no_match (const PstFileSource *source, GError **error)
+{
+  const char *pattern = source->filter.pattern;
+
+  if (source->n_named > 0)
+    return pst_source_fail (
+        error, PST_SOURCE_ERROR_NO_MATCH,
+        _ ("No file at %s is within the bounds on name and time (files outside them: %u)"),
+        source->place, source->n_named);
+  if (source->n_seen > 0)
+    return pst_source_fail (
+        error, PST_SOURCE_ERROR_NO_MATCH,
+        _ ("No file at %s matches “%s”. The pattern must match a whole path, such as “%s”"),
+        source->place, pattern, source->first_seen);
+  if (pattern != NULL)
+    return pst_source_fail (error, PST_SOURCE_ERROR_NO_MATCH, _ ("No file at %s matches “%s”"),
+                            source->place, pattern);
+  return pst_source_fail (error, PST_SOURCE_ERROR_NO_MATCH, _ ("There is no file at %s"),
+                          source->place);
+}
+
+gboolean
+pst_file_source_start (PstFileSource *source, const PstFileStore *store, GError **error)
+{
+  const PstSourceOptions *options = &source->parent.options;
+  gboolean resuming = options->n_positions > 0;
+
+  source->store = store;
+  source->parent.progress.unit = PST_UNIT_BYTES;
+  if (options->start.kind == PST_START_NEWEST)
+    {
+      source->filter.order = PST_SORT_BY_MODIFIED;
+      source->filter.descending = TRUE;
+    }
+  if (options->start.kind == PST_START_OFFSET && !resuming)
+    source->to_skip = options->start.value;
+
+  if (!list_enough (source, error))
+    return FALSE;
+  /* Files are often cleared away once they are loaded. */
+  return source->n_chosen > 0 || resuming || fail_for_no_match (source, error);
+}
+
+PstFile *
+pst_file_source_take_next (PstFileSource *source, GError **error)
+{
+  return list_enough (source, error) ? g_queue_pop_head (&source->waiting) : NULL;
+}
+
+GError *
+pst_file_source_explain_delay (PstSource *base)
+{
+  PstFileSource *source = (PstFileSource *) base;
+
+  if (source->listed_all || source->n_seen == 0 || source->cursor.file != NULL)
+    return NULL;
+  return g_error_new (PST_SOURCE_ERROR, PST_SOURCE_ERROR_DEADLINE,
+                      _ ("Time ran out while listing %s (files seen: %u, chosen: %u). A longer "
+                         "prefix would narrow the search"),
+                      source->place, source->n_seen, source->n_chosen);
+}
+
+char *
+pst_file_source_explain_emptiness (PstSource *base)
+{
+  PstFileSource *source = (PstFileSource *) base;
+
+  if (base->options.start.kind == PST_START_OFFSET && base->options.start.value > 0)
+    return g_strdup_printf (_ ("There are no records at %s from that offset on"), source->place);
+  return g_strdup_printf (_ ("There are no records at %s: what is there is empty"), source->place);
+}

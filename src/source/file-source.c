@@ -1,0 +1,158 @@
+/* SPDX-License-Identifier: MIT */
+/* Reads the chosen files one after another, and keeps count of the records consumed. */
+#include "source/file-source.h"
+
+#include <glib/gi18n.h>
+
+static void
+cursor_clear (PstFileCursor *cursor)
+{
+  g_clear_pointer (&cursor->reader, pst_reader_free);
+  g_clear_object (&cursor->stream);
+  g_clear_pointer (&cursor->origin, pst_origin_unref);
+  g_clear_pointer (&cursor->file, pst_file_free);
+}
+
+void
+pst_file_source_close (PstSource *base)
+{
+  PstFileSource *source = (PstFileSource *) base;
+
+  cursor_clear (&source->cursor);
+  g_queue_clear_full (&source->waiting, (GDestroyNotify) pst_file_free);
+  g_clear_pointer (&source->pattern, pst_name_pattern_free);
+  g_free (source->first_seen);
+}
+
+/* FALSE at the end of the file, or with `error`, which must not be NULL. */
+static gboolean
+next_record (PstFileSource *source, PstRecord *record, GError **error)
+{
+  PstFileCursor *cursor = &source->cursor;
+  GCancellable *stop = source->parent.stop;
+  g_autoptr (GError) failure = NULL;
+
+  if (G_LIKELY (pst_reader_next (cursor->reader, record, stop, &failure)))
+    {
+      cursor->consumed++;
+      return TRUE;
+    }
+  if (failure == NULL || g_cancellable_set_error_if_cancelled (stop, error))
+    return FALSE;
+  return pst_source_fail (
+      error,
+      source->store->remote && failure->domain != PST_FORMAT_ERROR ? PST_SOURCE_ERROR_UNREACHABLE
+                                                                   : PST_SOURCE_ERROR_FAILED,
+      _ ("Cannot read %s to its end: %s"), cursor->file->origin, failure->message);
+}
+
+static gboolean
+skip_loaded_records (PstFileSource *source, GError **error)
+{
+  PstFileCursor *cursor = &source->cursor;
+  PstRecord record;
+
+  while (cursor->consumed < cursor->reported)
+    if (!next_record (source, &record, error))
+      {
+        if (*error == NULL)
+          pst_source_fail (
+              error, PST_SOURCE_ERROR_CHANGED,
+              _ ("%s now has fewer records than were loaded from it. Has its format been changed?"),
+              cursor->file->origin);
+        return FALSE;
+      }
+  return TRUE;
+}
+
+/* FALSE if there is none, or with `error`. */
+static gboolean
+open_next_file (PstFileSource *source, GError **error)
+{
+  PstFileCursor *cursor = &source->cursor;
+  const PstPosition *stored;
+  PstFile *file;
+
+  file = cursor->file = pst_file_source_take_next (source, error);
+  if (file == NULL)
+    return FALSE;
+  cursor->stream = source->store->open (source, file, error);
+  if (cursor->stream == NULL || !pst_file_source_check_version (source, file, error))
+    return FALSE;
+
+  stored = g_hash_table_lookup (source->parent.stored, file->part);
+  cursor->reported = stored != NULL ? stored->to : PST_NO_POSITION;
+  cursor->consumed = 0;
+  cursor->origin = pst_origin_new_file (file->origin, file->modified);
+  cursor->reader = pst_reader_new (&source->parent.stream->format, cursor->stream, cursor->origin);
+  return skip_loaded_records (source, error);
+}
+
+static void
+report_position (PstFileSource *source, PstBatch *batch, gboolean finished)
+{
+  PstFileCursor *cursor = &source->cursor;
+  guint64 size = cursor->file->size;
+  PstPosition position = {
+    .part = cursor->file->part,
+    .from = cursor->reported,
+    .to = cursor->consumed,
+    .finished = finished,
+    .version = cursor->file->version,
+  };
+
+  if (finished || cursor->consumed > MAX (cursor->reported, 0))
+    {
+      pst_batch_add_position (batch, &position);
+      cursor->reported = cursor->consumed;
+    }
+  if (finished)
+    source->finished_bytes += size;
+  source->parent.progress.done =
+      source->finished_bytes
+      + (finished ? 0 : MIN (pst_reader_get_bytes_read (cursor->reader), size));
+}
+
+static gboolean
+has_room (const PstBatch *batch, guint max_records, gsize max_bytes)
+{
+  return batch->records->len < max_records && batch->n_bytes < max_bytes;
+}
+
+static void
+read_from_file (PstFileSource *source, PstBatch *batch, guint max_records, gsize max_bytes,
+                GError **error)
+{
+  gboolean more = TRUE;
+  gboolean finished;
+  PstRecord record;
+
+  while (has_room (batch, max_records, max_bytes) && (more = next_record (source, &record, error)))
+    if (G_UNLIKELY (source->to_skip > 0))
+      source->to_skip--;
+    else
+      pst_batch_add_record (batch, &record);
+
+  finished = !more && *error == NULL;
+  report_position (source, batch, finished);
+  if (finished)
+    cursor_clear (&source->cursor);
+}
+
+PstReadResult
+pst_file_source_read (PstSource *base, PstBatch *batch, guint max_records, gsize max_bytes,
+                      GError **error)
+{
+  PstFileSource *source = (PstFileSource *) base;
+
+  /* Positions count too, or empty files could fill a batch without bound. */
+  while (has_room (batch, max_records, max_bytes) && batch->positions->len < max_records)
+    {
+      if (source->cursor.file == NULL && !open_next_file (source, error))
+        return *error != NULL ? PST_READ_FAILED : PST_READ_END;
+      read_from_file (source, batch, max_records, max_bytes, error);
+      if (*error != NULL)
+        return PST_READ_FAILED;
+    }
+  return PST_READ_MORE;
+}

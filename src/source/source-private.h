@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "source/deadline.h"
+#include "source/secrets.h"
+#include "source/source.h"
+
+/* A kind of source. To add one, fill this in and list it in source.c. */
+typedef struct
+{
+  const char *name; /* part of the key of stored positions, so it never changes */
+  gsize size;       /* of its struct, which starts with a PstSource and is zeroed */
+  gboolean endless;
+
+  /* Neither is given a NULL `error`. */
+  gboolean (*open) (PstSource *source, GError **error);
+  PstReadResult (*read) (PstSource *source, PstBatch *batch, guint max_records, gsize max_bytes,
+                         GError **error);
+  /* Also called after `open` has failed. */
+  void (*close) (PstSource *source);
+  /* Why the deadline passed, or NULL if the source was merely slow. */
+  GError *(*explain_delay) (PstSource *source);
+  /* Why it came to its end without a record. */
+  char *(*explain_emptiness) (PstSource *source);
+
+  void (*check) (const PstSourceSpec *spec, PstDiagnostics *diagnostics);
+  /* Calls pst_contacts_add(). NULL for a source that needs no network. */
+  void (*list_contacts) (const PstSourceSpec *spec, GPtrArray *contacts);
+} PstSourceType;
+
+struct PstSource
+{
+  const PstSourceType *type;
+  PstPlan *plan;
+  const PstStream *stream;
+  PstSourceOptions options; /* its positions are in `stored` */
+  GHashTable *stored;       /* part name to PstPosition */
+  PstArena *arena;
+  PstSecrets *secrets;
+  GCancellable *stop; /* cancelled by the caller's cancellable, and at the deadline */
+  PstDeadline *deadline;
+  PstSourceProgress progress;
+};
+
+extern const PstSourceType pst_kafka_source_type;
+extern const PstSourceType pst_local_source_type;
+extern const PstSourceType pst_s3_source_type;
+
+/* Sets a PST_SOURCE_ERROR and returns FALSE. */
+gboolean pst_source_fail (GError **error, PstSourceError code, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+
+static inline gboolean
+pst_source_resolve (PstSource *source, const char **text, GError **error)
+{
+  return pst_secrets_resolve (source->secrets, text, source->stop, error);
+}
+
+/* A PST_SOURCE_ERROR_EMPTY, for a source that came to its end without a record. */
+GError *pst_source_explain_emptiness (PstSource *source);
+
+/* `secrets` holds names for people, and is copied. */
+void pst_contacts_add (GPtrArray *contacts, const char *host, const GPtrArray *secrets);

@@ -1,0 +1,316 @@
+/* SPDX-License-Identifier: MIT */
+#include "source/source-private.h"
+
+#include <glib/gi18n.h>
+
+#include "value/datetime.h"
+
+G_DEFINE_QUARK (pst - source - error - quark, pst_source_error)
+
+static const PstSourceType *const source_types[] = {
+  [PST_SOURCE_NONE] = NULL,
+  [PST_SOURCE_FILES] = &pst_local_source_type,
+};
+
+static const PstSourceType *
+find_type (const PstStream *stream, const PstSourceOptions *options)
+{
+  if (options != NULL && options->records_path != NULL)
+    return &pst_local_source_type;
+  return source_types[stream->source.kind];
+}
+
+gboolean
+pst_source_fail (GError **error, PstSourceError code, const char *format, ...)
+{
+  va_list args;
+
+  va_start (args, format);
+  g_propagate_error (error, g_error_new_valist (PST_SOURCE_ERROR, code, format, args));
+  va_end (args);
+  return FALSE;
+}
+
+gboolean
+pst_start_parse (const char *text, PstStart *start, GError **error)
+{
+  PstValue time;
+
+  *start = (PstStart){ 0 };
+  if (g_str_equal (text, "oldest"))
+    start->kind = PST_START_OLDEST;
+  else if (g_str_equal (text, "newest"))
+    start->kind = PST_START_NEWEST;
+  else if (g_ascii_string_to_signed (text, 10, 0, G_MAXINT64, &start->value, NULL))
+    start->kind = PST_START_OFFSET;
+  else if (pst_timestamp_parse_iso (text, strlen (text), &time))
+    *start = (PstStart){ PST_START_TIME, pst_timestamp_to_millis (time) };
+  else
+    return pst_source_fail (
+        error, PST_SOURCE_ERROR_SETTINGS,
+        _ ("“%s” is not oldest, newest, an offset, or a time such as 2026-03-01T12:00:00Z"), text);
+  return TRUE;
+}
+
+static PstSource *
+source_new (const PstSourceType *type, PstPlan *plan, const PstStream *stream,
+            const PstSourceOptions *options)
+{
+  PstSource *source = g_malloc0 (type->size);
+
+  source->type = type;
+  source->plan = pst_plan_ref (plan);
+  source->stream = stream;
+  source->arena = pst_arena_new ();
+  source->secrets = pst_secrets_new ();
+  source->stop = g_cancellable_new ();
+  if (options->deadline != 0)
+    source->deadline = pst_deadline_new (options->deadline, source->stop);
+
+  source->options = *options;
+  source->options.records_path = pst_arena_strdup (source->arena, options->records_path);
+  source->options.positions = NULL;
+  source->stored = g_hash_table_new (g_str_hash, g_str_equal);
+  for (guint i = 0; i < options->n_positions; i++)
+    {
+      PstPosition *copy = pst_arena_memdup (source->arena, &options->positions[i], sizeof *copy);
+      char *part = pst_arena_strdup (source->arena, copy->part);
+
+      copy->part = part;
+      copy->version = pst_arena_strdup (source->arena, copy->version);
+      g_hash_table_insert (source->stored, part, copy);
+    }
+  return source;
+}
+
+void
+pst_source_free (PstSource *source)
+{
+  source->type->close (source);
+  g_clear_pointer (&source->deadline, pst_deadline_free);
+  g_object_unref (source->stop);
+  g_hash_table_unref (source->stored);
+  pst_secrets_free (source->secrets);
+  pst_arena_free (source->arena);
+  pst_plan_unref (source->plan);
+  g_free (source);
+}
+
+static void
+stop_cb (GCancellable *cancellable, gpointer stop)
+{
+  g_cancellable_cancel (stop);
+}
+
+static gulong
+begin_call (PstSource *source, GCancellable *cancellable)
+{
+  if (cancellable == NULL)
+    return 0;
+  return g_cancellable_connect (cancellable, G_CALLBACK (stop_cb), source->stop, NULL);
+}
+
+/* Every error leaves through here: one that the deadline caused is named so, and none keeps a
+ * secret. Takes `failure`. */
+static void
+report (PstSource *source, GError *failure, GCancellable *cancellable, GError **error)
+{
+  if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED) && source->deadline != NULL
+      && !g_cancellable_is_cancelled (cancellable))
+    {
+      g_error_free (failure);
+      failure = source->type->explain_delay (source);
+      if (failure == NULL)
+        failure =
+            g_error_new_literal (PST_SOURCE_ERROR, PST_SOURCE_ERROR_DEADLINE,
+                                 _ ("Time ran out before the source had given all that was asked"));
+    }
+  pst_secrets_redact (source->secrets, failure);
+  g_propagate_error (error, failure);
+}
+
+PstSource *
+pst_source_open (PstPlan *plan, const PstStream *stream, const PstSourceOptions *options,
+                 GCancellable *cancellable, GError **error)
+{
+  const PstSourceType *type = find_type (stream, options);
+  g_autoptr (PstSource) source = NULL;
+  GError *failure = NULL;
+  gboolean opened;
+  gulong handler;
+
+  if (type == NULL)
+    {
+      pst_source_fail (error, PST_SOURCE_ERROR_SETTINGS,
+                       _ ("The pipeline has no source, so it needs a file of records"));
+      return NULL;
+    }
+  source = source_new (type, plan, stream, options);
+  handler = begin_call (source, cancellable);
+  opened = !g_cancellable_set_error_if_cancelled (source->stop, &failure)
+           && type->open (source, &failure);
+  g_cancellable_disconnect (cancellable, handler);
+  if (opened)
+    return g_steal_pointer (&source);
+  report (source, failure, cancellable, error);
+  return NULL;
+}
+
+PstReadResult
+pst_source_read (PstSource *source, PstBatch *batch, guint max_records, gsize max_bytes,
+                 GCancellable *cancellable, GError **error)
+{
+  PstReadResult result = PST_READ_FAILED;
+  GError *failure = NULL;
+  gulong handler;
+
+  g_return_val_if_fail (max_records > 0 && max_bytes > 0, PST_READ_FAILED);
+
+  pst_batch_clear (batch);
+  batch->stream = source->stream;
+  handler = begin_call (source, cancellable);
+  if (!g_cancellable_set_error_if_cancelled (source->stop, &failure))
+    result = source->type->read (source, batch, max_records, max_bytes, &failure);
+  g_cancellable_disconnect (cancellable, handler);
+  if (result == PST_READ_FAILED)
+    report (source, failure, cancellable, error);
+  return result;
+}
+
+PstSourceProgress
+pst_source_get_progress (const PstSource *source)
+{
+  return source->progress;
+}
+
+GError *
+pst_source_explain_emptiness (PstSource *source)
+{
+  g_autofree char *message = source->type->explain_emptiness (source);
+  GError *error = g_error_new_literal (PST_SOURCE_ERROR, PST_SOURCE_ERROR_EMPTY, message);
+
+  pst_secrets_redact (source->secrets, error);
+  return error;
+}
+
+char *
+pst_source_identify (const PstStream *stream, const PstSourceOptions *options)
+{
+  const PstSourceType *type = find_type (stream, options);
+
+  return g_strconcat (type != NULL ? type->name : "none", ":", stream->name, NULL);
+}
+
+gboolean
+pst_source_is_endless (const PstStream *stream, const PstSourceOptions *options)
+{
+  const PstSourceType *type = find_type (stream, options);
+
+  return type != NULL && type->endless && (options == NULL || !options->until_end);
+}
+
+static gboolean
+diagnostics_equal (gconstpointer first, gconstpointer second)
+{
+  const PstDiagnostic *a = first;
+  const PstDiagnostic *b = second;
+
+  return a->span.start == b->span.start && g_str_equal (a->message, b->message);
+}
+
+void
+pst_sources_check (const PstPlan *plan, PstDiagnostics *diagnostics)
+{
+  for (guint i = 0; i < plan->streams->len; i++)
+    {
+      const PstStream *stream = plan->streams->pdata[i];
+      const PstSourceType *type = find_type (stream, NULL);
+      g_autoptr (PstDiagnostics) found = pst_diagnostics_new ();
+
+      if (type != NULL)
+        type->check (&stream->source, found);
+      /* Streams share their source's settings, and so its faults. */
+      for (guint k = found->len; k-- > 0;)
+        if (g_ptr_array_find_with_equal_func (diagnostics, found->pdata[k], diagnostics_equal,
+                                              NULL))
+          g_ptr_array_remove_index (found, k);
+      pst_diagnostics_extend (diagnostics, found);
+    }
+}
+
+static gboolean
+needs_keyring (const char *text)
+{
+  return text != NULL && strstr (text, "${secret:") != NULL;
+}
+
+gboolean
+pst_sources_are_local (const PstPlan *plan)
+{
+  for (guint i = 0; i < plan->streams->len; i++)
+    {
+      const PstStream *stream = plan->streams->pdata[i];
+      const PstSourceType *type = find_type (stream, NULL);
+      const PstFileFilter *files = &stream->source.files;
+
+      if (type == NULL || type->list_contacts != NULL || needs_keyring (files->prefix)
+          || needs_keyring (files->pattern) || needs_keyring (files->first_name)
+          || needs_keyring (files->last_name))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static void
+contact_free (gpointer data)
+{
+  PstContact *contact = data;
+
+  g_free (contact->host);
+  g_ptr_array_unref (contact->secrets);
+  g_free (contact);
+}
+
+static PstContact *
+ensure_contact (GPtrArray *contacts, const char *host)
+{
+  PstContact *contact;
+
+  for (guint i = 0; i < contacts->len; i++)
+    {
+      contact = contacts->pdata[i];
+      if (g_str_equal (contact->host, host))
+        return contact;
+    }
+  contact = g_new0 (PstContact, 1);
+  contact->host = g_strdup (host);
+  contact->secrets = g_ptr_array_new_with_free_func (g_free);
+  g_ptr_array_add (contacts, contact);
+  return contact;
+}
+
+void
+pst_contacts_add (GPtrArray *contacts, const char *host, const GPtrArray *secrets)
+{
+  PstContact *contact = ensure_contact (contacts, host);
+
+  for (guint i = 0; i < secrets->len; i++)
+    if (!g_ptr_array_find_with_equal_func (contact->secrets, secrets->pdata[i], g_str_equal, NULL))
+      g_ptr_array_add (contact->secrets, g_strdup (secrets->pdata[i]));
+}
+
+GPtrArray *
+pst_sources_list_contacts (const PstPlan *plan)
+{
+  GPtrArray *contacts = g_ptr_array_new_with_free_func (contact_free);
+
+  for (guint i = 0; i < plan->streams->len; i++)
+    {
+      const PstStream *stream = plan->streams->pdata[i];
+      const PstSourceType *type = find_type (stream, NULL);
+
+      if (type != NULL && type->list_contacts != NULL)
+        type->list_contacts (&stream->source, contacts);
+    }
+  return contacts;
+}

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: MIT */
+#include "transform/functions/characters.h"
+
+#include "value/text.h"
+
+guint
+pst_text_count_characters (PstValue text)
+{
+  guint n = 0;
+
+  for (guint i = 0; i < text.length; i++)
+    n += (text.text[i] & 0xc0) != 0x80;
+  return n;
+}
+
+gssize
+pst_text_find (PstValue text, PstValue sought, gsize from)
+{
+  if (sought.length == 0 || from >= text.length)
+    return sought.length == 0 && from <= text.length ? (gssize) from : -1;
+
+  const char *found = memmem (text.text + from, text.length - from, sought.text, sought.length);
+
+  return found ? found - text.text : -1;
+}
+
+PstValue
+pst_text_reverse (PstValue text, PstArena *arena)
+{
+  char *reversed = pst_arena_alloc (arena, text.length);
+
+  for (gsize at = 0, size; at < text.length; at += size)
+    {
+      size = (gsize) (g_utf8_next_char (text.text + at) - (text.text + at));
+      memcpy (reversed + text.length - at - size, text.text + at, size);
+    }
+  return pst_string (reversed, text.length);
+}
+
+/* A value can hold another many times over, and so be far larger as text than in memory. */
+static gboolean
+spend (PstValue value, gint64 *budget)
+{
+  gboolean has_text =
+      value.kind == PST_STRING || value.kind == PST_BYTES || value.kind == PST_DECIMAL;
+
+  *budget -= 2 + (has_text ? value.length : 0);
+  for (guint i = 0; value.kind == PST_ARRAY && i < value.length; i++)
+    if (!spend (value.items[i], budget))
+      return FALSE;
+  for (guint i = 0; value.kind == PST_OBJECT && i < value.length; i++)
+    if (!spend (value.members[i].key, budget) || !spend (value.members[i].value, budget))
+      return FALSE;
+  return *budget >= 0;
+}
+
+PstValue
+pst_call_stringify (PstCall *call, PstValue value)
+{
+  gint64 budget = PST_MAX_COMPUTED_SIZE;
+
+  if (value.kind == PST_STRING)
+    return value;
+  if (value.kind == PST_NULL)
+    return pst_cstring ("null");
+  spend (value, &budget);
+  if (!pst_call_reserve (call, (guint64) ((gint64) PST_MAX_COMPUTED_SIZE - budget)))
+    return pst_cstring ("");
+  return pst_value_stringify (value, call->arena);
+}
+
+PstValue
+pst_run_starts_with (PstCall *call)
+{
+  PstValue text = call->args[0];
+  PstValue start = call->args[1];
+
+  return pst_boolean (start.length <= text.length
+                      && pst_text_equal (pst_string (text.text, start.length), start));
+}
+
+PstValue
+pst_run_ends_with (PstCall *call)
+{
+  PstValue text = call->args[0];
+  PstValue end = call->args[1];
+
+  return pst_boolean (
+      end.length <= text.length
+      && pst_text_equal (pst_string (text.text + text.length - end.length, end.length), end));
+}

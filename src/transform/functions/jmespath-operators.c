@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: MIT */
+#include "transform/evaluator.h"
+#include "transform/functions/catalog.h"
+#include "transform/functions/ordering.h"
+#include "value/number.h"
+
+/* `variant` is the truth at which the left side is the answer. */
+static PstValue
+run_logic (PstCall *call)
+{
+  PstValue left = pst_call_evaluate (call, 0);
+
+  return pst_value_is_truthy (left) == call->variant ? left : pst_call_evaluate (call, 1);
+}
+
+static PstValue
+run_not (PstCall *call)
+{
+  return pst_boolean (!pst_value_is_truthy (call->args[0]));
+}
+
+static PstValue
+run_equality (PstCall *call)
+{
+  return pst_boolean (pst_value_equal (call->args[0], call->args[1]) == call->variant);
+}
+
+static PstValue
+run_ordering (PstCall *call)
+{
+  PstValue left = call->args[0];
+  PstValue right = call->args[1];
+
+  if (pst_value_is_number (left) && pst_value_is_number (right))
+    return pst_boolean (pst_order_is (pst_number_compare (left, right), call->variant));
+  pst_evaluator_notice (call->evaluator, call->expr, PST_NOTICE_UNORDERED);
+  return pst_null ();
+}
+
+#define TWO_SIDES                                                                                  \
+  {                                                                                                \
+    { "left" }, { "right" }                                                                        \
+  }
+#define ORDERING PST_OPERATOR | PST_PASSES_NULL
+
+const PstFunction pst_jmespath_operators[] = {
+  { "||", NULL, PST_IN_ANY_JMESPATH, TWO_SIDES, PST_TYPE_ANY, PST_OPERATOR | PST_LAZY, run_logic,
+    NULL, TRUE, N_ ("The left side, unless that is null, false or empty; otherwise the right"),
+    "nickname || 'none'", "\"none\"" },
+  { "&&", NULL, PST_IN_ANY_JMESPATH, TWO_SIDES, PST_TYPE_ANY, PST_OPERATOR | PST_LAZY, run_logic,
+    NULL, FALSE, N_ ("The left side if that is null, false or empty; otherwise the right"),
+    "`1` < `2` && `2` < `3`", "true" },
+  { "!",
+    NULL,
+    PST_IN_ANY_JMESPATH,
+    { { "value" } },
+    PST_TYPE_BOOLEAN,
+    PST_OPERATOR,
+    run_not,
+    NULL,
+    0,
+    N_ ("Whether the value is null, false or empty"),
+    "!`[]`",
+    "true" },
+  { "==", NULL, PST_IN_ANY_JMESPATH, TWO_SIDES, PST_TYPE_BOOLEAN, PST_OPERATOR, run_equality, NULL,
+    TRUE, N_ ("Whether two values are equal, with no conversion of types"), "`1` == `1.0`",
+    "true" },
+  { "!=", NULL, PST_IN_ANY_JMESPATH, TWO_SIDES, PST_TYPE_BOOLEAN, PST_OPERATOR, run_equality, NULL,
+    FALSE, N_ ("Whether two values differ, with no conversion of types"), "`1` != '1'", "true" },
+  { "<", NULL, PST_IN_ANY_JMESPATH, TWO_SIDES, PST_TYPE_BOOLEAN, ORDERING, run_ordering, NULL,
+    PST_LESS, N_ ("Less than; null unless both sides are numbers"), "`2` < `10`", "true" },
+  { "<=", NULL, PST_IN_ANY_JMESPATH, TWO_SIDES, PST_TYPE_BOOLEAN, ORDERING, run_ordering, NULL,
+    PST_LESS | PST_EQUAL, N_ ("At most; null unless both sides are numbers"), "`2` <= `2`",
+    "true" },
+  { ">", NULL, PST_IN_ANY_JMESPATH, TWO_SIDES, PST_TYPE_BOOLEAN, ORDERING, run_ordering, NULL,
+    PST_GREATER, N_ ("Greater than; null unless both sides are numbers"), "'b' > 'a'", "null" },
+  { ">=", NULL, PST_IN_ANY_JMESPATH, TWO_SIDES, PST_TYPE_BOOLEAN, ORDERING, run_ordering, NULL,
+    PST_GREATER | PST_EQUAL, N_ ("At least; null unless both sides are numbers"), "`1` >= `2`",
+    "false" },
+  { 0 },
+};

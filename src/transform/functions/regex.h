@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "transform/call.h"
+
+/* Regular expressions in Java's syntax (docs/regex.md), run by PCRE2. A compiled one is shared
+ * between threads, and each thread keeps its own memory for matching. */
+typedef struct PstRegex PstRegex;
+
+/* What one attempt at a match may use. */
+#define PST_MAX_REGEX_STEPS 10000000
+#define PST_MAX_REGEX_MEMORY_MIB 16
+
+#define PST_REGEX_ERROR (pst_regex_error_quark ())
+GQuark pst_regex_error_quark (void);
+
+typedef enum
+{
+  PST_REGEX_ERROR_PATTERN,
+  PST_REGEX_ERROR_FLAGS,
+  PST_REGEX_ERROR_REPLACEMENT,
+} PstRegexError;
+
+typedef enum
+{
+  PST_REGEX_IGNORE_CASE = 1 << 0, /* i */
+  PST_REGEX_DOT_ALL = 1 << 1,     /* s */
+  PST_REGEX_MULTILINE = 1 << 2,   /* m */
+  PST_REGEX_COMMENTS = 1 << 3,    /* x */
+  PST_REGEX_LITERAL = 1 << 4,     /* q */
+} PstRegexFlags;
+
+gboolean pst_regex_parse_flags (PstValue letters, PstRegexFlags *flags, GError **error);
+
+PstRegex *pst_regex_new (PstValue pattern, PstRegexFlags flags, GError **error);
+void pst_regex_free (PstRegex *regex);
+gboolean pst_regex_matches_empty (const PstRegex *regex);
+guint pst_regex_count_groups (const PstRegex *regex);
+
+/* Before sharing `regex`, gives it the text for pst_regex_replace(): `$1` and `${name}` are
+ * groups, and a backslash makes the next character plain. */
+gboolean pst_regex_set_replacement (PstRegex *regex, PstValue replacement, GError **error);
+
+/* The matches in a text. Set `regex` and `text`, and leave the rest zero. */
+typedef struct
+{
+  const PstRegex *regex;
+  PstValue text;
+  gsize next;
+  const gsize *bounds; /* each group's start and end, until this thread's next match */
+} PstRegexScan;
+
+/* These three fail the call when a limit is reached. */
+gboolean pst_regex_next (PstRegexScan *scan, PstCall *call);
+/* As Java's split() with no limit: empty pieces stay. */
+PstValue pst_regex_split (const PstRegex *regex, PstValue text, PstCall *call);
+PstValue pst_regex_replace (const PstRegex *regex, PstValue text, PstCall *call);
+
+/* Group 0 is the whole match. Null for a group that took no part in it. */
+PstValue pst_regex_get_group (const PstRegexScan *scan, guint group);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstRegex, pst_regex_free)
