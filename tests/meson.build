@@ -4,10 +4,17 @@ foreach layer : engine_layers
   subdir(layer)
 endforeach
 
+support = static_library('test-support', 'support/compiling.c', dependencies: engine_dep)
+support_dep = declare_dependency(
+  link_with: support,
+  include_directories: '.',
+  dependencies: engine_dep,
+)
+
 fs = import('fs')
 foreach source : engine_tests
   name = fs.stem(source)
-  test(name, executable(name, source, dependencies: engine_dep),
+  test(name, executable(name, source, dependencies: support_dep),
     env: {'G_TEST_SRCDIR': meson.current_source_dir(), 'G_DEBUG': 'gc-friendly'},
     protocol: 'tap',
     suite: 'engine',

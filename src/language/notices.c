@@ -11,11 +11,11 @@ explain_projection (const PstPlan *plan, const PstNotice *notice, PstDiagnostics
 {
   PstSpan array = notice->expr->operands[0]->span;
   int length = (int) (array.end - array.start);
-  PstDiagnostic *diagnostic =
-      pst_diagnose_warning (diagnostics, notice->expr->span, "implicit-projection",
-                            _ ("%.*s is an array, so the dot applies to each item; write %.*s[] to "
-                               "say so, for plain JMESPath gives null here"),
-                            length, plan->text + array.start, length, plan->text + array.start);
+  PstDiagnostic *diagnostic = pst_diagnose_warning (
+      diagnostics, notice->expr->span, "implicit-projection",
+      _ ("“%.*s” is an array, so the dot applies to each item; write %.*s[] to "
+         "say so, for plain JMESPath gives null here"),
+      length, plan->text + array.start, length, plan->text + array.start);
 
   pst_diagnostic_set_fix (diagnostic, pst_span (array.end, array.end), "[]");
 }

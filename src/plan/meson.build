@@ -4,6 +4,7 @@ engine_sources += files(
   'format-spec.c',
   'plan.c',
   'selection.c',
+  'source-spec.c',
   'span.c',
   'spelling.c',
 )

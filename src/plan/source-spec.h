@@ -82,3 +82,6 @@ typedef struct
   PstS3Spec s3;
   PstFileFilter files;
 } PstSourceSpec;
+
+/* Whether both lead to the same bytes. */
+gboolean pst_source_spec_equal (const PstSourceSpec *a, const PstSourceSpec *b);

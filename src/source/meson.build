@@ -1,21 +1,33 @@
 engine_sources += files(
+  'aws-signature.c',
   'batch.c',
   'deadline.c',
   'file-choice.c',
   'file-source.c',
+  'http.c',
+  'kafka-client.c',
+  'kafka-properties.c',
+  'kafka-source.c',
+  'kafka-survey.c',
   'local-source.c',
   'name-pattern.c',
+  's3-client.c',
+  's3-listing.c',
+  's3-source.c',
+  's3-stream.c',
   'sample-reader.c',
   'sample-writer.c',
   'sample.c',
   'sampler.c',
   'secrets.c',
   'source.c',
+  'xml-answer.c',
 )
 
 engine_deps += [
   dependency('gio-unix-2.0'),
   dependency('libsecret-1'),
   dependency('libsoup-3.0'),
+  dependency('libxml-2.0'),
   dependency('rdkafka'),
 ]

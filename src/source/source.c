@@ -9,6 +9,8 @@ G_DEFINE_QUARK (pst - source - error - quark, pst_source_error)
 
 static const PstSourceType *const source_types[] = {
   [PST_SOURCE_NONE] = NULL,
+  [PST_SOURCE_KAFKA] = &pst_kafka_source_type,
+  [PST_SOURCE_S3] = &pst_s3_source_type,
   [PST_SOURCE_FILES] = &pst_local_source_type,
 };
 

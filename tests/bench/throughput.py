@@ -15,7 +15,7 @@ from statistics import median
 
 import duckdb
 
-from bench import rows
+from bench import latency, rows
 from bench.workloads import WORKLOADS, Workload
 from rigs import cache
 from rigs.penstock import PROJECT, Penstock
@@ -110,6 +110,13 @@ def benchmark(penstock: Penstock, name: str, options: argparse.Namespace) -> Non
     )
 
 
+def measure_designer(options: argparse.Namespace) -> None:
+    workload, folder = WORKLOADS["auctions"], options.folder.resolve()
+    records = generate(folder, workload, workload.count)
+    for count in [options.records] if options.records else [1000, 100_000]:
+        latency.report(Path(os.environ["PENSTOCK_BUILD_DIR"]), folder / workload.pipeline, records, count)
+
+
 def positive(text: str) -> int:
     if int(text) < 1:
         raise argparse.ArgumentTypeError("must be at least 1")
@@ -122,9 +129,12 @@ def main() -> None:
     parser.add_argument("--workload", action="append", choices=WORKLOADS, help="default: all")
     parser.add_argument("--records", type=positive, help="default: the workload's own number")
     parser.add_argument("--rounds", type=positive, default=5)
+    parser.add_argument("--designer", action="store_true", help="measure the designer instead")
     options = parser.parse_args()
     if not options.folder.is_dir():
         parser.error(f"there is no bench folder at {options.folder}")
+    if options.designer:
+        return measure_designer(options)
     for name in options.workload or WORKLOADS:
         try:
             benchmark(Penstock(Path(os.environ["PENSTOCK_BUILD_DIR"])), name, options)

@@ -35,7 +35,7 @@ def test_version(penstock):
         (["preview", "p", "--limit", "0"], "--limit takes a whole number"),
         (["preview", "p", "--limit", "1e3"], "not “1e3”"),
         (["preview", "p", "--now", "today"], "--now takes a time"),
-        (["preview", "p", "--target", "nosuch:x"], "nosuch"),
+        (["preview", "p", "--target", "nosuch:x"], "A target must be one of"),
         (["eval", "a"], "--lang is missing"),
         (["eval", "--lang", "perl", "a"], "no language “perl”"),
     ],

@@ -112,7 +112,7 @@ def test_a_topic_resumes_in_every_partition(penstock, kafka, target, tmp_path):
 
 def test_a_failed_message_keeps_its_metadata(penstock, kafka, database, tmp_path):
     topic = kafka.create_topic()
-    bad = Record("nope", key=b"\xff", headers=[("h", b"\x01")], timestamp=1_900_000_000_123)
+    bad = Record("nope", key=b"\xff", headers=[("h", b"\x01")], timestamp=1_700_000_000_123)
     kafka.produce(topic, [None, bad])
     pipeline = kafka_pipeline(tmp_path, kafka.bootstrap, {topic: {"t": columns("id")}})
     done = penstock("run", pipeline, database.option, "--until-end", status=3)
@@ -124,7 +124,7 @@ def test_a_failed_message_keeps_its_metadata(penstock, kafka, database, tmp_path
         "record_offset": 1,
         "record_key": b"\xff",
         "record_headers": '[["h","0x01"]]',
-        "record_timestamp": "2030-03-17T17:46:40.123Z",
+        "record_timestamp": "2023-11-14T22:13:20.123Z",
     }
     assert [{key: f[key] for key in expected} for f in database.failures()] == [expected]
 

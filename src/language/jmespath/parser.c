@@ -29,7 +29,6 @@ typedef enum
   BINDS_STAR,
   BINDS_FILTER,
   BINDS_DOT,
-  BINDS_NOT,
   BINDS_BRACKET,
 } Binding;
 
@@ -412,8 +411,9 @@ parse_operand (Parser *parser)
                              BINDS_STAR);
   if (accept (parser, PST_JMES_FLATTEN) || accept (parser, PST_JMES_FILTER))
     return parse_operation (parser, current);
+  /* As in LAT's library, `!a.b` is `!(a.b)`. Python's reads `(!a).b`, which is always null. */
   if (accept (parser, PST_JMES_NOT))
-    return (operand = parse_expression (parser, BINDS_NOT))
+    return (operand = parse_expression (parser, BINDS_COMPARATOR))
                ? pst_build_operation (parser->builder, "!", span_from (parser, span), &operand, 1)
                : NULL;
   if (!accept (parser, PST_JMES_OPEN_BRACKET))

@@ -99,7 +99,8 @@ run_translate (PstCall *call)
     {
       gpointer character = GUINT_TO_POINTER (g_utf8_get_char (at));
 
-      g_hash_table_lookup_extended ((GHashTable *) call->compiled, character, NULL, &character);
+      if (g_hash_table_contains ((GHashTable *) call->compiled, character))
+        character = g_hash_table_lookup ((GHashTable *) call->compiled, character);
       if (GPOINTER_TO_UINT (character) != DELETED)
         g_string_append_unichar (out, GPOINTER_TO_UINT (character));
     }

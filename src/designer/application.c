@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: MIT */
+#include "designer/application.h"
+
+#include <glib/gi18n.h>
+
+#include "designer/highlighting.h"
+#include "designer/window.h"
+
+struct _PstApplication
+{
+  AdwApplication parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (PstApplication, pst_application, ADW_TYPE_APPLICATION)
+
+static const GOptionEntry options[] = {
+  { "records", 0, 0, G_OPTION_ARG_FILENAME, NULL,
+    N_ ("Read this file of records in place of the source"), N_ ("FILE") },
+  { "sample", 0, 0, G_OPTION_ARG_FILENAME, NULL, N_ ("Read a saved sample in place of the source"),
+    N_ ("FILE") },
+  { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version") },
+  { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_ ("[PIPELINE…]") },
+  G_OPTION_ENTRY_NULL,
+};
+
+static const char *const accelerators[][2] = {
+  { "win.new", "<Control>n" },      { "win.open", "<Control>o" },
+  { "win.save", "<Control>s" },     { "win.save-as", "<Control><Shift>s" },
+  { "win.sample", "<Control>r" },   { "win.deploy", "<Control>d" },
+  { "window.close", "<Control>w" }, { "app.quit", "<Control>q" },
+};
+
+PstApplication *
+pst_application_new (void)
+{
+  return g_object_new (PST_TYPE_APPLICATION, "application-id", PST_APP_ID, "flags",
+                       G_APPLICATION_HANDLES_COMMAND_LINE | G_APPLICATION_HANDLES_OPEN, NULL);
+}
+
+/* Each window asks about its own unsaved text. */
+static void
+quit_cb (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  g_autoptr (GList) windows = g_list_copy (gtk_application_get_windows (application));
+
+  for (const GList *link = windows; link; link = link->next)
+    gtk_window_close (link->data);
+}
+
+static void
+about_cb (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  adw_show_about_window (
+      gtk_application_get_active_window (application), "application-name", "Penstock",
+      "application-icon", PST_APP_ID, "version", PST_VERSION, "license-type", GTK_LICENSE_MIT_X11,
+      "comments",
+      _ ("Design ingestion pipelines on real records, and run them on the same engine."), NULL);
+}
+
+static void
+pst_application_startup (GApplication *application)
+{
+  static const GActionEntry actions[] = { { "quit", quit_cb }, { "about", about_cb } };
+
+  G_APPLICATION_CLASS (pst_application_parent_class)->startup (application);
+  pst_highlighting_init ();
+  g_set_application_name ("Penstock");
+  gtk_window_set_default_icon_name (PST_APP_ID);
+  g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
+                                   application);
+  for (guint i = 0; i < G_N_ELEMENTS (accelerators); i++)
+    gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i][0],
+                                           (const char *[]){ accelerators[i][1], NULL });
+}
+
+static void
+pst_application_activate (GApplication *application)
+{
+  gtk_window_present (GTK_WINDOW (pst_window_new (GTK_APPLICATION (application))));
+}
+
+static void
+pst_application_open (GApplication *application, GFile **files, int n_files, const char *hint)
+{
+  for (int i = 0; i < n_files; i++)
+    pst_window_open (GTK_APPLICATION (application), &(PstOpening){ files[i] });
+}
+
+static GFile *
+dup_file_option (GApplicationCommandLine *command_line, const char *name)
+{
+  const char *path;
+
+  if (!g_variant_dict_lookup (g_application_command_line_get_options_dict (command_line), name,
+                              "^&ay", &path))
+    return NULL;
+  return g_application_command_line_create_file_for_arg (command_line, path);
+}
+
+static int
+pst_application_command_line (GApplication *application, GApplicationCommandLine *command_line)
+{
+  g_autoptr (GFile) records = dup_file_option (command_line, "records");
+  g_autoptr (GFile) sample = dup_file_option (command_line, "sample");
+  g_autofree const char **paths = NULL;
+
+  g_variant_dict_lookup (g_application_command_line_get_options_dict (command_line),
+                         G_OPTION_REMAINING, "^a&ay", &paths);
+  if (!paths)
+    pst_application_activate (application);
+  for (const char **path = paths; path && *path; path++)
+    {
+      g_autoptr (GFile) file = g_application_command_line_create_file_for_arg (command_line, *path);
+
+      pst_window_open (GTK_APPLICATION (application), &(PstOpening){ file, records, sample });
+    }
+  return EXIT_SUCCESS;
+}
+
+static int
+pst_application_handle_local_options (GApplication *application, GVariantDict *given)
+{
+  const int wrong_usage = 2;
+  int n_stand_ins =
+      g_variant_dict_contains (given, "records") + g_variant_dict_contains (given, "sample");
+
+  if (g_variant_dict_contains (given, "version"))
+    {
+      g_print ("penstock-designer %s\n", PST_VERSION);
+      return EXIT_SUCCESS;
+    }
+  if (n_stand_ins <= g_variant_dict_contains (given, G_OPTION_REMAINING))
+    return -1;
+  g_printerr ("%s\n", _ ("Give a pipeline, with either --records or --sample."));
+  return wrong_usage;
+}
+
+static void
+pst_application_class_init (PstApplicationClass *klass)
+{
+  GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
+
+  application_class->startup = pst_application_startup;
+  application_class->activate = pst_application_activate;
+  application_class->open = pst_application_open;
+  application_class->command_line = pst_application_command_line;
+  application_class->handle_local_options = pst_application_handle_local_options;
+}
+
+static void
+pst_application_init (PstApplication *self)
+{
+  g_application_add_main_option_entries (G_APPLICATION (self), options);
+}

@@ -1,0 +1,176 @@
+/* SPDX-License-Identifier: MIT */
+#include "designer/present.h"
+
+#include <glib/gi18n.h>
+
+#include "preview/display.h"
+#include "value/text.h"
+
+#define MAX_SENTENCE_CHARS 600
+
+char *
+pst_present_value (PstValue value, guint max_chars)
+{
+  g_autoptr (GString) text = NULL;
+
+  if (value.kind == PST_NULL)
+    return g_strdup ("NULL");
+  if (value.kind == PST_STRING)
+    return value.length > 0 ? pst_display_dup_line (value.text, value.length, max_chars)
+                            : g_strdup ("\"\"");
+
+  /* Each item takes a character at least, so the rest could not be seen. */
+  if (value.kind == PST_ARRAY || value.kind == PST_OBJECT || value.kind == PST_BYTES)
+    value.length = MIN (value.length, max_chars);
+  text = g_string_new (NULL);
+  pst_value_append_text (text, value);
+  return pst_display_dup_line (text->str, text->len, max_chars);
+}
+
+char *
+pst_present_sentence (const char *message)
+{
+  char *sentence = pst_display_dup_line (message, strlen (message), MAX_SENTENCE_CHARS);
+  gsize first_word = strspn (sentence, "abcdefghijklmnopqrstuvwxyz");
+
+  /* What starts with code, such as "tokenize:" or "lines[]", stays as it is written. */
+  if (sentence[first_word] == ' ')
+    sentence[0] = g_ascii_toupper (sentence[0]);
+  return sentence;
+}
+
+void
+pst_mark_show_fate (GtkInscription *mark, PstFateKind fate)
+{
+  static const char *const shapes[] = { "●", "○", "✕" };
+
+  gtk_inscription_set_text (mark, shapes[fate]);
+  pst_widget_set_css_class (mark, "success", fate == PST_FATE_LOADED);
+  pst_widget_set_css_class (mark, "dim-label", fate == PST_FATE_FILTERED);
+  pst_widget_set_css_class (mark, "error", fate == PST_FATE_FAILED);
+}
+
+/* Only where it is, since GTK lays out again all the text that a removal spans. */
+void
+pst_buffer_clear_tag (GtkTextBuffer *buffer, GtkTextTag *tag)
+{
+  GtkTextIter start, end;
+
+  gtk_text_buffer_get_start_iter (buffer, &start);
+  while (gtk_text_iter_has_tag (&start, tag) || gtk_text_iter_forward_to_tag_toggle (&start, tag))
+    {
+      end = start;
+      gtk_text_iter_forward_to_tag_toggle (&end, tag);
+      gtk_text_buffer_remove_tag (buffer, tag, &start, &end);
+      start = end;
+    }
+}
+
+char *
+pst_present_count (guint64 count)
+{
+  return g_strdup_printf ("%'" G_GUINT64_FORMAT, count);
+}
+
+char *
+pst_present_counted (const char *phrase, guint64 count)
+{
+  g_autofree char *number = pst_present_count (count);
+  GString *text = g_string_new (phrase);
+
+  g_string_replace (text, "%s", number, 1);
+  return g_string_free (text, FALSE);
+}
+
+char *
+pst_present_rows (guint64 n_rows)
+{
+  return pst_present_counted (ngettext ("%s row", "%s rows", n_rows), n_rows);
+}
+
+char *
+pst_present_records (guint64 n_records)
+{
+  return pst_present_counted (ngettext ("%s record", "%s records", n_records), n_records);
+}
+
+static void
+append_part (GString *text, const char *phrase, guint64 count)
+{
+  g_autofree char *part = pst_present_counted (phrase, count);
+
+  if (count > 0)
+    g_string_append_printf (text, " · %s", part);
+}
+
+char *
+pst_present_fates (guint64 n_rows, guint64 n_filtered, guint64 n_failed)
+{
+  g_autofree char *rows = pst_present_rows (n_rows);
+  GString *text = g_string_new (rows);
+
+  append_part (text, ngettext ("%s filtered", "%s filtered", n_filtered), n_filtered);
+  append_part (text, ngettext ("%s failed", "%s failed", n_failed), n_failed);
+  return g_string_free (text, FALSE);
+}
+
+char *
+pst_present_path (GFile *file)
+{
+  g_autoptr (GFile) home = g_file_new_for_path (g_get_home_dir ());
+  g_autofree char *relative = g_file_get_relative_path (home, file);
+  g_autofree char *path = NULL;
+
+  if (relative == NULL)
+    return g_file_equal (home, file) ? g_strdup ("~") : g_file_get_parse_name (file);
+  path = g_build_filename ("~", relative, NULL);
+  return g_filename_display_name (path);
+}
+
+char *
+pst_present_basename (GFile *file)
+{
+  g_autofree char *name = g_file_get_basename (file);
+
+  return g_filename_display_name (name);
+}
+
+void
+pst_widget_set_css_class (gpointer widget, const char *name, gboolean present)
+{
+  if (!present == !gtk_widget_has_css_class (widget, name))
+    return;
+  if (present)
+    gtk_widget_add_css_class (widget, name);
+  else
+    gtk_widget_remove_css_class (widget, name);
+}
+
+void
+pst_widget_set_accessible_name (gpointer widget, const char *name)
+{
+  gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+void
+pst_widget_unparent_children (gpointer widget)
+{
+  GtkWidget *child;
+
+  while ((child = gtk_widget_get_first_child (widget)) != NULL)
+    gtk_widget_unparent (child);
+}
+
+void
+pst_label_update (GtkLabel *label, const char *text)
+{
+  if (g_strcmp0 (gtk_label_get_text (label), text) != 0)
+    gtk_label_set_text (label, text);
+}
+
+void
+pst_image_update (GtkImage *image, const char *icon_name)
+{
+  if (g_strcmp0 (gtk_image_get_icon_name (image), icon_name) != 0)
+    gtk_image_set_from_icon_name (image, icon_name);
+}

@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "designer/panel.h"
+
+/* The sample's records, each with its fate. */
+#define PST_TYPE_RECORD_LIST (pst_record_list_get_type ())
+G_DECLARE_FINAL_TYPE (PstRecordList, pst_record_list, PST, RECORD_LIST, PstPanel)

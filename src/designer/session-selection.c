@@ -1,0 +1,175 @@
+/* SPDX-License-Identifier: MIT */
+/* The selected record, table and cell. */
+#include "designer/session-private.h"
+
+static const PstPreviewTable *
+peek_table (PstPreview *preview, guint index)
+{
+  if (preview == NULL || index >= pst_preview_get_n_tables (preview))
+    return NULL;
+  return pst_preview_get_table (preview, index);
+}
+
+const PstPreviewTable *
+pst_session_peek_table (PstSession *self, guint index)
+{
+  return peek_table (self->preview, index);
+}
+
+const PstPreviewRecord *
+pst_session_peek_record (PstSession *self, guint index)
+{
+  if (self->preview == NULL || index >= pst_preview_get_n_records (self->preview))
+    return NULL;
+  return pst_preview_get_record (self->preview, index);
+}
+
+/* The record's outcome, if it has rows in that table. */
+static const PstOutcome *
+find_rows (PstPreview *preview, guint table_index, guint record)
+{
+  const PstPreviewTable *table = peek_table (preview, table_index);
+  const PstOutcome *outcome;
+
+  if (table == NULL || record >= pst_preview_get_n_records (preview))
+    return NULL;
+  outcome =
+      pst_preview_record_find_outcome (pst_preview_get_record (preview, record), table->table);
+  if (outcome == NULL || outcome->fate.kind != PST_FATE_LOADED || outcome->fate.n_rows == 0)
+    return NULL;
+  return outcome;
+}
+
+guint
+pst_session_find_row (PstSession *self, guint record)
+{
+  const PstOutcome *outcome = find_rows (self->preview, self->selection.table, record);
+
+  return outcome != NULL ? outcome->first_row : PST_NONE;
+}
+
+static void
+set_selection (PstSession *self, PstSessionSelection next)
+{
+  PstSessionSelection last = self->selection;
+  GObject *object = G_OBJECT (self);
+
+  self->selection = next;
+  g_object_freeze_notify (object);
+  if (next.record != last.record)
+    g_object_notify (object, "selected-record");
+  if (next.table != last.table)
+    g_object_notify (object, "selected-table");
+  if (next.row != last.row)
+    g_object_notify (object, "selected-row");
+  if (next.column != last.column)
+    g_object_notify (object, "selected-column");
+  g_object_thaw_notify (object);
+}
+
+/* What has lost its name is likely being renamed, and so keeps its place. */
+static guint
+keep_place (guint index, guint count)
+{
+  return count > 0 ? MIN (index, count - 1) : PST_NONE;
+}
+
+static guint
+carry_table (PstPreview *now, const PstPreviewTable *before)
+{
+  guint n_tables = pst_preview_get_n_tables (now);
+
+  for (guint i = 0; i < n_tables && before != NULL; i++)
+    if (g_str_equal (pst_preview_get_table (now, i)->table->name, before->table->name))
+      return i;
+  return keep_place (before != NULL ? before->table->index : 0, n_tables);
+}
+
+static guint
+carry_column (const PstPreviewTable *now, const PstPreviewTable *before, guint column)
+{
+  if (now == NULL || before == NULL || column == PST_NONE)
+    return PST_NONE;
+  for (guint i = 0; i < now->n_columns; i++)
+    if (g_str_equal (now->columns[i].name, before->columns[column].name))
+      return i;
+  return keep_place (column, now->n_columns);
+}
+
+void
+pst_session_carry_selection (PstSession *self, PstPreview *before)
+{
+  PstSessionSelection last = self->selection;
+  PstSessionSelection next = { PST_NONE, PST_NONE, PST_NONE, PST_NONE };
+  const PstPreviewTable *table_before = peek_table (before, last.table);
+  PstPreview *now = self->preview;
+
+  if (now != NULL)
+    {
+      next.table = carry_table (now, table_before);
+      next.record = keep_place (0, pst_preview_get_n_records (now));
+    }
+  if (now != NULL && before != NULL
+      && pst_preview_get_sample (now) == pst_preview_get_sample (before))
+    {
+      const PstOutcome *old_rows = find_rows (before, last.table, last.record);
+      const PstOutcome *rows = find_rows (now, next.table, last.record);
+      guint nth = old_rows != NULL && last.row != PST_NONE ? last.row - old_rows->first_row : 0;
+
+      next.record = last.record;
+      next.column = carry_column (peek_table (now, next.table), table_before, last.column);
+      if (rows != NULL && next.column != PST_NONE)
+        next.row = rows->first_row + keep_place (nth, rows->fate.n_rows);
+    }
+  set_selection (self, next);
+}
+
+guint
+pst_session_get_selected_record (PstSession *self)
+{
+  return self->selection.record;
+}
+
+guint
+pst_session_get_selected_table (PstSession *self)
+{
+  return self->selection.table;
+}
+
+guint
+pst_session_get_selected_row (PstSession *self)
+{
+  return self->selection.row;
+}
+
+guint
+pst_session_get_selected_column (PstSession *self)
+{
+  return self->selection.column;
+}
+
+void
+pst_session_select_record (PstSession *self, guint record)
+{
+  if (record != self->selection.record && pst_session_peek_record (self, record) != NULL)
+    set_selection (self,
+                   (PstSessionSelection){ record, self->selection.table, PST_NONE, PST_NONE });
+}
+
+void
+pst_session_select_table (PstSession *self, guint table)
+{
+  if (table != self->selection.table && pst_session_peek_table (self, table) != NULL)
+    set_selection (self,
+                   (PstSessionSelection){ self->selection.record, table, PST_NONE, PST_NONE });
+}
+
+void
+pst_session_select_cell (PstSession *self, guint row, guint column)
+{
+  const PstPreviewTable *table = pst_session_peek_table (self, self->selection.table);
+
+  if (table != NULL && row < table->n_rows)
+    set_selection (self, (PstSessionSelection){ table->rows[row].record, self->selection.table, row,
+                                                column < table->n_columns ? column : PST_NONE });
+}

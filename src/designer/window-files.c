@@ -1,0 +1,204 @@
+/* SPDX-License-Identifier: MIT */
+/* New, open, save and close. */
+
+#include "designer/window-private.h"
+
+static PstWindow *
+find_window (GtkApplication *application, GFile *file)
+{
+  PstWindow *unused = NULL;
+
+  for (const GList *link = gtk_application_get_windows (application); link; link = link->next)
+    {
+      PstWindow *window = PST_IS_WINDOW (link->data) ? link->data : NULL;
+      GFile *shown = window ? pst_session_get_file (window->session) : NULL;
+
+      if (file && shown && g_file_equal (shown, file))
+        return window;
+      if (window && !window->has_document && !unused)
+        unused = window;
+    }
+  return unused ? unused : pst_window_new (application);
+}
+
+static void
+open_stand_ins (PstWindow *self)
+{
+  g_autoptr (GFile) records = g_steal_pointer (&self->records_to_open);
+  g_autoptr (GFile) sample = g_steal_pointer (&self->sample_to_open);
+
+  if (records)
+    pst_session_set_records_file (self->session, records);
+  if (sample)
+    pst_sampler_open (self->sampler, sample);
+}
+
+static void
+read_cb (GObject *file, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (PstWindow) self = data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (PstDocument) document = pst_document_read_finish (result, &error);
+  g_autofree char *name = pst_present_basename (G_FILE (file));
+  g_autofree char *heading = g_strdup_printf (_ ("Cannot Open “%s”"), name);
+
+  if (self->may_close)
+    return;
+  if (document)
+    {
+      pst_window_show_document (self, document);
+      open_stand_ins (self);
+      return;
+    }
+  self->has_document = FALSE;
+  pst_tell (self, heading, error->message);
+}
+
+PstWindow *
+pst_window_open (GtkApplication *application, const PstOpening *opening)
+{
+  PstWindow *self = find_window (application, opening->pipeline);
+
+  g_set_object (&self->records_to_open, opening->records);
+  g_set_object (&self->sample_to_open, opening->sample);
+  if (self->has_document)
+    open_stand_ins (self);
+  else
+    pst_document_read_async (opening->pipeline, read_cb, g_object_ref (self));
+  self->has_document = TRUE;
+  gtk_window_present (GTK_WINDOW (self));
+  return self;
+}
+
+static void
+open_chosen (gpointer self, GFile *file)
+{
+  pst_window_open (gtk_window_get_application (self), &(PstOpening){ file });
+}
+
+static void
+open_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  pst_choose_file (widget, _ ("Open a Pipeline"), GTK_FILE_CHOOSER_ACTION_OPEN,
+                   pst_session_get_file (PST_WINDOW (widget)->session), NULL, open_chosen);
+}
+
+static void
+new_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  PstWindow *self = find_window (gtk_window_get_application (GTK_WINDOW (widget)), NULL);
+  g_autoptr (GBytes) text =
+      g_resources_lookup_data (PST_RESOURCE ("examples/kafka/pipeline.json"), 0, NULL);
+
+  pst_window_show_document (self, &(PstDocument){ .text = (char *) g_bytes_get_data (text, NULL) });
+  gtk_window_present (GTK_WINDOW (self));
+}
+
+static void write_file (PstWindow *self, GFile *file, gboolean overwrite);
+
+static void
+overwrite_answered_cb (PstWindow *self, const char *response)
+{
+  if (g_str_equal (response, "overwrite"))
+    write_file (self, self->saving_to, TRUE);
+}
+
+static void
+saved_cb (GObject *session, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (PstWindow) self = data;
+  g_autoptr (GError) error = NULL;
+  gboolean saved = pst_session_save_finish (PST_SESSION (session), result, &error);
+
+  g_application_release (g_application_get_default ());
+  if (self->may_close)
+    return;
+  if (saved && self->close_after_save)
+    gtk_window_close (GTK_WINDOW (self));
+  else if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG))
+    pst_offer (pst_ask (self, _ ("Overwrite the File?"),
+                        _ ("Another program has changed it since it was opened."),
+                        G_CALLBACK (overwrite_answered_cb)),
+               "overwrite", _ ("_Overwrite"), ADW_RESPONSE_DESTRUCTIVE);
+  else if (error)
+    pst_tell (self, _ ("Cannot Save the Pipeline"), error->message);
+}
+
+static void
+write_file (PstWindow *self, GFile *file, gboolean overwrite)
+{
+  g_set_object (&self->saving_to, file);
+  g_application_hold (g_application_get_default ());
+  pst_session_save_async (self->session, file, overwrite, saved_cb, g_object_ref (self));
+}
+
+static void
+save_chosen (gpointer self, GFile *file)
+{
+  write_file (self, file, TRUE);
+}
+
+static void
+save (PstWindow *self, gboolean choose, gboolean then_close)
+{
+  GFile *file = pst_session_get_file (self->session);
+  g_autofree char *name = file ? pst_present_basename (file) : g_strdup ("pipeline.json");
+
+  self->close_after_save = then_close;
+  if (file && !choose)
+    write_file (self, file, FALSE);
+  else
+    pst_choose_file (self, _ ("Save the Pipeline"), GTK_FILE_CHOOSER_ACTION_SAVE, file, name,
+                     save_chosen);
+}
+
+static void
+save_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  save (PST_WINDOW (widget), g_str_equal (action, "win.save-as"), FALSE);
+}
+
+static void
+close_answered_cb (PstWindow *self, const char *response)
+{
+  if (g_str_equal (response, "save"))
+    save (self, FALSE, TRUE);
+  self->may_close = g_str_equal (response, "discard");
+  if (self->may_close)
+    gtk_window_close (GTK_WINDOW (self));
+}
+
+gboolean
+pst_window_close_request (GtkWindow *window)
+{
+  PstWindow *self = PST_WINDOW (window);
+  AdwMessageDialog *dialog;
+
+  if (!self->may_close && pst_session_get_modified (self->session))
+    {
+      dialog = pst_ask (self, _ ("Save Changes?"), _ ("Changes that are not saved will be lost."),
+                        G_CALLBACK (close_answered_cb));
+      pst_offer (dialog, "discard", _ ("_Discard"), ADW_RESPONSE_DESTRUCTIVE);
+      pst_offer (dialog, "save", _ ("_Save"), ADW_RESPONSE_SUGGESTED);
+      return GDK_EVENT_STOP;
+    }
+  if (!self->may_close && pst_session_get_deploying (self->session))
+    {
+      dialog = pst_ask (self, _ ("Stop Loading?"),
+                        _ ("What has been loaded stays, and deploying again goes on from there."),
+                        G_CALLBACK (close_answered_cb));
+      pst_offer (dialog, "discard", _ ("_Stop and Close"), ADW_RESPONSE_DESTRUCTIVE);
+      return GDK_EVENT_STOP;
+    }
+  self->may_close = TRUE;
+  return GDK_EVENT_PROPAGATE;
+}
+
+void
+pst_window_install_file_actions (GtkWidgetClass *widget_class)
+{
+  gtk_widget_class_install_action (widget_class, "win.new", NULL, new_cb);
+  gtk_widget_class_install_action (widget_class, "win.open", NULL, open_cb);
+  gtk_widget_class_install_action (widget_class, "win.save", NULL, save_cb);
+  gtk_widget_class_install_action (widget_class, "win.save-as", NULL, save_cb);
+}

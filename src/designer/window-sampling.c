@@ -1,0 +1,150 @@
+/* SPDX-License-Identifier: MIT */
+/* The Sample button and its menu. */
+
+#include "designer/source-summary.h"
+#include "designer/window-private.h"
+
+/* The rows of the "Start at" list. */
+enum
+{
+  START_DEFAULT,
+  START_OLDEST,
+  START_NEWEST,
+  START_POSITION,
+};
+
+static gboolean
+apply_options (PstWindow *self)
+{
+  static const PstStartKind kinds[] = { PST_START_DEFAULT, PST_START_OLDEST, PST_START_NEWEST,
+                                        PST_START_DEFAULT };
+  guint choice = gtk_drop_down_get_selected (self->sample_start);
+  g_autofree char *position = g_strstrip (g_strdup (gtk_editable_get_text (self->sample_position)));
+  g_autoptr (GError) error = NULL;
+  PstStart start = { kinds[choice] };
+
+  if (choice == START_POSITION && !pst_start_parse (position, &start, &error))
+    {
+      pst_session_set_sample_notice (self->session, error->message);
+      return FALSE;
+    }
+  gtk_spin_button_update (self->sample_limit);
+  pst_sampler_set_options (self->sampler,
+                           (guint) gtk_spin_button_get_value_as_int (self->sample_limit), start);
+  return TRUE;
+}
+
+static void
+records_chosen (gpointer data, GFile *file)
+{
+  PstWindow *self = data;
+
+  apply_options (self);
+  pst_session_set_records_file (self->session, file);
+}
+
+static void
+open_records_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  pst_choose_file (widget, _ ("Read Records from a File"), GTK_FILE_CHOOSER_ACTION_OPEN,
+                   pst_session_get_file (PST_WINDOW (widget)->session), NULL, records_chosen);
+}
+
+static void take_sample (PstWindow *self);
+
+static void
+contacts_answered_cb (PstWindow *self, const char *response, GObject *dialog)
+{
+  if (!g_str_equal (response, "connect"))
+    return;
+  g_free (self->allowed_contacts);
+  self->allowed_contacts = g_strdup (adw_message_dialog_get_body (ADW_MESSAGE_DIALOG (dialog)));
+  pst_session_when_settled (self->session, G_CALLBACK (take_sample), self);
+}
+
+static void
+take_sample (PstWindow *self)
+{
+  PstPlan *plan = pst_window_require_plan (self);
+  gboolean has_records = pst_session_get_records_file (self->session) != NULL;
+
+  if (!plan || !apply_options (self))
+    return;
+
+  g_autofree char *contacts = has_records ? g_strdup ("") : pst_sources_describe_contacts (plan);
+
+  if (!has_records && !pst_sources_are_given (plan))
+    open_records_cb (GTK_WIDGET (self), NULL, NULL);
+  else if (*contacts == '\0' || g_strcmp0 (contacts, self->allowed_contacts) == 0)
+    pst_sampler_take (self->sampler, plan);
+  else
+    pst_offer (pst_ask (self, _ ("Connect to Read a Sample?"), contacts,
+                        G_CALLBACK (contacts_answered_cb)),
+               "connect", _ ("C_onnect"), ADW_RESPONSE_SUGGESTED);
+}
+
+static void
+sample_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  pst_session_when_settled (PST_WINDOW (widget)->session, G_CALLBACK (take_sample), widget);
+}
+
+static void
+use_source_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  pst_session_set_records_file (PST_WINDOW (widget)->session, NULL);
+}
+
+static void
+sample_chosen (gpointer self, GFile *file)
+{
+  pst_sampler_open (PST_WINDOW (self)->sampler, file);
+}
+
+static void
+open_sample_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  pst_choose_file (widget, _ ("Open a Sample"), GTK_FILE_CHOOSER_ACTION_OPEN,
+                   pst_session_get_file (PST_WINDOW (widget)->session), NULL, sample_chosen);
+}
+
+static void
+destination_chosen (gpointer data, GFile *file)
+{
+  PstWindow *self = data;
+
+  if (pst_session_get_sample (self->session))
+    pst_sampler_save (self->sampler, file);
+}
+
+static void
+save_sample_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  PstSession *session = PST_WINDOW (widget)->session;
+  PstPlan *plan = pst_session_get_plan (session);
+  g_autofree char *name = g_strconcat (plan ? plan->id : "records", ".sample", NULL);
+
+  pst_choose_file (widget, _ ("Save the Sample"), GTK_FILE_CHOOSER_ACTION_SAVE,
+                   pst_session_get_file (session), name, destination_chosen);
+}
+
+static void
+start_changed_cb (PstWindow *self)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self->sample_position),
+                          gtk_drop_down_get_selected (self->sample_start) == START_POSITION);
+}
+
+void
+pst_window_install_sampling_actions (GtkWidgetClass *widget_class)
+{
+  gtk_widget_class_bind_template_child (widget_class, PstWindow, sample_limit);
+  gtk_widget_class_bind_template_child (widget_class, PstWindow, sample_start);
+  gtk_widget_class_bind_template_child (widget_class, PstWindow, sample_position);
+  gtk_widget_class_bind_template_callback (widget_class, start_changed_cb);
+  gtk_widget_class_install_action (widget_class, "win.sample", NULL, sample_cb);
+  gtk_widget_class_install_action (widget_class, "win.open-records", NULL, open_records_cb);
+  gtk_widget_class_install_action (widget_class, "win.use-source", NULL, use_source_cb);
+  gtk_widget_class_install_action (widget_class, "win.open-sample", NULL, open_sample_cb);
+  gtk_widget_class_install_action (widget_class, "win.save-sample", NULL, save_sample_cb);
+}

@@ -1,0 +1,174 @@
+/* SPDX-License-Identifier: MIT */
+#include "designer/deploy-dialog.h"
+#include "designer/editor.h"
+#include "designer/inspector.h"
+#include "designer/problems.h"
+#include "designer/record-list.h"
+#include "designer/status-bar.h"
+#include "designer/table-view.h"
+#include "designer/window-private.h"
+
+G_DEFINE_FINAL_TYPE (PstWindow, pst_window, ADW_TYPE_APPLICATION_WINDOW)
+
+PstWindow *
+pst_window_new (GtkApplication *application)
+{
+  return g_object_new (PST_TYPE_WINDOW, "application", application, NULL);
+}
+
+PstSession *
+pst_window_get_session (PstWindow *self)
+{
+  return self->session;
+}
+
+static gboolean
+is_showing_document (PstWindow *self)
+{
+  return g_str_equal (gtk_stack_get_visible_child_name (self->pages), "document");
+}
+
+static void
+update_title (PstWindow *self)
+{
+  GFile *file = pst_session_get_file (self->session);
+  g_autoptr (GFile) folder = file ? g_file_get_parent (file) : NULL;
+  g_autofree char *name =
+      is_showing_document (self) ? pst_session_dup_title (self->session) : g_strdup ("Penstock");
+  g_autofree char *title =
+      g_strconcat (pst_session_get_modified (self->session) ? "• " : "", name, NULL);
+  g_autofree char *subtitle = folder ? pst_present_path (folder) : NULL;
+
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  adw_window_title_set_title (self->title, title);
+  adw_window_title_set_subtitle (self->title, subtitle ? subtitle : "");
+}
+
+static void
+update_actions (PstWindow *self)
+{
+  static const char *const on_document[] = { "win.save", "win.save-as", "win.sample",
+                                             "win.open-sample", "win.open-records" };
+  GtkWidget *widget = GTK_WIDGET (self);
+
+  for (guint i = 0; i < G_N_ELEMENTS (on_document); i++)
+    gtk_widget_action_set_enabled (widget, on_document[i], is_showing_document (self));
+  gtk_widget_action_set_enabled (widget, "win.deploy",
+                                 is_showing_document (self)
+                                     && !pst_session_get_deploying (self->session));
+  gtk_widget_action_set_enabled (widget, "win.save-sample",
+                                 pst_session_get_sample (self->session) != NULL);
+  gtk_widget_action_set_enabled (widget, "win.use-source",
+                                 pst_session_get_records_file (self->session) != NULL);
+}
+
+void
+pst_window_show_document (PstWindow *self, const PstDocument *document)
+{
+  self->has_document = TRUE;
+  pst_session_load (self->session, document);
+  gtk_stack_set_visible_child_name (self->pages, "document");
+  gtk_widget_grab_focus (self->editor);
+  update_title (self);
+  update_actions (self);
+}
+
+static void
+announce_cb (PstWindow *self, const char *message)
+{
+  g_autofree char *markup = g_markup_escape_text (message, -1);
+
+  adw_toast_overlay_add_toast (self->toasts, adw_toast_new (markup));
+}
+
+PstPlan *
+pst_window_require_plan (PstWindow *self)
+{
+  const PstDiagnostics *diagnostics = pst_session_get_diagnostics (self->session);
+
+  for (guint i = 0; i < diagnostics->len; i++)
+    {
+      const PstDiagnostic *diagnostic = diagnostics->pdata[i];
+
+      if (diagnostic->severity == PST_SEVERITY_ERROR)
+        {
+          pst_session_reveal (self->session, diagnostic->span);
+          announce_cb (self, _ ("Mend the pipeline’s errors first"));
+          return NULL;
+        }
+    }
+  return pst_session_get_plan (self->session);
+}
+
+static void
+offer_deployment (PstWindow *self)
+{
+  if (pst_window_require_plan (self))
+    pst_deploy_dialog_present (GTK_WINDOW (self), self->session);
+}
+
+static void
+deploy_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  pst_session_when_settled (PST_WINDOW (widget)->session, G_CALLBACK (offer_deployment), widget);
+}
+
+static void
+pst_window_dispose (GObject *object)
+{
+  PstWindow *self = PST_WINDOW (object);
+
+  if (self->previewer)
+    {
+      g_signal_handlers_disconnect_by_data (self->session, self);
+      pst_session_close (self->session);
+    }
+  g_clear_object (&self->previewer);
+  g_clear_object (&self->sampler);
+  g_clear_object (&self->records_to_open);
+  g_clear_object (&self->sample_to_open);
+  g_clear_object (&self->saving_to);
+  g_clear_pointer (&self->allowed_contacts, g_free);
+  gtk_widget_dispose_template (GTK_WIDGET (self), PST_TYPE_WINDOW);
+  G_OBJECT_CLASS (pst_window_parent_class)->dispose (object);
+}
+
+static void
+pst_window_class_init (PstWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  const GType parts[] = {
+    PST_TYPE_SESSION,     PST_TYPE_EDITOR,     PST_TYPE_INSPECTOR,  PST_TYPE_PROBLEMS,
+    PST_TYPE_RECORD_LIST, PST_TYPE_STATUS_BAR, PST_TYPE_TABLE_VIEW,
+  };
+
+  G_OBJECT_CLASS (klass)->dispose = pst_window_dispose;
+  GTK_WINDOW_CLASS (klass)->close_request = pst_window_close_request;
+  for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
+    g_type_ensure (parts[i]);
+  gtk_widget_class_set_template_from_resource (widget_class, PST_RESOURCE ("ui/window.ui"));
+  gtk_widget_class_bind_template_child (widget_class, PstWindow, session);
+  gtk_widget_class_bind_template_child (widget_class, PstWindow, title);
+  gtk_widget_class_bind_template_child (widget_class, PstWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, PstWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, PstWindow, editor);
+  gtk_widget_class_install_action (widget_class, "win.deploy", NULL, deploy_cb);
+  pst_window_install_file_actions (widget_class);
+  pst_window_install_sampling_actions (widget_class);
+}
+
+static void
+pst_window_init (PstWindow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->previewer = pst_previewer_new (self->session);
+  self->sampler = pst_sampler_new (self->session);
+  g_object_connect (self->session, "swapped-signal::notify::file", update_title, self,
+                    "swapped-signal::notify::modified", update_title, self,
+                    "swapped-signal::notify::sample", update_actions, self,
+                    "swapped-signal::notify::records-file", update_actions, self,
+                    "swapped-signal::notify::deploying", update_actions, self,
+                    "swapped-signal::announce", announce_cb, self, NULL);
+  update_title (self);
+  update_actions (self);
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include <adwaita.h>
+
+#include "designer/session.h"
+
+#define PST_TYPE_WINDOW (pst_window_get_type ())
+G_DECLARE_FINAL_TYPE (PstWindow, pst_window, PST, WINDOW, AdwApplicationWindow)
+
+/* With no document yet. */
+PstWindow *pst_window_new (GtkApplication *application);
+PstSession *pst_window_get_session (PstWindow *self);
+
+typedef struct
+{
+  GFile *pipeline;
+  GFile *records; /* either of these may stand in for the source */
+  GFile *sample;
+} PstOpening;
+
+/* In the window that has the pipeline already, else in one that has no document, else in a new one.
+ */
+PstWindow *pst_window_open (GtkApplication *application, const PstOpening *opening);

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: MIT */
+#include "plan/source-spec.h"
+
+static gboolean
+same (const char *a, const char *b)
+{
+  return g_strcmp0 (a, b) == 0;
+}
+
+static gboolean
+same_time (const gint64 *a, const gint64 *b)
+{
+  return a && b ? *a == *b : a == b;
+}
+
+static gboolean
+kafka_equal (const PstKafkaSpec *a, const PstKafkaSpec *b)
+{
+  if (!same (a->topic, b->topic) || a->n_properties != b->n_properties)
+    return FALSE;
+  for (guint i = 0; i < a->n_properties; i++)
+    if (!same (a->properties[i].name, b->properties[i].name)
+        || !same (a->properties[i].value, b->properties[i].value))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+s3_equal (const PstS3Spec *a, const PstS3Spec *b)
+{
+  return same (a->endpoint, b->endpoint) && same (a->bucket, b->bucket)
+         && same (a->region, b->region) && same (a->access_key_id, b->access_key_id)
+         && same (a->secret_access_key, b->secret_access_key)
+         && same (a->session_token, b->session_token) && a->addressing == b->addressing;
+}
+
+static gboolean
+filters_equal (const PstFileFilter *a, const PstFileFilter *b)
+{
+  return same (a->prefix, b->prefix) && same (a->pattern, b->pattern) && a->syntax == b->syntax
+         && a->order == b->order && a->descending == b->descending
+         && same (a->first_name, b->first_name) && same (a->last_name, b->last_name)
+         && same_time (a->modified_from, b->modified_from)
+         && same_time (a->modified_before, b->modified_before);
+}
+
+gboolean
+pst_source_spec_equal (const PstSourceSpec *a, const PstSourceSpec *b)
+{
+  return a->kind == b->kind && kafka_equal (&a->kafka, &b->kafka) && s3_equal (&a->s3, &b->s3)
+         && filters_equal (&a->files, &b->files);
+}

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: MIT */
+#include "source/aws-signature.h"
+
+#include "source/http.h"
+
+#define ALGORITHM "AWS4-HMAC-SHA256"
+#define DIGEST_SIZE 32
+
+char *
+pst_aws_escape (const char *text, const char *kept)
+{
+  return g_uri_escape_string (text, kept, FALSE);
+}
+
+/* The key is derived from the secret by each part of the scope in turn. */
+static char *
+compute_signature (const char *secret, const char *scope, const char *text)
+{
+  g_auto (GStrv) parts = g_strsplit (scope, "/", -1);
+  g_autoptr (GString) key = g_string_new ("AWS4");
+
+  g_string_append (key, secret);
+  for (char **part = parts; *part; part++)
+    {
+      g_autoptr (GHmac) hmac = g_hmac_new (G_CHECKSUM_SHA256, (const guchar *) key->str, key->len);
+
+      g_hmac_update (hmac, (const guchar *) *part, -1);
+      g_string_set_size (key, DIGEST_SIZE);
+      g_hmac_get_digest (hmac, (guint8 *) key->str, &key->len);
+    }
+  return g_compute_hmac_for_string (G_CHECKSUM_SHA256, (const guchar *) key->str, key->len, text,
+                                    -1);
+}
+
+typedef struct
+{
+  SoupMessageHeaders *headers;
+  GString *lines;
+  GString *names;
+} SignedHeaders;
+
+/* Call in the order of the names. */
+static void
+add_header (SignedHeaders *signed_headers, const char *name, const char *value)
+{
+  soup_message_headers_replace (signed_headers->headers, name, value);
+  g_string_append_printf (signed_headers->lines, "%s:%s\n", name, value);
+  g_string_append_printf (signed_headers->names, "%s%s", signed_headers->names->len > 0 ? ";" : "",
+                          name);
+}
+
+void
+pst_aws_sign (SoupMessage *message, const PstAwsKeys *keys, const char *region, const char *service,
+              GDateTime *now)
+{
+  GUri *uri = soup_message_get_uri (message);
+  g_autoptr (GString) lines = g_string_new (NULL);
+  g_autoptr (GString) names = g_string_new (NULL);
+  SignedHeaders headers = { soup_message_get_request_headers (message), lines, names };
+  g_autofree char *host = pst_http_describe_host (uri);
+  g_autofree char *time = g_date_time_format (now, "%Y%m%dT%H%M%SZ");
+  g_autofree char *no_body = g_compute_checksum_for_string (G_CHECKSUM_SHA256, "", 0);
+
+  add_header (&headers, "host", host);
+  add_header (&headers, "x-amz-content-sha256", no_body);
+  add_header (&headers, "x-amz-date", time);
+  if (keys->session_token && *keys->session_token)
+    add_header (&headers, "x-amz-security-token", keys->session_token);
+
+  g_autofree char *request = g_strjoin (
+      "\n", soup_message_get_method (message), g_uri_get_path (uri),
+      g_uri_get_query (uri) ? g_uri_get_query (uri) : "", lines->str, names->str, no_body, NULL);
+  g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, request, -1);
+  g_autofree char *scope = g_strdup_printf ("%.8s/%s/%s/aws4_request", time, region, service);
+  g_autofree char *text = g_strjoin ("\n", ALGORITHM, time, scope, digest, NULL);
+  g_autofree char *signature = compute_signature (keys->secret_access_key, scope, text);
+  g_autofree char *authorization =
+      g_strdup_printf (ALGORITHM " Credential=%s/%s, SignedHeaders=%s, Signature=%s",
+                       keys->access_key_id, scope, names->str, signature);
+
+  soup_message_headers_replace (headers.headers, "Authorization", authorization);
+}

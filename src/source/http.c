@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: MIT */
+#include "source/http.h"
+
+#include <glib/gi18n.h>
+
+#include "source/source-private.h"
+
+#define IDLE_SECONDS 60
+#define FIRST_PAUSE_MS 100
+#define MAX_DOUBLINGS 8
+
+SoupSession *
+pst_http_session_new (void)
+{
+  SoupSession *session = soup_session_new_with_options ("user-agent", "penstock/" PST_VERSION,
+                                                        "timeout", IDLE_SECONDS, NULL);
+
+  soup_session_remove_feature_by_type (session, SOUP_TYPE_CONTENT_DECODER);
+  return session;
+}
+
+GUri *
+pst_http_parse_uri (const char *text, GError **error)
+{
+  g_autoptr (GUri) uri = g_uri_parse (text, SOUP_HTTP_URI_FLAGS, NULL);
+
+  if (uri && g_uri_get_host (uri) && *g_uri_get_host (uri)
+      && g_strv_contains ((const char *[]){ "http", "https", NULL }, g_uri_get_scheme (uri)))
+    return g_steal_pointer (&uri);
+  pst_source_fail (error, PST_SOURCE_ERROR_SETTINGS,
+                   _ ("“%s” is not an address that starts with https:// or http://"), text);
+  return NULL;
+}
+
+char *
+pst_http_describe_host (GUri *uri)
+{
+  int port = g_uri_get_port (uri);
+  gboolean is_usual =
+      port < 0 || port == (g_str_equal (g_uri_get_scheme (uri), "https") ? 443 : 80);
+  g_autofree char *authority = g_uri_join (G_URI_FLAGS_NONE, NULL, NULL, g_uri_get_host (uri),
+                                           is_usual ? -1 : port, "", NULL, NULL);
+
+  return g_strdup (authority + strlen ("//"));
+}
+
+GInputStream *
+pst_http_send (SoupSession *session, SoupMessage *message, GCancellable *cancellable,
+               GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  g_autofree char *host = pst_http_describe_host (soup_message_get_uri (message));
+  GInputStream *body;
+
+  soup_message_add_flags (message, SOUP_MESSAGE_NO_REDIRECT);
+  body = soup_session_send (session, message, cancellable, &failure);
+  if (body || g_cancellable_set_error_if_cancelled (cancellable, error))
+    return body;
+  if (failure->domain == G_RESOLVER_ERROR)
+    pst_source_fail (error, PST_SOURCE_ERROR_UNREACHABLE, _ ("DNS cannot find %s: %s"), host,
+                     failure->message);
+  else if (failure->domain == G_TLS_ERROR)
+    pst_source_fail (error, PST_SOURCE_ERROR_REFUSED, _ ("The TLS handshake with %s failed: %s"),
+                     host, failure->message);
+  else
+    pst_source_fail (error, PST_SOURCE_ERROR_UNREACHABLE, _ ("Cannot reach %s: %s"), host,
+                     failure->message);
+  return NULL;
+}
+
+GBytes *
+pst_http_read_body (GInputStream *body, gsize limit, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GError) failure = NULL;
+  char buffer[16384];
+  gssize n_read;
+
+  while (text->len <= limit
+         && (n_read = g_input_stream_read (body, buffer, sizeof buffer, cancellable, &failure)) > 0)
+    g_string_append_len (text, buffer, n_read);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
+  if (failure)
+    pst_source_fail (error, PST_SOURCE_ERROR_UNREACHABLE, _ ("The server’s answer broke off: %s"),
+                     failure->message);
+  else if (text->len > limit)
+    pst_source_fail (error, PST_SOURCE_ERROR_FAILED,
+                     _ ("The server’s answer passes the limit of %zu bytes"), limit);
+  else
+    return g_string_free_to_bytes (g_steal_pointer (&text));
+  return NULL;
+}
+
+gboolean
+pst_back_off (guint attempt, GCancellable *cancellable, GError **error)
+{
+  int longest = FIRST_PAUSE_MS << MIN (attempt - 1, MAX_DOUBLINGS);
+  GPollFD wake;
+  gboolean can_wake = g_cancellable_make_pollfd (cancellable, &wake);
+
+  g_poll (&wake, can_wake ? 1 : 0, g_random_int_range (longest / 2, longest));
+  if (can_wake)
+    g_cancellable_release_fd (cancellable);
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+}

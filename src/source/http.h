@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include <libsoup/soup.h>
+
+/* Blocking HTTP, with PST_SOURCE_ERROR errors that name the step that failed. */
+
+/* It leaves bodies as they are sent, and follows no redirect. */
+SoupSession *pst_http_session_new (void);
+/* An http or https address, as libsoup takes it. */
+GUri *pst_http_parse_uri (const char *text, GError **error);
+/* `host` or `host:port`. */
+char *pst_http_describe_host (GUri *uri);
+
+/* The response's body, whatever its status. */
+GInputStream *pst_http_send (SoupSession *session, SoupMessage *message, GCancellable *cancellable,
+                             GError **error);
+/* All of a body, which is refused if it passes `limit` bytes. It is followed by a NUL. */
+GBytes *pst_http_read_body (GInputStream *body, gsize limit, GCancellable *cancellable,
+                            GError **error);
+
+/* Waits before try number `attempt`, which counts from 1: longer each time. FALSE if cancelled. */
+gboolean pst_back_off (guint attempt, GCancellable *cancellable, GError **error);

@@ -1,0 +1,268 @@
+/* SPDX-License-Identifier: MIT */
+#include "source/kafka-client.h"
+
+#include <glib/gi18n.h>
+
+#include "source/kafka-properties.h"
+#include "source/source-private.h"
+
+/* Long enough for a host's second address to be tried when the first refuses. */
+#define PATIENCE (2 * G_TIME_SPAN_SECOND)
+#define SCRAM_FIXED_IN 0x020601ff
+
+struct PstKafkaClient
+{
+  rd_kafka_t *handle;
+  char *servers;
+  gboolean uses_scram;
+
+  GMutex lock;
+  gboolean has_answered;
+  rd_kafka_resp_err_t failure; /* the gravest since the last answer */
+  char *reason;
+  gint64 down_since;
+};
+
+static gboolean
+is_refusal (rd_kafka_resp_err_t code)
+{
+  return code == RD_KAFKA_RESP_ERR__AUTHENTICATION || code == RD_KAFKA_RESP_ERR__SSL;
+}
+
+static void
+error_cb (rd_kafka_t *handle, int code, const char *reason, void *data)
+{
+  PstKafkaClient *client = data;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&client->lock);
+
+  /* Once the cluster has answered, one broker that stays down is as bad as all. */
+  if (client->down_since == 0
+      && (code == RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN || client->has_answered))
+    client->down_since = g_get_monotonic_time ();
+  if (code == RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN || is_refusal (client->failure))
+    return;
+  client->failure = code;
+  g_free (client->reason);
+  client->reason = g_utf8_make_valid (reason, -1);
+}
+
+static void
+log_cb (const rd_kafka_t *handle, int level, const char *facility, const char *message)
+{
+  /* A broker that hangs up, as on a wrong security.protocol, is reported only here. */
+  if (g_str_equal (facility, "FAIL") && strstr (message, "Disconnected"))
+    error_cb (NULL, RD_KAFKA_RESP_ERR__TRANSPORT,
+              strstr (message, "]: ") ? strstr (message, "]: ") + 3 : message,
+              rd_kafka_opaque (handle));
+}
+
+static gboolean
+set (rd_kafka_conf_t *conf, const char *name, const char *value, GError **error)
+{
+  char problem[512];
+
+  return rd_kafka_conf_set (conf, name, value, problem, sizeof problem) == RD_KAFKA_CONF_OK
+         || pst_source_fail (error, PST_SOURCE_ERROR_SETTINGS,
+                             _ ("The Kafka property “%s” is wrong: %s"), name, problem);
+}
+
+static GPtrArray *
+resolve_settings (const PstKafkaSpec *spec, PstSecrets *secrets, GCancellable *cancellable,
+                  GError **error)
+{
+  g_autofree PstProperty *properties =
+      g_memdup2 (spec->properties, spec->n_properties * sizeof (PstProperty));
+  g_autoptr (PstDiagnostics) diagnostics = pst_diagnostics_new ();
+
+  for (guint i = 0; i < spec->n_properties; i++)
+    if (!pst_secrets_resolve (secrets, &properties[i].value, cancellable, error))
+      return NULL;
+
+  g_autoptr (GPtrArray) settings =
+      pst_kafka_translate (properties, spec->n_properties, diagnostics);
+
+  for (guint i = 0; i < diagnostics->len; i++)
+    {
+      const PstDiagnostic *diagnostic = diagnostics->pdata[i];
+
+      if (diagnostic->severity == PST_SEVERITY_ERROR)
+        {
+          pst_source_fail (error, PST_SOURCE_ERROR_SETTINGS, "%s", diagnostic->message);
+          return NULL;
+        }
+    }
+  return g_steal_pointer (&settings);
+}
+
+static gboolean
+apply_settings (PstKafkaClient *client, rd_kafka_conf_t *conf, const GPtrArray *settings,
+                const char *folder, PstSecrets *secrets, GError **error)
+{
+  for (guint i = 0; i < settings->len; i++)
+    {
+      const PstKafkaSetting *setting = settings->pdata[i];
+      g_autofree char *path = g_str_has_suffix (setting->name, ".location")
+                                  ? g_canonicalize_filename (setting->value, folder)
+                                  : NULL;
+
+      if (pst_kafka_property_is_secret (setting->name))
+        pst_secrets_hide (secrets, setting->value);
+      if (g_str_equal (setting->name, "bootstrap.servers") && !client->servers)
+        client->servers = g_strdup (setting->value);
+      client->uses_scram |=
+          g_str_equal (setting->name, "sasl.mechanism") && strstr (setting->value, "SCRAM");
+      if (!set (conf, setting->name, path ? path : setting->value, error))
+        return FALSE;
+    }
+  return (client->servers && *client->servers)
+         || pst_source_fail (error, PST_SOURCE_ERROR_SETTINGS,
+                             _ ("The pipeline names no bootstrap.servers"));
+}
+
+static gboolean
+configure (PstKafkaClient *client, rd_kafka_conf_t *conf, const char *const *overrides,
+           GError **error)
+{
+  rd_kafka_conf_set_opaque (conf, client);
+  rd_kafka_conf_set_error_cb (conf, error_cb);
+  rd_kafka_conf_set_log_cb (conf, log_cb);
+  for (; *overrides; overrides += 2)
+    if (!set (conf, overrides[0], overrides[1], error))
+      return FALSE;
+  return set (conf, "allow.auto.create.topics", "false", error)
+         && set (conf, "ssl.endpoint.identification.algorithm", "https", error);
+}
+
+PstKafkaClient *
+pst_kafka_client_new (rd_kafka_type_t type, const PstKafkaSpec *spec, const char *const *overrides,
+                      const char *folder, PstSecrets *secrets, GCancellable *cancellable,
+                      GError **error)
+{
+  g_autoptr (PstKafkaClient) client = g_atomic_rc_box_new0 (PstKafkaClient);
+  g_autoptr (GPtrArray) settings = resolve_settings (spec, secrets, cancellable, error);
+  rd_kafka_conf_t *conf = rd_kafka_conf_new ();
+  char problem[512];
+
+  g_mutex_init (&client->lock);
+  if (settings && set (conf, "client.id", "penstock", error)
+      && apply_settings (client, conf, settings, folder, secrets, error)
+      && configure (client, conf, overrides, error))
+    {
+      client->handle = rd_kafka_new (type, conf, problem, sizeof problem);
+      if (client->handle)
+        return g_steal_pointer (&client);
+      pst_source_fail (error, PST_SOURCE_ERROR_SETTINGS, _ ("The Kafka properties do not work: %s"),
+                       problem);
+    }
+  rd_kafka_conf_destroy (conf);
+  return NULL;
+}
+
+PstKafkaClient *
+pst_kafka_client_ref (PstKafkaClient *client)
+{
+  return g_atomic_rc_box_acquire (client);
+}
+
+static void
+client_clear (gpointer data)
+{
+  PstKafkaClient *client = data;
+
+  g_clear_pointer (&client->handle, rd_kafka_destroy);
+  g_mutex_clear (&client->lock);
+  g_free (client->servers);
+  g_free (client->reason);
+}
+
+void
+pst_kafka_client_unref (PstKafkaClient *client)
+{
+  g_atomic_rc_box_release_full (client, client_clear);
+}
+
+rd_kafka_t *
+pst_kafka_client_get_handle (PstKafkaClient *client)
+{
+  return client->handle;
+}
+
+const char *
+pst_kafka_client_get_servers (PstKafkaClient *client)
+{
+  return client->servers;
+}
+
+void
+pst_kafka_client_note_answer (PstKafkaClient *client)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&client->lock);
+
+  client->has_answered = TRUE;
+  client->failure = RD_KAFKA_RESP_ERR_NO_ERROR;
+  client->down_since = 0;
+}
+
+/* The lock is held. */
+static GError *
+explain (const PstKafkaClient *client)
+{
+  GError *error = NULL;
+
+  if (client->failure == RD_KAFKA_RESP_ERR__AUTHENTICATION)
+    pst_source_fail (&error, PST_SOURCE_ERROR_REFUSED, _ ("Kafka at %s refused the login: %s%s"),
+                     client->servers, client->reason,
+                     client->uses_scram && rd_kafka_version () < SCRAM_FIXED_IN
+                         ? _ (". If the broker is Kafka 4 or later, the password may be right: "
+                              "SCRAM there needs librdkafka 2.6.1, and this system’s is older")
+                         : "");
+  else if (client->failure == RD_KAFKA_RESP_ERR__SSL)
+    pst_source_fail (&error, PST_SOURCE_ERROR_REFUSED,
+                     _ ("The TLS handshake with Kafka at %s failed: %s"), client->servers,
+                     client->reason);
+  else if (client->failure == RD_KAFKA_RESP_ERR_NO_ERROR)
+    pst_source_fail (&error, PST_SOURCE_ERROR_UNREACHABLE, _ ("Kafka at %s does not answer"),
+                     client->servers);
+  else if (client->has_answered)
+    pst_source_fail (&error, PST_SOURCE_ERROR_UNREACHABLE,
+                     _ ("Kafka at %s answered, but a broker cannot be reached at the address that "
+                        "it advertises: %s"),
+                     client->servers, client->reason);
+  else if (client->failure == RD_KAFKA_RESP_ERR__RESOLVE)
+    pst_source_fail (&error, PST_SOURCE_ERROR_UNREACHABLE, _ ("DNS cannot find Kafka at %s: %s"),
+                     client->servers, client->reason);
+  else if (strstr (client->reason, "Disconnected"))
+    pst_source_fail (&error, PST_SOURCE_ERROR_UNREACHABLE,
+                     _ ("Kafka at %s closed the connection; is security.protocol right? %s"),
+                     client->servers, client->reason);
+  else
+    pst_source_fail (&error, PST_SOURCE_ERROR_UNREACHABLE,
+                     _ ("Cannot connect to Kafka at %s over TCP: %s"), client->servers,
+                     client->reason);
+  return error;
+}
+
+gboolean
+pst_kafka_client_poll (PstKafkaClient *client, gboolean patient, GError **error)
+{
+  rd_kafka_poll (client->handle, 0);
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&client->lock);
+  gint64 patience = client->has_answered ? 3 * PATIENCE : PATIENCE;
+
+  if (!is_refusal (client->failure)
+      && (patient || client->down_since == 0
+          || g_get_monotonic_time () < client->down_since + patience))
+    return TRUE;
+  g_propagate_error (error, explain (client));
+  return FALSE;
+}
+
+GError *
+pst_kafka_client_explain_silence (PstKafkaClient *client)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&client->lock);
+
+  return client->has_answered && client->failure == RD_KAFKA_RESP_ERR_NO_ERROR ? NULL
+                                                                               : explain (client);
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include <librdkafka/rdkafka.h>
+
+#include "source/secrets.h"
+#include "source/source.h"
+
+/* A librdkafka handle, with what it has said of its connections. Errors are PST_SOURCE_ERROR. */
+typedef struct PstKafkaClient PstKafkaClient;
+
+/* `overrides` are names and values in turn, and end with NULL. Relative paths start at `folder`. */
+PstKafkaClient *pst_kafka_client_new (rd_kafka_type_t type, const PstKafkaSpec *spec,
+                                      const char *const *overrides, const char *folder,
+                                      PstSecrets *secrets, GCancellable *cancellable,
+                                      GError **error);
+PstKafkaClient *pst_kafka_client_ref (PstKafkaClient *client);
+void pst_kafka_client_unref (PstKafkaClient *client);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstKafkaClient, pst_kafka_client_unref)
+
+rd_kafka_t *pst_kafka_client_get_handle (PstKafkaClient *client);
+const char *pst_kafka_client_get_servers (PstKafkaClient *client);
+
+/* Tells it that a broker has just answered, so earlier failures to connect are forgotten. */
+void pst_kafka_client_note_answer (PstKafkaClient *client);
+/* Serves librdkafka's callbacks. FALSE if the login or TLS has failed; or, unless `patient`, if
+ * connecting has failed for long enough to give up. */
+gboolean pst_kafka_client_poll (PstKafkaClient *client, gboolean patient, GError **error);
+/* Why the cluster does not answer, as far as is known. */
+GError *pst_kafka_client_explain_silence (PstKafkaClient *client);

@@ -1,0 +1,439 @@
+/* SPDX-License-Identifier: MIT */
+/* Reads a topic's partitions directly, in no consumer group: nothing is joined or committed, and
+ * rights on the topic are enough. */
+
+#include <glib/gi18n.h>
+
+#include "source/kafka-properties.h"
+#include "source/kafka-survey.h"
+#include "source/source-private.h"
+#include "value/datetime.h"
+
+#define WAIT_MS 100
+
+typedef struct
+{
+  PstOrigin *origin;
+  const char *part;
+  gint64 next;
+  gint64 end;       /* where to stop, or G_MAXINT64 */
+  gint64 known_end; /* as of opening */
+  gint64 reported;
+  gint64 share; /* of a limit: the records still to take */
+  gboolean fetching;
+} Partition;
+
+typedef struct
+{
+  PstSource parent;
+  const char *name;
+  const char *cluster;
+  PstKafkaClient *client;
+  rd_kafka_topic_t *topic;
+  rd_kafka_queue_t *queue;
+  Partition *partitions;
+  guint n_partitions;
+  guint n_fetching;
+  guint64 n_records;
+  gboolean holds_nothing;
+  PstArena *scratch;
+} KafkaSource;
+
+/* Spreads `wanted` records evenly over the partitions, as far as each has them. */
+static void
+share_out (KafkaSource *source, gint64 wanted)
+{
+  gint64 given;
+
+  for (guint i = 0; i < source->n_partitions; i++)
+    source->partitions[i].share = 0;
+  do
+    {
+      gint64 each = MAX (wanted / source->n_partitions, 1);
+
+      given = 0;
+      for (guint i = 0; i < source->n_partitions; i++)
+        {
+          Partition *partition = &source->partitions[i];
+          gint64 more = MIN (MIN (each, wanted - given),
+                             partition->known_end - partition->next - partition->share);
+
+          partition->share += more;
+          given += more;
+        }
+      wanted -= given;
+    }
+  while (given > 0);
+}
+
+static PstStart
+choose_start (const KafkaSource *source)
+{
+  const PstSourceOptions *options = &source->parent.options;
+  const PstProperty *reset =
+      pst_kafka_find_property (&source->parent.stream->source.kafka, "auto.offset.reset");
+
+  /* A partition that has appeared since the pipeline began holds only records that it wants. */
+  if (options->n_positions > 0)
+    return (PstStart){ PST_START_OLDEST };
+  if (options->start.kind == PST_START_DEFAULT && reset
+      && g_ascii_strcasecmp (reset->value, "latest") == 0)
+    return (PstStart){ PST_START_NEWEST, options->limit };
+  return options->start;
+}
+
+static gboolean
+fail_for_lost_records (const Partition *partition, GError **error)
+{
+  return pst_source_fail (error, PST_SOURCE_ERROR_CHANGED,
+                          _ ("Partition %d of “%s” no longer holds offset %lld, the next to load: "
+                             "records were deleted before they were loaded"),
+                          partition->origin->partition, partition->origin->name,
+                          (long long) partition->next);
+}
+
+static gboolean
+resume (KafkaSource *source, Partition *partition, const PstPosition *stored,
+        const PstKafkaExtent *extent, GError **error)
+{
+  partition->next = partition->reported = stored->to;
+  if (stored->to > extent->end
+      || (stored->version && g_strcmp0 (stored->version, source->cluster) != 0))
+    return pst_source_fail (error, PST_SOURCE_ERROR_CHANGED,
+                            _ ("“%s” is not the topic that was loaded up to offset %lld of "
+                               "partition %d: it has been recreated, or is in another cluster"),
+                            source->name, (long long) stored->to, partition->origin->partition);
+  return stored->to >= extent->oldest || fail_for_lost_records (partition, error);
+}
+
+static gboolean
+place_partition (KafkaSource *source, guint index, const PstKafkaExtent *extent, PstStart start,
+                 GError **error)
+{
+  Partition *partition = &source->partitions[index];
+
+  *partition = (Partition){
+    .origin = pst_arena_adopt (source->parent.arena,
+                               pst_origin_new_partition (source->name, (gint32) index),
+                               (GDestroyNotify) pst_origin_unref),
+    .part = pst_arena_printf (source->parent.arena, "%u", index),
+    .next = start.kind == PST_START_OFFSET ? start.value
+            : start.kind == PST_START_TIME ? extent->at_time
+                                           : extent->oldest,
+    .end = source->parent.options.until_end ? extent->end : G_MAXINT64,
+    .known_end = extent->end,
+    .reported = PST_NO_POSITION,
+  };
+  partition->next = MIN (MAX (partition->next, extent->oldest), extent->end);
+  source->holds_nothing &= extent->oldest >= extent->end;
+
+  const PstPosition *stored = g_hash_table_lookup (source->parent.stored, partition->part);
+
+  return !stored || resume (source, partition, stored, extent, error);
+}
+
+static gboolean
+place_partitions (KafkaSource *source, GError **error)
+{
+  PstStart start = choose_start (source);
+  g_autoptr (PstKafkaSurvey) survey = pst_kafka_survey (
+      source->client, source->name, start.kind == PST_START_TIME ? MAX (start.value, 0) : -1,
+      source->parent.stop, error);
+
+  if (!survey)
+    return FALSE;
+  source->cluster = pst_arena_strdup (source->parent.arena, survey->cluster);
+  source->n_partitions = survey->extents->len;
+  source->partitions = pst_arena_new0 (source->parent.arena, Partition, source->n_partitions);
+  source->holds_nothing = TRUE;
+  for (guint i = 0; i < source->n_partitions; i++)
+    if (!place_partition (source, i, &g_array_index (survey->extents, PstKafkaExtent, i), start,
+                          error))
+      return FALSE;
+  if (start.kind == PST_START_NEWEST)
+    share_out (source, start.value);
+  for (guint i = 0; i < source->n_partitions; i++)
+    {
+      Partition *partition = &source->partitions[i];
+
+      if (start.kind == PST_START_NEWEST)
+        partition->next = partition->known_end - partition->share;
+      source->parent.progress.total += (guint64) (partition->known_end - partition->next);
+    }
+  return TRUE;
+}
+
+static gboolean
+kafka_open (PstSource *base, GError **error)
+{
+  /* The queue's bounds keep memory small; a short wait keeps a full queue from stalling a fetch. */
+  static const char *const overrides[] = {
+    "enable.auto.commit",
+    "false",
+    "enable.auto.offset.store",
+    "false",
+    "enable.partition.eof",
+    "true",
+    "auto.offset.reset",
+    "error",
+    "queued.max.messages.kbytes",
+    "16384",
+    "fetch.wait.max.ms",
+    "100",
+    NULL,
+  };
+  KafkaSource *source = (KafkaSource *) base;
+  const PstKafkaSpec *spec = &base->stream->source.kafka;
+
+  source->name = spec->topic;
+  source->scratch = pst_arena_new ();
+  base->progress.unit = PST_UNIT_RECORDS;
+  if (!pst_source_resolve (base, &source->name, error))
+    return FALSE;
+  source->client = pst_kafka_client_new (RD_KAFKA_CONSUMER, spec, overrides, base->plan->folder,
+                                         base->secrets, base->stop, error);
+  if (!source->client || !place_partitions (source, error))
+    return FALSE;
+  source->topic =
+      rd_kafka_topic_new (pst_kafka_client_get_handle (source->client), source->name, NULL);
+  source->queue = rd_kafka_queue_new (pst_kafka_client_get_handle (source->client));
+  return TRUE;
+}
+
+static void
+stop_fetching (KafkaSource *source, Partition *partition)
+{
+  if (!partition->fetching)
+    return;
+  rd_kafka_consume_stop (source->topic, partition->origin->partition);
+  partition->fetching = FALSE;
+  source->n_fetching--;
+}
+
+/* Offsets overstate the records of a compacted or transactional topic, so a sample may need several
+ * rounds. FALSE if nothing is left to read. */
+static gboolean
+start_round (KafkaSource *source)
+{
+  gint64 limit = source->parent.options.limit;
+
+  if (limit > 0)
+    share_out (source, limit - (gint64) source->n_records);
+  for (guint i = 0; i < source->n_partitions; i++)
+    {
+      Partition *partition = &source->partitions[i];
+
+      if (limit == 0)
+        partition->share = G_MAXINT64;
+      partition->fetching = partition->share > 0 && partition->next < partition->end;
+      if (partition->fetching)
+        rd_kafka_consume_start_queue (source->topic, (gint32) i, partition->next, source->queue);
+      source->n_fetching += (guint) partition->fetching;
+    }
+  return source->n_fetching > 0;
+}
+
+static PstValue
+read_headers (const rd_kafka_message_t *message, PstArena *arena)
+{
+  rd_kafka_headers_t *headers;
+
+  if (rd_kafka_message_headers (message, &headers) != RD_KAFKA_RESP_ERR_NO_ERROR)
+    return pst_null ();
+
+  gsize n_headers = rd_kafka_header_cnt (headers);
+  PstValue *pairs = pst_arena_array (arena, PstValue, n_headers);
+
+  for (gsize i = 0; i < n_headers; i++)
+    {
+      PstValue *pair = pst_arena_array (arena, PstValue, 2);
+      const char *name;
+      const void *bytes;
+      gsize length;
+
+      rd_kafka_header_get_all (headers, i, &name, &bytes, &length);
+      pair[0] = pst_cstring (pst_arena_adopt (arena, g_utf8_make_valid (name, -1), g_free));
+      pair[1] = bytes ? pst_bytes (bytes, length) : pst_null ();
+      pairs[i] = pst_array (pair, 2);
+    }
+  return pst_array (pairs, n_headers);
+}
+
+static void
+add_record (KafkaSource *source, Partition *partition, const rd_kafka_message_t *message,
+            PstBatch *batch)
+{
+  gint64 millis = rd_kafka_message_timestamp (message, NULL);
+  PstRecord record = {
+    .bytes = message->payload,
+    .length = message->len,
+    .origin = partition->origin,
+    .offset = message->offset,
+    .timestamp = millis >= 0 && millis / 1000 <= PST_MAX_SECONDS
+                     ? pst_timestamp_from_millis (millis)
+                     : pst_null (),
+    .key = message->key ? pst_bytes (message->key, message->key_len) : pst_null (),
+    .headers = read_headers (message, source->scratch),
+  };
+
+  pst_batch_add_record (batch, &record);
+  partition->share--;
+  source->n_records++;
+}
+
+static gboolean
+take_message (KafkaSource *source, const rd_kafka_message_t *message, PstBatch *batch,
+              GError **error)
+{
+  if (message->partition < 0 || (guint) message->partition >= source->n_partitions)
+    return pst_kafka_fail (source->client, source->name, message->err, error);
+
+  Partition *partition = &source->partitions[message->partition];
+  gint64 before = partition->next;
+
+  if (message->err == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET
+      || message->err == RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE)
+    return fail_for_lost_records (partition, error);
+  if (message->err && message->err != RD_KAFKA_RESP_ERR__PARTITION_EOF)
+    return pst_kafka_fail (source->client, source->name, message->err, error);
+  if (!partition->fetching)
+    return TRUE;
+  if (!message->err && message->offset < partition->end)
+    add_record (source, partition, message, batch);
+  partition->next = MIN (MAX (message->offset + !message->err, before), partition->end);
+  source->parent.progress.done += (guint64) (partition->next - before);
+  source->parent.progress.total = MAX (source->parent.progress.total, source->parent.progress.done);
+  if (partition->next >= partition->end || partition->share == 0)
+    stop_fetching (source, partition);
+  return TRUE;
+}
+
+static void
+report_positions (KafkaSource *source, PstBatch *batch)
+{
+  for (guint i = 0; i < source->n_partitions; i++)
+    {
+      Partition *partition = &source->partitions[i];
+
+      if (partition->next != partition->reported)
+        pst_batch_add_position (batch,
+                                &(PstPosition){ partition->part, partition->reported,
+                                                partition->next, .version = source->cluster });
+      partition->reported = partition->next;
+    }
+}
+
+static PstReadResult
+fill_batch (KafkaSource *source, PstBatch *batch, guint max_records, gsize max_bytes,
+            GError **error)
+{
+  while (batch->records->len < max_records && batch->n_bytes < max_bytes)
+    {
+      if (source->n_fetching == 0 && !start_round (source))
+        return PST_READ_END;
+
+      rd_kafka_message_t *message =
+          rd_kafka_consume_queue (source->queue, batch->records->len > 0 ? 0 : WAIT_MS);
+
+      if (!message)
+        break;
+
+      gboolean taken = take_message (source, message, batch, error);
+
+      rd_kafka_message_destroy (message);
+      if (!taken)
+        return PST_READ_FAILED;
+    }
+  if (batch->records->len > 0)
+    pst_kafka_client_note_answer (source->client);
+  return pst_kafka_client_poll (source->client, TRUE, error) ? PST_READ_MORE : PST_READ_FAILED;
+}
+
+static PstReadResult
+kafka_read (PstSource *base, PstBatch *batch, guint max_records, gsize max_bytes, GError **error)
+{
+  KafkaSource *source = (KafkaSource *) base;
+  PstReadResult result = fill_batch (source, batch, max_records, max_bytes, error);
+
+  pst_arena_reset (source->scratch);
+  report_positions (source, batch);
+  return result;
+}
+
+static void
+kafka_close (PstSource *base)
+{
+  KafkaSource *source = (KafkaSource *) base;
+
+  for (guint i = 0; i < source->n_partitions; i++)
+    stop_fetching (source, &source->partitions[i]);
+  g_clear_pointer (&source->queue, rd_kafka_queue_destroy);
+  g_clear_pointer (&source->topic, rd_kafka_topic_destroy);
+  g_clear_pointer (&source->client, pst_kafka_client_unref);
+  g_clear_pointer (&source->scratch, pst_arena_free);
+}
+
+static GError *
+kafka_explain_delay (PstSource *base)
+{
+  KafkaSource *source = (KafkaSource *) base;
+
+  return source->client ? pst_kafka_client_explain_silence (source->client) : NULL;
+}
+
+static char *
+kafka_explain_emptiness (PstSource *base)
+{
+  KafkaSource *source = (KafkaSource *) base;
+
+  return g_strdup_printf (source->holds_nothing
+                              ? _ ("The topic “%s” is empty")
+                              : _ ("The topic “%s” has no committed records from there on"),
+                          source->name);
+}
+
+static void
+kafka_check (const PstSourceSpec *spec, PstDiagnostics *diagnostics)
+{
+  g_ptr_array_unref (
+      pst_kafka_translate (spec->kafka.properties, spec->kafka.n_properties, diagnostics));
+  if (!pst_kafka_find_property (&spec->kafka, "bootstrap.servers")
+      && !pst_kafka_find_property (&spec->kafka, "metadata.broker.list"))
+    pst_diagnose_error (diagnostics, spec->span, "missing-key",
+                        _ ("a Kafka source needs “bootstrap.servers”"));
+}
+
+static void
+kafka_list_contacts (const PstSourceSpec *spec, GPtrArray *contacts)
+{
+  const PstProperty *servers = pst_kafka_find_property (&spec->kafka, "bootstrap.servers");
+  g_autoptr (GPtrArray) secrets = g_ptr_array_new_with_free_func (g_free);
+
+  pst_text_list_references (spec->kafka.topic, secrets);
+  for (guint i = 0; i < spec->kafka.n_properties; i++)
+    {
+      const PstProperty *property = &spec->kafka.properties[i];
+
+      if (pst_text_has_reference (property->value))
+        pst_text_list_references (property->value, secrets);
+      else if (pst_kafka_property_is_secret (property->name)
+               || g_str_has_suffix (property->name, "key.location")
+               || g_str_has_suffix (property->name, "keystore.location"))
+        g_ptr_array_add (secrets, g_strdup (property->name));
+    }
+  if (servers || (servers = pst_kafka_find_property (&spec->kafka, "metadata.broker.list")))
+    pst_contacts_add (contacts, servers->value, secrets);
+}
+
+const PstSourceType pst_kafka_source_type = {
+  .name = "kafka",
+  .size = sizeof (KafkaSource),
+  .endless = TRUE,
+  .open = kafka_open,
+  .read = kafka_read,
+  .close = kafka_close,
+  .explain_delay = kafka_explain_delay,
+  .explain_emptiness = kafka_explain_emptiness,
+  .check = kafka_check,
+  .list_contacts = kafka_list_contacts,
+};

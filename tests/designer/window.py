@@ -1,0 +1,130 @@
+# SPDX-License-Identifier: MIT
+"""The designer's real window, driven with a keyboard and read as a screen reader would."""
+
+import os
+import re
+import subprocess
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from rigs.display import Display
+from rigs.penstock import Penstock, check_no_fault
+from rigs.process import Daemon, daemon
+
+T = TypeVar("T")
+Node = Any
+
+_COMPLAINT = re.compile(r"\(penstock-designer:\d+\): \S*(WARNING|CRITICAL)")
+# Reading costs milliseconds a node, so a search does not enter these.
+_LARGE = ("Rows", "Records")
+
+
+def _walk(node: Node, enter_all: bool = False) -> Iterator[Node]:
+    yield node
+    if enter_all or node.name not in _LARGE or node.getRoleName() not in ("table", "list"):
+        for child in node:
+            if child is not None:
+                yield from _walk(child, enter_all)
+
+
+def _name_of(node: Node) -> str:
+    """GTK 4.8 says a label with a mnemonic twice: "_Open Open"."""
+    name: str = node.name
+    label = name[len(name) // 2 + 1 :]
+    return label if name.replace("_", "", 1) == f"{label} {label}" else name
+
+
+def texts_in(node: Node) -> list[str]:
+    return [n.name for n in _walk(node, True) if n.name and n.childCount == 0]
+
+
+class Window:
+    def __init__(self, program: Daemon, display: Display) -> None:
+        import pyatspi  # noqa: PLC0415
+
+        self.program, self.display = program, display
+        desktop, pid = pyatspi.Registry.getDesktop(0), program.process.pid
+        self.root = self.wait(lambda: [a for a in desktop if a.get_process_id() == pid], "the bus")[0]
+        self.focus()
+
+    def wait(self, probe: Callable[[], T | None], what: str) -> T:
+        from gi.repository import GLib  # noqa: PLC0415
+
+        def probe_afresh() -> T | None:
+            while GLib.MainContext.default().iteration(False):
+                pass
+            # A widget may go while it is being read.
+            with suppress(GLib.Error, LookupError, AttributeError):
+                return probe()
+            return None
+
+        return self.program.wait_for(probe_afresh, what, float(os.environ.get("PENSTOCK_TEST_PATIENCE", "60")))
+
+    def focus(self, title: str | None = None) -> None:
+        """With no window manager, nothing else gives a window the keyboard."""
+        search = ["search", "--all", "--onlyvisible", "--pid", str(self.program.process.pid)]
+
+        def try_focus() -> bool:
+            with suppress(subprocess.CalledProcessError):
+                found = self.display.xdotool(*search, "--name", title or ".").split()[-1]
+                self.display.xdotool("windowfocus", "--sync", found)
+                return True
+            return False
+
+        self.wait(try_focus, "a window")
+
+    def find(self, name: str, role: str | None = None) -> Node:
+        """The last widget whose whole name matches."""
+
+        def search() -> list[Node]:
+            self.root.clearCache()
+            named = (n for n in _walk(self.root) if re.fullmatch(name, _name_of(n), re.DOTALL))
+            return [n for n in named if role in (None, n.getRoleName())]
+
+        return self.wait(search, f"“{name}”")[-1]
+
+    def press(self, name: str, role: str = "push button") -> None:
+        self.find(name, role).queryAction().doAction(0)
+
+    def keys(self, *keys: str) -> None:
+        self.display.xdotool("key", "--delay", "30", *keys)
+
+    def type(self, text: str) -> None:
+        self.display.xdotool("type", "--delay", "20", "--", text)
+
+    def text(self, name: str = "Pipeline") -> str:
+        return str(self.find(name, "text").queryText().getText(0, -1))
+
+    def wait_for_text(self, part: str, name: str = "Pipeline") -> None:
+        self.wait(lambda: part in self.text(name), f"“{part}” in {name}")
+
+    def place_cursor(self, after: str) -> None:
+        editor = self.find("Pipeline", "text").queryText()
+        editor.setCaretOffset(editor.getText(0, -1).index(after) + len(after))
+
+    def row(self, index: int) -> list[str]:
+        """The cells in view, without the record's number. Row 0 has the columns' names."""
+        line = self.find("Rows", "table")[index]
+        line.clearCache()
+        return [cell.name for cell in line][1:]
+
+    def wait_for_row(self, index: int, cells: list[str]) -> None:
+        try:
+            self.wait(lambda: self.row(index) == cells, f"row {index} to be {cells}")
+        except TimeoutError as error:
+            error.add_note(f"It is {self.row(index)}")
+            raise
+
+
+@contextmanager
+def open_window(
+    penstock: Penstock, display: Display, home: Path, *arguments: str | Path, env: Mapping[str, str] | None = None
+) -> Iterator[Window]:
+    """Fails afterwards if GTK has complained."""
+    folders = {f"XDG_{kind}_HOME": str(home / kind.lower()) for kind in ("CONFIG", "DATA", "STATE")}
+    with daemon([penstock.designer, *arguments], home / "designer.log", {**folders, **(env or {})}) as program:
+        yield Window(program, display)
+    check_no_fault(program.output())
+    assert not _COMPLAINT.search(program.output()), program.output()

@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: MIT
+"""An HTTP relay in front of a test's own server, to watch requests and to spoil answers."""
+
+import http.client
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from rigs.process import HOST
+
+
+@dataclass
+class Exchange:
+    path: str
+    request_headers: dict[str, str]
+    status: int
+    headers: dict[str, str]
+    body: bytes
+    cut_at: int | None = None
+    sent: int = 0
+
+
+@dataclass
+class Relay:
+    port: int = 0
+    exchanges: list[Exchange] = field(default_factory=list)
+    spoil: Callable[[Exchange], None] = lambda exchange: None
+
+    @property
+    def endpoint(self) -> str:
+        return f"http://{HOST}:{self.port}"
+
+
+def _answer(handler: BaseHTTPRequestHandler, exchange: Exchange) -> None:
+    handler.send_response(exchange.status)
+    for name, value in {**exchange.headers, "Content-Length": str(len(exchange.body))}.items():
+        if name != "Transfer-Encoding":
+            handler.send_header(name, value)
+    handler.end_headers()
+    body = exchange.body[: exchange.cut_at]
+    with suppress(ConnectionError):
+        for start in range(0, len(body), 65536):
+            exchange.sent += handler.wfile.write(body[start : start + 65536])
+
+
+@contextmanager
+def relay_to(port: int) -> Iterator[Relay]:
+    relay = Relay()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            asked = dict(self.headers)
+            with closing(http.client.HTTPConnection(HOST, port)) as upstream:
+                upstream.request("GET", self.path, headers=asked)
+                got = upstream.getresponse()
+                exchange = Exchange(self.path, asked, got.status, dict(got.headers), got.read())
+            relay.exchanges.append(exchange)
+            relay.spoil(exchange)
+            _answer(self, exchange)
+
+        def log_message(self, *_: object) -> None:
+            pass
+
+    with ThreadingHTTPServer((HOST, 0), Handler) as server:
+        relay.port = server.server_port
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield relay
+        finally:
+            server.shutdown()
