@@ -49,8 +49,8 @@ parse_line (Reader *reader, GError **error)
 
   reader->rest = newline != NULL ? newline : reader->end;
   pst_arena_reset (reader->arena);
-  return pst_json_parse (start, (gsize) (reader->rest - start), NULL, reader->arena,
-                         &reader->line, &fault)
+  return pst_json_parse (start, (gsize) (reader->rest - start), NULL, reader->arena, &reader->line,
+                         &fault)
          || fail_damaged (reader, fault.message, error);
 }
 

@@ -114,7 +114,9 @@ def measure_designer(options: argparse.Namespace) -> None:
     workload, folder = WORKLOADS["auctions"], options.folder.resolve()
     records = generate(folder, workload, workload.count)
     for count in [options.records] if options.records else [1000, 100_000]:
-        latency.report(Path(os.environ["PENSTOCK_BUILD_DIR"]), folder / workload.pipeline, records, count)
+        latency.report(
+            Path(os.environ["PENSTOCK_BUILD_DIR"]), folder / workload.pipeline, records, count
+        )
 
 
 def positive(text: str) -> int:

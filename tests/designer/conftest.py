@@ -13,11 +13,16 @@ from rigs.penstock import PROJECT, Penstock
 
 
 @pytest.fixture
-def designer(penstock: Penstock, display: Display, tmp_path: Path) -> Callable[..., AbstractContextManager[Window]]:
+def designer(
+    penstock: Penstock, display: Display, tmp_path: Path
+) -> Callable[..., AbstractContextManager[Window]]:
     return partial(open_window, penstock, display, tmp_path)
 
 
 @pytest.fixture
 def orders(tmp_path: Path) -> Path:
     """A copy of the bundled example."""
-    return shutil.copytree(PROJECT / "data" / "examples" / "orders", tmp_path / "orders") / "pipeline.json"
+    return (
+        shutil.copytree(PROJECT / "data" / "examples" / "orders", tmp_path / "orders")
+        / "pipeline.json"
+    )

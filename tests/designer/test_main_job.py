@@ -36,7 +36,9 @@ def edit_and_deploy(window, folder):
 def test_from_kafka_to_sqlite(designer, kafka, tmp_path):
     topic = kafka.create_topic()
     kafka.produce(topic, [json.dumps(person(i)) for i in range(1500)])
-    with designer(write_pipeline(tmp_path, kafka_source(kafka.bootstrap), {topic: NAMES})) as window:
+    with designer(
+        write_pipeline(tmp_path, kafka_source(kafka.bootstrap), {topic: NAMES})
+    ) as window:
         window.find("No Sample Yet")
         sample(window, kafka.bootstrap)
         window.find(f"1000 records from {topic}")
@@ -47,7 +49,9 @@ def test_from_kafka_to_sqlite(designer, kafka, tmp_path):
 def test_from_s3_to_sqlite(designer, minio, tmp_path):
     bucket = minio.create_bucket()
     odd = ["", " a b", "+plus", " 100%", "%20"]
-    minio.put_many(bucket, {f"in/{i:04}{odd[i % 5]}.jsonl": to_lines([person(i)]) for i in range(1050)})
+    minio.put_many(
+        bucket, {f"in/{i:04}{odd[i % 5]}.jsonl": to_lines([person(i)]) for i in range(1050)}
+    )
     with designer(write_pipeline(tmp_path, s3_source(minio, bucket), {"g": NAMES})) as window:
         window.find("No Sample Yet")
         sample(window, minio.endpoint)
@@ -96,8 +100,8 @@ def test_unsaved_text_is_asked_about_and_saved_as_it_was_written(designer, order
     orders.write_bytes(original)
     with designer(orders) as window:
         window.find("60 records from orders")
-        window.type("// note\n")
-        window.keys("ctrl+w")
+        window.type("// note")
+        window.keys("Return", "ctrl+w")
         window.find("Save Changes\\?")
         window.press("Save")
         assert window.program.process.wait(30) == 0

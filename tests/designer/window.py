@@ -46,7 +46,9 @@ class Window:
 
         self.program, self.display = program, display
         desktop, pid = pyatspi.Registry.getDesktop(0), program.process.pid
-        self.root = self.wait(lambda: [a for a in desktop if a.get_process_id() == pid], "the bus")[0]
+        self.root = self.wait(lambda: [a for a in desktop if a.get_process_id() == pid], "the bus")[
+            0
+        ]
         self.focus()
 
     def wait(self, probe: Callable[[], T | None], what: str) -> T:
@@ -60,7 +62,9 @@ class Window:
                 return probe()
             return None
 
-        return self.program.wait_for(probe_afresh, what, float(os.environ.get("PENSTOCK_TEST_PATIENCE", "60")))
+        return self.program.wait_for(
+            probe_afresh, what, float(os.environ.get("PENSTOCK_TEST_PATIENCE", "60"))
+        )
 
     def focus(self, title: str | None = None) -> None:
         """With no window manager, nothing else gives a window the keyboard."""
@@ -86,7 +90,12 @@ class Window:
         return self.wait(search, f"“{name}”")[-1]
 
     def press(self, name: str, role: str = "push button") -> None:
-        self.find(name, role).queryAction().doAction(0)
+        button = self.find(name, role)
+        # A message dialog has its buttons twice, in a row and in a column. Only one set is shown.
+        if button.parent.parent.name == "AdwSqueezer":
+            shown = [n for n in _walk(button.parent.parent) if n.name == button.name]
+            button = max(shown, key=lambda n: n.queryComponent().getSize()[0])
+        button.queryAction().doAction(0)
 
     def keys(self, *keys: str) -> None:
         self.display.xdotool("key", "--delay", "30", *keys)
@@ -120,11 +129,17 @@ class Window:
 
 @contextmanager
 def open_window(
-    penstock: Penstock, display: Display, home: Path, *arguments: str | Path, env: Mapping[str, str] | None = None
+    penstock: Penstock,
+    display: Display,
+    home: Path,
+    *arguments: str | Path,
+    env: Mapping[str, str] | None = None,
 ) -> Iterator[Window]:
     """Fails afterwards if GTK has complained."""
     folders = {f"XDG_{kind}_HOME": str(home / kind.lower()) for kind in ("CONFIG", "DATA", "STATE")}
-    with daemon([penstock.designer, *arguments], home / "designer.log", {**folders, **(env or {})}) as program:
+    with daemon(
+        [penstock.designer, *arguments], home / "designer.log", {**folders, **(env or {})}
+    ) as program:
         yield Window(program, display)
     check_no_fault(program.output())
     assert not _COMPLAINT.search(program.output()), program.output()

@@ -87,7 +87,9 @@ def test_arithmetic_is_exact(penstock):
     rng = random.Random(1)
 
     def number():
-        return Decimal(rng.randrange(-(10 ** rng.randrange(1, 14)), 10**13)).scaleb(-rng.randrange(-3, 9))
+        return Decimal(rng.randrange(-(10 ** rng.randrange(1, 14)), 10**13)).scaleb(
+            -rng.randrange(-3, 9)
+        )
 
     pairs = [(number(), number()) for _ in range(2000)]
     text = "".join(f'{{"a": {a}, "b": {b}}}\n' for a, b in pairs)

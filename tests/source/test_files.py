@@ -42,13 +42,17 @@ def test_choosing_files(penstock, tree, group, expected):
 
 
 def test_a_pattern_that_matches_nothing_shows_a_path(penstock, tree):
-    said = sample_error(penstock, id_pipeline(tree, local({"prefix": "inner", "file_matcher_pattern": "*.jsonl"})))
+    said = sample_error(
+        penstock, id_pipeline(tree, local({"prefix": "inner", "file_matcher_pattern": "*.jsonl"}))
+    )
     assert "must match a whole path, such as “inner/d.jsonl”" in said
 
 
 def preview(penstock, folder, content, status=0):
     (folder / "records").write_bytes(content)
-    done = penstock("preview", id_pipeline(folder, local({"path": "records"})), "--json", status=status)
+    done = penstock(
+        "preview", id_pipeline(folder, local({"path": "records"})), "--json", status=status
+    )
     result = json.loads(done.stdout)
     return [row[0] for row in result["tables"][0]["rows"]], result
 
@@ -71,7 +75,15 @@ def test_framings(penstock, tmp_path, content):
 
 @pytest.mark.parametrize(
     "bad",
-    [b'{"id": ', b'{"id": "open', b'{"id": 01}', b'{"id": "\xff"}', b"nonsense", b'{"id": [}', b"[" * 600],
+    [
+        b'{"id": ',
+        b'{"id": "open',
+        b'{"id": 01}',
+        b'{"id": "\xff"}',
+        b"nonsense",
+        b'{"id": [}',
+        b"[" * 600,
+    ],
 )
 def test_a_bad_record_fails_alone(penstock, tmp_path, bad):
     ids, result = preview(penstock, tmp_path, b'{"id": 1}\n' + bad + b'\n{"id": 2}\n')
@@ -87,7 +99,9 @@ def test_truncated_gzip_gives_its_whole_records_and_an_error(penstock, tmp_path)
 
 
 def test_a_sample_file_keeps_every_byte(penstock, tmp_path):
-    _, direct = preview(penstock, tmp_path, b'{"id": 1.10}\n{"id": "\xff\x00"}\n{"id":\n 18446744073709551615}\n')
+    _, direct = preview(
+        penstock, tmp_path, b'{"id": 1.10}\n{"id": "\xff\x00"}\n{"id":\n 18446744073709551615}\n'
+    )
     pipeline, sample = tmp_path / "pipeline.json", tmp_path / "s"
     penstock("sample", pipeline, "-o", sample)
     (tmp_path / "records").unlink()

@@ -19,7 +19,9 @@ def uneven(kafka):
     """Ids 0 to 9 in partition 0, 100 to 199 in partition 1, and nothing in partition 2."""
     topic = kafka.create_topic(partitions=3, config={"retention.ms": "-1"})
     for partition, ids in enumerate([range(10), range(100, 200)]):
-        kafka.produce(topic, [message(i, partition=partition, timestamp=(i + 1) * 1000) for i in ids])
+        kafka.produce(
+            topic, [message(i, partition=partition, timestamp=(i + 1) * 1000) for i in ids]
+        )
     return topic
 
 
@@ -76,7 +78,9 @@ def test_tombstones_and_empty_messages_differ(penstock, kafka, tmp_path):
     result = json.loads(penstock("preview", pipeline, "--json").stdout)
     table = result["tables"][0]
     assert (table["record_of_row"], table["filtered"]) == ([2, 3], 1)
-    assert [(f["record"], f["message"]) for f in result["failures"]] == [(1, "the message is empty")]
+    assert [(f["record"], f["message"]) for f in result["failures"]] == [
+        (1, "the message is empty")
+    ]
 
 
 def test_an_empty_and_a_missing_topic_differ(penstock, kafka, tmp_path):

@@ -92,7 +92,9 @@ def test_each_fault_has_its_message(penstock, minio, bucket, tmp_path, changes, 
 
 def test_an_unreachable_endpoint(penstock, minio, closed_port, tmp_path):
     source = s3_source(minio, "any", endpoint=f"http://{HOST}:{closed_port}")
-    assert f"Cannot reach {HOST}:{closed_port}" in sample_error(penstock, id_pipeline(tmp_path, source))
+    assert f"Cannot reach {HOST}:{closed_port}" in sample_error(
+        penstock, id_pipeline(tmp_path, source)
+    )
 
 
 def test_reading_stops_when_the_sample_is_full(penstock, minio, relay, tmp_path):

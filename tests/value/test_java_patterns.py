@@ -44,7 +44,9 @@ def moments():
 
     def make():
         second = datetime.fromtimestamp(rng.randrange(10**9, 17 * 10**8), UTC)
-        pattern = rng.choice(DATES) + rng.choice([" ", "'T'"]) + rng.choice(TIMES) + rng.choice(OFFSETS)
+        pattern = (
+            rng.choice(DATES) + rng.choice([" ", "'T'"]) + rng.choice(TIMES) + rng.choice(OFFSETS)
+        )
         value = f"{second:%Y-%m-%dT%H:%M:%S}.{rng.randrange(10**9):09}Z"
         return {"pattern": pattern, "zone": rng.choice(ZONES), "value": value}
 
@@ -79,11 +81,16 @@ def test_damaged_text_is_never_read_as_another_time(penstock, moments):
     cases = []
     for case, text in zip(*moments, strict=True):
         at = rng.randrange(len(text))
-        cases.append({**case, "value": text[:at] + rng.choice(["", "0", "3", "9", "x", " "]) + text[at + 1 :]})
+        cases.append(
+            {
+                **case,
+                "value": text[:at] + rng.choice(["", "0", "3", "9", "x", " "]) + text[at + 1 :],
+            }
+        )
     theirs = ask_jdk("parse", cases)
     ours = trim(ask_penstock(penstock, "to_timestamp(value, pattern, zone)", cases))
     assert sum(map(bool, ours)) > 0.9 * sum(map(bool, theirs))
-# Before 1970 the system's zone rules and the JDK's differ.
+    # Before 1970 the system's zone rules and the JDK's differ.
     theirs = [b if a >= "1970" else a for a, b in zip(ours, theirs, strict=True)]
     assert differences(cases, ours, theirs) == []
 
@@ -92,6 +99,9 @@ def test_zone_names(penstock):
     names = ["UTC", "GMT", "PST", "EDT", "CET", "JST"]
     days = ["2021-01-15", "2021-01-15", "2021-01-15", "2021-07-15", "2021-01-15", "2021-07-15"]
     pattern = "yyyy-MM-dd HH:mm z"
-    cases = [{"pattern": pattern, "zone": "UTC", "value": f"{d} 12:00 {n}"} for d, n in zip(days, names, strict=True)]
+    cases = [
+        {"pattern": pattern, "zone": "UTC", "value": f"{d} 12:00 {n}"}
+        for d, n in zip(days, names, strict=True)
+    ]
     ours = ask_penstock(penstock, "to_timestamp(value, pattern, zone)", cases)
     assert trim(ours) == ask_jdk("parse", cases)
