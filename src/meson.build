@@ -3,7 +3,7 @@ engine_layers = [
   'value', 'plan', 'format', 'transform', 'language', 'source', 'target', 'preview', 'runner',
 ]
 
-src_include = include_directories('.')
+src_include = include_directories('.', '../include')
 engine_sources = []
 engine_deps = [
   dependency('gio-2.0', version: '>= ' + glib_floor),

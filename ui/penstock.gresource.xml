@@ -16,13 +16,20 @@
     <file>ui/table-tabs.ui</file>
     <file>ui/table-view.ui</file>
     <file>ui/window.ui</file>
+    <file>language-specs/penstock-druid.lang</file>
     <file>language-specs/penstock-lat.lang</file>
     <file>language-specs/penstock-record.lang</file>
+    <file>language-specs/penstock-sql.lang</file>
     <file>icons/scalable/apps/dev.penstock.Penstock.svg</file>
+    <file>examples/druid/brews.csv</file>
+    <file>examples/druid/pipeline.sql</file>
     <file>examples/kafka/pipeline.json</file>
     <file>examples/kafka/records.jsonl</file>
+    <file>examples/ocient/orders.jsonl</file>
+    <file>examples/ocient/pipeline.sql</file>
     <file>examples/orders/orders.jsonl</file>
     <file>examples/orders/pipeline.json</file>
+    <file>examples/plugin/luhn.c</file>
     <file>examples/s3/pipeline.json</file>
     <file>examples/s3/records.jsonl</file>
   </gresource>

@@ -5,11 +5,9 @@
 #include "preview/report.h"
 
 static gboolean as_json;
-static char **vendor_functions;
 
 static const GOptionEntry options[] = {
   { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print the diagnostics as JSON") },
-  PST_VENDOR_FUNCTION_OPTION (&vendor_functions),
   G_OPTION_ENTRY_NULL,
 };
 
@@ -37,8 +35,7 @@ print_verdict (const PstPipelineFile *file)
 static PstExit
 check (const char *path)
 {
-  g_autoptr (PstPipelineFile) file =
-      pst_pipeline_file_open (path, vendor_functions, PST_CHECK_SOURCES);
+  g_autoptr (PstPipelineFile) file = pst_pipeline_file_open (path, PST_CHECK_SOURCES);
 
   pst_pipeline_file_print_diagnostics (file);
   if (as_json)

@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "cli/compiling.h"
 #include "cli/output.h"
 #include "plan/spelling.h"
 
@@ -46,6 +47,8 @@ suggest_option (const PstCommand *command, char **args)
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
 
   for (const GOptionEntry *option = command->options; option->long_name; option++)
+    g_ptr_array_add (names, (gpointer) option->long_name);
+  for (const GOptionEntry *option = pst_compile_entries; option->long_name; option++)
     g_ptr_array_add (names, (gpointer) option->long_name);
   g_ptr_array_add (names, "help");
   g_ptr_array_add (names, NULL);
@@ -105,6 +108,7 @@ pst_command_invoke (const PstCommand *command, char **args)
   /* GLib's own help exits without telling whether it could be written. */
   g_option_context_set_help_enabled (context, FALSE);
   g_option_context_add_main_entries (context, command->options, GETTEXT_PACKAGE);
+  g_option_context_add_main_entries (context, pst_compile_entries, GETTEXT_PACKAGE);
   g_option_context_add_main_entries (context, common, GETTEXT_PACKAGE);
 
   if (!g_option_context_parse_strv (context, &unparsed, &error))
@@ -116,5 +120,7 @@ pst_command_invoke (const PstCommand *command, char **args)
   if (operands[1])
     return pst_command_refuse (command, _ ("there is one %s, so “%s” is too many"),
                                command->operand, operands[1]);
+  if (!pst_prepare_to_compile ())
+    return PST_EXIT_FAILED;
   return command->run (operands[0]);
 }

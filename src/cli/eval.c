@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
+#include "cli/compiling.h"
 #include "cli/output.h"
 #include "format/format.h"
 #include "language/language.h"
@@ -17,8 +18,8 @@
 static char *language;
 
 static const GOptionEntry options[] = {
-  { "lang", 0, 0, G_OPTION_ARG_STRING, &language, N_ ("The expression’s language: jmespath or lat"),
-    N_ ("LANGUAGE") },
+  { "lang", 0, 0, G_OPTION_ARG_STRING, &language,
+    N_ ("The expression’s language: jmespath, lat, sql or druid"), N_ ("LANGUAGE") },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -90,9 +91,9 @@ static PstExit
 evaluate (PstDialect dialect, const char *text)
 {
   g_autoptr (PstDiagnostics) diagnostics = pst_diagnostics_new ();
+  PstCompileOptions compiling = pst_get_compile_options (NULL);
   const PstExpr *expr = NULL;
-  g_autoptr (PstPlan) plan =
-      pst_compile_expression (dialect, text, &(PstCompileOptions){ 0 }, &expr, diagnostics);
+  g_autoptr (PstPlan) plan = pst_compile_expression (dialect, text, &compiling, &expr, diagnostics);
   g_autoptr (PstEvaluator) evaluator = NULL;
   gboolean all_passed;
 

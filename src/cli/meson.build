@@ -1,6 +1,7 @@
 cli_sources = files(
   'check.c',
   'command.c',
+  'compiling.c',
   'eval.c',
   'interrupt.c',
   'main.c',

@@ -1,16 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 #include "cli/pipeline-file.h"
 
+#include "cli/compiling.h"
 #include "cli/output.h"
 #include "language/language.h"
 #include "preview/report.h"
 #include "source/source.h"
 
 PstPipelineFile *
-pst_pipeline_file_open (const char *path, char **vendor_functions, PstSourceCheck check)
+pst_pipeline_file_open (const char *path, PstSourceCheck check)
 {
   PstPipelineFile *file = g_new0 (PstPipelineFile, 1);
-  PstCompileOptions options = { path, (const char *const *) vendor_functions };
+  PstCompileOptions options = pst_get_compile_options (path);
   g_autoptr (GError) error = NULL;
   gsize length;
 

@@ -6,13 +6,6 @@
 #include "plan/diagnostic.h"
 #include "plan/plan.h"
 
-/* The option of every command that compiles a pipeline. `names` points to a static `char **`. */
-#define PST_VENDOR_FUNCTION_OPTION(names)                                                          \
-  {                                                                                                \
-    "vendor-function", 0, 0, G_OPTION_ARG_STRING_ARRAY, (names),                                   \
-        N_ ("Declare a function that only the vendor’s system has; may be repeated"), N_ ("NAME")  \
-  }
-
 typedef struct
 {
   char *path;
@@ -28,9 +21,8 @@ typedef enum
 } PstSourceCheck;
 
 /* Reads, compiles and checks it, and prints nothing. Never NULL: all that is wrong is among the
- * diagnostics. `vendor_functions` may be NULL. */
-PstPipelineFile *pst_pipeline_file_open (const char *path, char **vendor_functions,
-                                         PstSourceCheck check);
+ * diagnostics. */
+PstPipelineFile *pst_pipeline_file_open (const char *path, PstSourceCheck check);
 void pst_pipeline_file_free (PstPipelineFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstPipelineFile, pst_pipeline_file_free)
 

@@ -15,7 +15,6 @@ static char *target_uri;
 static char *limit_text;
 static char *now_text;
 static gboolean as_json;
-static char **vendor_functions;
 
 static const GOptionEntry options[] = {
   { "records", 0, 0, G_OPTION_ARG_FILENAME, &records_path,
@@ -31,7 +30,6 @@ static const GOptionEntry options[] = {
   { "now", 0, 0, G_OPTION_ARG_STRING, &now_text, N_ ("The time that now() gives, in ISO 8601"),
     N_ ("TIME") },
   { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print the result as JSON") },
-  PST_VENDOR_FUNCTION_OPTION (&vendor_functions),
   G_OPTION_ENTRY_NULL,
 };
 
@@ -161,7 +159,7 @@ static PstExit
 preview_file (const char *path, guint limit, PstValue now)
 {
   g_autoptr (PstPipelineFile) file = pst_pipeline_file_open (
-      path, vendor_functions, records_path || sample_path ? PST_SKIP_SOURCES : PST_CHECK_SOURCES);
+      path, records_path || sample_path ? PST_SKIP_SOURCES : PST_CHECK_SOURCES);
   g_autoptr (PstPreview) preview = file->plan ? compute_preview (file, limit, now) : NULL;
 
   print_preview (file, preview);

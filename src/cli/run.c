@@ -17,7 +17,6 @@ static char *target_uri;
 static gboolean until_end;
 static char *max_errors_text;
 static char *threads_text;
-static char **vendor_functions;
 
 static const GOptionEntry options[] = {
   { "target", 0, 0, G_OPTION_ARG_FILENAME, &target_uri,
@@ -32,7 +31,6 @@ static const GOptionEntry options[] = {
     N_ ("Stop once more than N records have failed (no limit)"), N_ ("N") },
   { "threads", 0, 0, G_OPTION_ARG_STRING, &threads_text,
     N_ ("Transform on N threads (one for each core)"), N_ ("N") },
-  PST_VENDOR_FUNCTION_OPTION (&vendor_functions),
   G_OPTION_ENTRY_NULL,
 };
 
@@ -138,8 +136,8 @@ run_plan (PstPlan *plan, PstRunOptions *wanted)
 static PstExit
 run_file (const char *path, PstRunOptions *wanted)
 {
-  g_autoptr (PstPipelineFile) file = pst_pipeline_file_open (
-      path, vendor_functions, records_path ? PST_SKIP_SOURCES : PST_CHECK_SOURCES);
+  g_autoptr (PstPipelineFile) file =
+      pst_pipeline_file_open (path, records_path ? PST_SKIP_SOURCES : PST_CHECK_SOURCES);
   gboolean can_run = file->plan && pst_run_check (file->plan, file->diagnostics);
   g_autoptr (PstRunReport) report = NULL;
 

@@ -13,7 +13,6 @@ static char *limit_text;
 static char *from_text;
 static char *timeout_text;
 static char *output_path;
-static char **vendor_functions;
 
 static const GOptionEntry options[] = {
   { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path, N_ ("Save the sample in this file"),
@@ -26,7 +25,6 @@ static const GOptionEntry options[] = {
     N_ ("Start at oldest, newest, an offset or a time"), N_ ("START") },
   { "timeout", 0, 0, G_OPTION_ARG_STRING, &timeout_text,
     N_ ("Stop after this long, and keep what arrived (15)"), N_ ("SECONDS") },
-  PST_VENDOR_FUNCTION_OPTION (&vendor_functions),
   G_OPTION_ENTRY_NULL,
 };
 
@@ -92,8 +90,7 @@ run_sample (const char *path)
     return pst_command_refuse (command, "%s", error->message);
   wanted.timeout_ms = seconds * 1000;
 
-  g_autoptr (PstPipelineFile) file =
-      pst_pipeline_file_open (path, vendor_functions, PST_CHECK_SOURCES);
+  g_autoptr (PstPipelineFile) file = pst_pipeline_file_open (path, PST_CHECK_SOURCES);
 
   pst_pipeline_file_print_diagnostics (file);
   return file->plan ? sample_plan (file->plan, &wanted) : PST_EXIT_FAILED;

@@ -5,6 +5,7 @@
 
 #include "designer/highlighting.h"
 #include "designer/window.h"
+#include "transform/plugins.h"
 
 struct _PstApplication
 {
@@ -18,6 +19,8 @@ static const GOptionEntry options[] = {
     N_ ("Read this file of records in place of the source"), N_ ("FILE") },
   { "sample", 0, 0, G_OPTION_ARG_FILENAME, NULL, N_ ("Read a saved sample in place of the source"),
     N_ ("FILE") },
+  { "plugins", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, N_ ("Load the plug-ins in this folder"),
+    N_ ("FOLDER") },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version") },
   { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_ ("[PIPELINE…]") },
   G_OPTION_ENTRY_NULL,
@@ -121,6 +124,8 @@ static int
 pst_application_handle_local_options (GApplication *application, GVariantDict *given)
 {
   const int wrong_usage = 2;
+  g_autofree const char **folders = NULL;
+  g_autoptr (GError) error = NULL;
   int n_stand_ins =
       g_variant_dict_contains (given, "records") + g_variant_dict_contains (given, "sample");
 
@@ -129,10 +134,18 @@ pst_application_handle_local_options (GApplication *application, GVariantDict *g
       g_print ("penstock-designer %s\n", PST_VERSION);
       return EXIT_SUCCESS;
     }
-  if (n_stand_ins <= g_variant_dict_contains (given, G_OPTION_REMAINING))
-    return -1;
-  g_printerr ("%s\n", _ ("Give a pipeline, with either --records or --sample."));
-  return wrong_usage;
+  if (n_stand_ins > g_variant_dict_contains (given, G_OPTION_REMAINING))
+    {
+      g_printerr ("%s\n", _ ("Give a pipeline, with either --records or --sample."));
+      return wrong_usage;
+    }
+  g_variant_dict_lookup (given, "plugins", "^a&ay", &folders);
+  if (!pst_plugins_load (folders, &error))
+    {
+      g_printerr ("%s\n", error->message);
+      return EXIT_FAILURE;
+    }
+  return -1;
 }
 
 static void

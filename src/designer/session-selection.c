@@ -170,6 +170,9 @@ pst_session_select_cell (PstSession *self, guint row, guint column)
   const PstPreviewTable *table = pst_session_peek_table (self, self->selection.table);
 
   if (table != NULL && row < table->n_rows)
-    set_selection (self, (PstSessionSelection){ table->rows[row].record, self->selection.table, row,
+    set_selection (self, (PstSessionSelection){ table->rows[row].record != PST_NO_RECORD
+                                                    ? table->rows[row].record
+                                                    : self->selection.record,
+                                                self->selection.table, row,
                                                 column < table->n_columns ? column : PST_NONE });
 }

@@ -2,6 +2,7 @@
 /* New, open, save and close. */
 
 #include "designer/window-private.h"
+#include "language/language.h"
 
 static PstWindow *
 find_window (GtkApplication *application, GFile *file)
@@ -142,7 +143,10 @@ static void
 save (PstWindow *self, gboolean choose, gboolean then_close)
 {
   GFile *file = pst_session_get_file (self->session);
-  g_autofree char *name = file ? pst_present_basename (file) : g_strdup ("pipeline.json");
+  const char *text = pst_session_get_text (self->session);
+  gboolean is_json = pst_dialect_detect (text, strlen (text)) == PST_DIALECT_LAT;
+  g_autofree char *name =
+      file ? pst_present_basename (file) : g_strdup (is_json ? "pipeline.json" : "pipeline.sql");
 
   self->close_after_save = then_close;
   if (file && !choose)

@@ -3,6 +3,7 @@
 
 #include "format/format.h"
 #include "format/input.h"
+#include "value/bounds.h"
 
 struct PstReader
 {
@@ -28,7 +29,11 @@ typedef struct
                       GError **error);
 } PstFormat;
 
+extern const PstFormat pst_delimited_format;
 extern const PstFormat pst_json_format;
+
+/* Trims the string, or makes it null, as the format says. */
+PstValue pst_format_tidy_string (PstValue string, const PstFormatSpec *spec);
 
 /* The problem of a record past PST_MAX_RECORD_SIZE. */
 const char *pst_record_too_large (void);

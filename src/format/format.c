@@ -7,6 +7,7 @@
 
 static const PstFormat *const formats[] = {
   [PST_FORMAT_JSON] = &pst_json_format,
+  [PST_FORMAT_DELIMITED] = &pst_delimited_format,
 };
 
 GQuark
@@ -30,7 +31,7 @@ pst_reader_new (const PstFormatSpec *spec, GInputStream *stream, PstOrigin *orig
   reader->origin = pst_origin_ref (origin);
   reader->line = 1;
   reader->state = g_malloc0 (formats[spec->kind]->state_size);
-  pst_input_init (&reader->input, stream);
+  pst_input_init (&reader->input, stream, spec->charset);
   return reader;
 }
 
@@ -72,8 +73,8 @@ pst_reader_get_bytes_read (const PstReader *reader)
   return pst_decompressor_get_bytes_read (reader->input.decompressor);
 }
 
-static PstValue
-tidy_string (PstValue string, const PstFormatSpec *spec)
+PstValue
+pst_format_tidy_string (PstValue string, const PstFormatSpec *spec)
 {
   while (spec->trim_whitespace && string.length > 0 && g_ascii_isspace (string.text[0]))
     string = pst_string (string.text + 1, string.length - 1);
@@ -92,13 +93,34 @@ static void
 tidy_strings (PstValue *value, const PstFormatSpec *spec)
 {
   if (value->kind == PST_STRING)
-    *value = tidy_string (*value, spec);
+    *value = pst_format_tidy_string (*value, spec);
   else if (value->kind == PST_ARRAY)
     for (guint i = 0; i < value->length; i++)
       tidy_strings ((PstValue *) &value->items[i], spec);
   else if (value->kind == PST_OBJECT)
     for (guint i = 0; i < value->length; i++)
       tidy_strings ((PstValue *) &value->members[i].value, spec);
+}
+
+gboolean
+pst_record_get_text (const PstRecord *record, const PstFormatSpec *spec, PstArena *arena,
+                     PstValue *text, GError **error)
+{
+  gsize length;
+
+  *text = pst_string (record->bytes, record->length);
+  if (!spec->charset || record->origin->kind == PST_ORIGIN_FILE)
+    return TRUE;
+
+  g_autofree char *converted = g_convert (record->bytes, (gssize) record->length, "UTF-8",
+                                          spec->charset, NULL, &length, NULL);
+
+  if (converted)
+    *text = pst_string_copy (arena, converted, length);
+  else
+    g_set_error (error, PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_RECORD,
+                 _ ("the message is not valid %s"), spec->charset);
+  return converted != NULL;
 }
 
 gboolean
@@ -113,7 +135,14 @@ pst_record_decode (const PstRecord *record, const PstFormatSpec *spec,
                            record->problem ? record->problem : pst_record_too_large ());
       return FALSE;
     }
-  if (!formats[spec->kind]->decode (record, spec, selection, arena, value, error))
+
+  PstRecord in_utf8 = *record;
+
+  if (!pst_record_get_text (record, spec, arena, value, error))
+    return FALSE;
+  in_utf8.bytes = value->text;
+  in_utf8.length = value->length;
+  if (!formats[spec->kind]->decode (&in_utf8, spec, selection, arena, value, error))
     return FALSE;
   if (spec->trim_whitespace || spec->empty_as_null || spec->null_strings)
     tidy_strings (value, spec);

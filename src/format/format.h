@@ -30,6 +30,11 @@ gboolean pst_reader_next (PstReader *reader, PstRecord *record, GCancellable *ca
 /* How many bytes it has taken from the stream, before decompression. */
 guint64 pst_reader_get_bytes_read (const PstReader *reader);
 
+/* The record's bytes out of the format's character set, not yet checked to be UTF-8. A reader has
+ * already converted those of a file. */
+gboolean pst_record_get_text (const PstRecord *record, const PstFormatSpec *spec, PstArena *arena,
+                              PstValue *text, GError **error);
+
 /* Checks the whole record and builds the selected parts, which borrow from the record's bytes.
  * Not for tombstones. Any thread may call it. */
 gboolean pst_record_decode (const PstRecord *record, const PstFormatSpec *spec,

@@ -1,15 +1,20 @@
 /* SPDX-License-Identifier: MIT */
 #include "format/input.h"
 
+#include <glib/gi18n.h>
+
 #include "format/decompressor.h"
+#include "format/format.h"
 
 /* Small enough to stay in the processor's cache between being read and being cut up. */
 #define READ_SIZE ((gsize) 128 * 1024)
 
 void
-pst_input_init (PstInput *input, GInputStream *stream)
+pst_input_init (PstInput *input, GInputStream *stream, const char *charset)
 {
-  *input = (PstInput){ .capacity = 2 * READ_SIZE };
+  *input = (PstInput){ .capacity = 2 * READ_SIZE, .unconverted = g_byte_array_new () };
+  input->converter =
+      charset ? G_CONVERTER (g_charset_converter_new ("UTF-8", charset, NULL)) : NULL;
   input->decompressor = pst_decompressor_new (stream);
   input->bytes = input->buffer = g_malloc (input->capacity);
 }
@@ -18,6 +23,8 @@ void
 pst_input_clear (PstInput *input)
 {
   pst_decompressor_free (input->decompressor);
+  g_clear_object (&input->converter);
+  g_byte_array_unref (input->unconverted);
   g_clear_error (&input->error);
   g_free (input->buffer);
 }
@@ -41,14 +48,46 @@ make_room (PstInput *input)
   return input->buffer + consumed + input->length;
 }
 
+/* Reads little enough that its UTF-8 is sure to fit in READ_SIZE. */
+static gssize
+read_converted (PstInput *input, char *out)
+{
+  GByteArray *bytes = input->unconverted;
+  gsize n_written = 0;
+
+  while (n_written == 0)
+    {
+      g_autoptr (GError) error = NULL;
+      gssize n_read = pst_decompressor_read (input->decompressor, out, READ_SIZE / 8,
+                                             input->cancellable, &input->error);
+      gsize n_taken = 0;
+
+      if (n_read < 0 || (n_read == 0 && bytes->len == 0))
+        return n_read;
+      g_byte_array_append (bytes, (const guint8 *) out, (guint) n_read);
+      g_converter_convert (input->converter, bytes->data, bytes->len, out, READ_SIZE,
+                           G_CONVERTER_NO_FLAGS, &n_taken, &n_written, &error);
+      if (error && (n_read == 0 || error->code != G_IO_ERROR_PARTIAL_INPUT))
+        {
+          g_set_error_literal (&input->error, PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_FILE,
+                               _ ("it has bytes that are not in its declared character set"));
+          return -1;
+        }
+      g_byte_array_remove_range (bytes, 0, (guint) n_taken);
+    }
+  return (gssize) n_written;
+}
+
 gboolean
 pst_input_extend (PstInput *input)
 {
   if (input->ended)
     return FALSE;
 
-  gssize n_read = pst_decompressor_read (input->decompressor, make_room (input), READ_SIZE,
-                                         input->cancellable, &input->error);
+  char *room = make_room (input);
+  gssize n_read = input->converter ? read_converted (input, room)
+                                   : pst_decompressor_read (input->decompressor, room, READ_SIZE,
+                                                            input->cancellable, &input->error);
 
   input->ended = n_read <= 0;
   input->length += (gsize) MAX (n_read, 0);

@@ -14,12 +14,15 @@ typedef struct
   GCancellable *cancellable;
 
   PstDecompressor *decompressor;
+  GConverter *converter; /* to UTF-8; or NULL */
+  GByteArray *unconverted;
   char *buffer;
   gsize capacity;
   gboolean ended;
 } PstInput;
 
-void pst_input_init (PstInput *input, GInputStream *stream);
+/* `charset` is one that the system knows, or NULL for UTF-8. */
+void pst_input_init (PstInput *input, GInputStream *stream, const char *charset);
 void pst_input_clear (PstInput *input);
 
 /* Reads more bytes onto the end of the window. FALSE if there are none, or on an error. */

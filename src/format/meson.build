@@ -1,5 +1,8 @@
 engine_sources += files(
   'decompressor.c',
+  'delimited-framing.c',
+  'delimited-scanner.c',
+  'delimited.c',
   'format.c',
   'input.c',
   'json-framing.c',

@@ -26,6 +26,9 @@ PstOrigin *pst_origin_ref (PstOrigin *origin);
 void pst_origin_unref (PstOrigin *origin);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstOrigin, pst_origin_unref)
 
+/* Stands for the record's index beside a row that a group of records gave. */
+#define PST_NO_RECORD G_MAXUINT
+
 /* One record, not yet decoded. It owns nothing. */
 typedef struct
 {

@@ -2,7 +2,7 @@
 #include "language/builder.h"
 
 #include "plan/spelling.h"
-#include "value/bounds.h"
+#include "transform/plugins.h"
 
 #define MAX_DIAGNOSTICS 1000
 
@@ -36,14 +36,26 @@ pst_build_nesting_error (PstBuilder *builder, PstSpan span)
 }
 
 PstExpr *
+pst_build_bounded (PstBuilder *builder, PstExpr *expr)
+{
+  if (!expr || (expr->depth <= PST_MAX_NESTING && expr->size <= PST_MAX_EXPR_SIZE))
+    return expr;
+  if (expr->depth > PST_MAX_NESTING)
+    pst_build_nesting_error (builder, expr->span);
+  else
+    pst_build_error (builder, expr->span, "too-large",
+                     _ ("written out in full, this expression passes the limit of 100,000 parts"));
+  return NULL;
+}
+
+PstExpr *
 pst_build_literal (PstBuilder *builder, PstSpan span, PstValue value)
 {
   return pst_expr_new_leaf (builder->arena, PST_EXPR_LITERAL, span, value);
 }
 
-/* Not a literal, whose value the caller would go on to judge. */
-static PstExpr *
-build_stand_in (PstBuilder *builder, PstSpan span)
+PstExpr *
+pst_build_stand_in (PstBuilder *builder, PstSpan span)
 {
   return pst_expr_new (builder->arena, PST_EXPR_VARIABLE, span, NULL, 0);
 }
@@ -156,17 +168,22 @@ pst_build_call (PstBuilder *builder, const PstFunction *function, PstSpan span,
   gboolean sound = TRUE;
 
   if (!check_count (builder, function, span, n_args))
-    return build_stand_in (builder, span);
+    return pst_build_stand_in (builder, span);
   for (guint i = 0; i < n_args; i++)
     sound &= check_argument (builder, function, i, args[i], &values[i]);
   if (!sound)
-    return build_stand_in (builder, span);
+    return pst_build_stand_in (builder, span);
   if (function->flags & PST_EXPLODES)
     return build_exploded (builder, function, span, args[0]);
 
   PstExpr *call = pst_expr_new (builder->arena, PST_EXPR_CALL, span, args, n_args);
 
   call->function = function;
+  if (function->body)
+    {
+      call->depth += function->body->depth;
+      call->size = (guint) MIN ((guint64) call->size + function->body->size, G_MAXUINT);
+    }
   if (function->compiler)
     compile_constants (builder, call, values);
   return call;
@@ -180,13 +197,41 @@ pst_build_operation (PstBuilder *builder, const char *symbol, PstSpan span, PstE
                          n_args);
 }
 
+/* The latest of that name, in any case. */
+static const PstFunction *
+find_in (const GPtrArray *functions, const char *name)
+{
+  for (guint i = functions->len; i-- > 0;)
+    if (g_ascii_strcasecmp (((const PstFunction *) functions->pdata[i])->name, name) == 0)
+      return functions->pdata[i];
+  return NULL;
+}
+
 static gboolean
 is_vendor_function (const PstBuilder *builder, const char *name)
 {
+  const PstFunction *defined = find_in (builder->functions, name);
+
+  if ((defined && !defined->run)
+      || ((builder->vocabulary & PST_IN_ANY_SQL) && g_str_equal (name, "LOOKUP")))
+    return TRUE;
   for (const char *const *known = builder->options->vendor_functions; known && *known; known++)
     if (g_ascii_strcasecmp (*known, name) == 0)
       return TRUE;
   return FALSE;
+}
+
+const PstFunction *
+pst_builder_find_function (const PstBuilder *builder, const char *name)
+{
+  const PstFunction *function = pst_function_find (builder->vocabulary, name);
+
+  if (is_vendor_function (builder, name))
+    return NULL;
+  if (function)
+    return function->flags & PST_OPERATOR ? NULL : function;
+  function = find_in (builder->functions, name);
+  return function ? function : find_in (pst_plugins_get_functions (), name);
 }
 
 static PstExpr *
@@ -207,11 +252,11 @@ PstExpr *
 pst_build_named_call (PstBuilder *builder, const char *name, PstSpan name_span, PstSpan span,
                       PstExpr *const *args, guint n_args)
 {
-  const PstFunction *function = pst_function_find (builder->vocabulary, name);
+  const PstFunction *function = pst_builder_find_function (builder, name);
 
   if (is_vendor_function (builder, name))
     return build_unavailable (builder, name, name_span, span, args, n_args);
-  if (function && !(function->flags & PST_OPERATOR))
+  if (function)
     return pst_build_call (builder, function, span, args, n_args);
 
   g_autofree const char **names = pst_function_list_names (builder->vocabulary);
@@ -219,7 +264,7 @@ pst_build_named_call (PstBuilder *builder, const char *name, PstSpan name_span, 
   pst_diagnostic_suggest (pst_build_error (builder, name_span, "unknown-function",
                                            _ ("there is no function “%s”"), name),
                           name_span, pst_nearest_name (name, names));
-  return build_stand_in (builder, span);
+  return pst_build_stand_in (builder, span);
 }
 
 /* Without its value there is no telling which rows there are. */
@@ -263,4 +308,15 @@ void
 pst_build_check_column (PstBuilder *builder, const PstExpr *column)
 {
   check_explosions (builder, column, TRUE);
+}
+
+PstSpan
+pst_build_strip_quotes (const PstBuilder *builder, PstSpan span)
+{
+  const char *text = builder->file->text;
+  guint32 width =
+      text[span.start] == '\\' ? 2 : text[span.start] == '"' || text[span.start] == '\'';
+
+  return span.end - span.start >= 2 * width ? pst_span (span.start + width, span.end - width)
+                                            : span;
 }

@@ -17,6 +17,10 @@ typedef struct
   const PstCompileOptions *options;
   PstVocabulary vocabulary;
   GPtrArray *exploded; /* collects the PST_EXPR_EXPLODED nodes; NULL where none may stand */
+  /* What the text and the schema file declare. */
+  GPtrArray *functions; /* of PstFunction; one with no `run` is the vendor's */
+  GPtrArray *declarations;
+  GPtrArray *awaited_defaults;
 } PstBuilder;
 
 #define pst_build_error(builder, ...) pst_diagnose_error ((builder)->diagnostics, __VA_ARGS__)
@@ -31,6 +35,16 @@ void pst_build_fix (PstDiagnostic *diagnostic, const PstSnippet *snippet, gsize 
                     const char *text);
 void pst_build_nesting_error (PstBuilder *builder, PstSpan span);
 
+/* Within the quotes, if the span has any. */
+PstSpan pst_build_strip_quotes (const PstBuilder *builder, PstSpan span);
+/* NULL, after saying so, if the expression is too deep or too large. It may be NULL already. */
+PstExpr *pst_build_bounded (PstBuilder *builder, PstExpr *expr);
+
+/* The function that can be called by that name: built in, defined or from a plug-in. Or NULL. */
+const PstFunction *pst_builder_find_function (const PstBuilder *builder, const char *name);
+
+/* A variable with no slot yet; unlike a literal, it has no value for the caller to judge. */
+PstExpr *pst_build_stand_in (PstBuilder *builder, PstSpan span);
 PstExpr *pst_build_literal (PstBuilder *builder, PstSpan span, PstValue value);
 /* Checks the arguments that are known now, and compiles those that can be. */
 PstExpr *pst_build_call (PstBuilder *builder, const PstFunction *function, PstSpan span,

@@ -3,7 +3,7 @@
 
 #include "language/jmespath/parser.h"
 #include "language/lat/lat.h"
-#include "value/bounds.h"
+#include "language/sql/sql.h"
 
 typedef struct
 {
@@ -16,6 +16,8 @@ typedef struct
 static const Dialect dialects[] = {
   [PST_DIALECT_JMESPATH] = { "jmespath", PST_IN_JMESPATH, NULL, pst_jmespath_parse },
   [PST_DIALECT_LAT] = { "lat", PST_IN_LAT, pst_lat_compile, pst_jmespath_parse },
+  [PST_DIALECT_OCIENT] = { "sql", PST_IN_OCIENT, pst_ocient_compile, pst_ocient_parse_expression },
+  [PST_DIALECT_DRUID] = { "druid", PST_IN_DRUID, pst_druid_compile, pst_druid_parse_expression },
 };
 
 gboolean
@@ -36,7 +38,11 @@ pst_dialect_get_name (PstDialect dialect)
 PstDialect
 pst_dialect_detect (const char *text, gsize length)
 {
-  return PST_DIALECT_LAT;
+  gboolean is_druid;
+
+  if (!pst_sql_recognize (text, length, &is_druid))
+    return PST_DIALECT_LAT;
+  return is_druid ? PST_DIALECT_DRUID : PST_DIALECT_OCIENT;
 }
 
 static PstBuilder
@@ -44,13 +50,25 @@ begin (PstDialect dialect, const char *text, gsize length, const PstCompileOptio
 {
   PstPlan *plan = pst_plan_new (text, length, options->path);
 
+  PstBuilder builder = { plan,
+                         plan->arena,
+                         pst_snippet_new (plan->text, length, plan->arena),
+                         pst_diagnostics_new (),
+                         options,
+                         dialects[dialect].vocabulary };
+
   plan->dialect = dialects[dialect].name;
-  return (PstBuilder){ plan,
-                       plan->arena,
-                       pst_snippet_new (plan->text, length, plan->arena),
-                       pst_diagnostics_new (),
-                       options,
-                       dialects[dialect].vocabulary };
+  builder.functions = pst_build_list (&builder);
+  builder.declarations = pst_build_list (&builder);
+  builder.awaited_defaults = pst_build_list (&builder);
+  if (options->schema)
+    {
+      PstSnippet schema = { pst_arena_strdup (plan->arena, options->schema),
+                            strlen (options->schema), .foreign = TRUE };
+
+      pst_sql_read_schema (&builder, pst_arena_memdup (plan->arena, &schema, sizeof schema));
+    }
+  return builder;
 }
 
 /* The plan, unless there were errors. */
@@ -86,7 +104,20 @@ pst_compile (const char *text, gsize length, const PstCompileOptions *options,
     pst_build_error (&builder, pst_span (0, 0), "syntax", _ ("the pipeline is empty"));
   else
     dialects[dialect].compile (&builder);
+  if (!pst_diagnostics_have_errors (builder.diagnostics))
+    pst_sql_apply_declarations (&builder);
   return finish (&builder, diagnostics);
+}
+
+void
+pst_check_schema (const char *schema, PstDiagnostics *diagnostics)
+{
+  PstCompileOptions options = { 0 };
+  PstBuilder builder = begin (PST_DIALECT_OCIENT, schema, strlen (schema), &options);
+
+  pst_sql_read_schema (&builder, builder.file);
+
+  G_GNUC_UNUSED g_autoptr (PstPlan) plan = finish (&builder, diagnostics);
 }
 
 PstPlan *

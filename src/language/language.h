@@ -9,9 +9,11 @@ typedef enum
 {
   PST_DIALECT_JMESPATH, /* expressions only */
   PST_DIALECT_LAT,
+  PST_DIALECT_OCIENT,
+  PST_DIALECT_DRUID,
 } PstDialect;
 
-/* By its name on the command line: "jmespath", "lat". */
+/* By its name on the command line: "jmespath", "lat", "sql" or "druid". */
 gboolean pst_dialect_from_name (const char *name, PstDialect *dialect);
 const char *pst_dialect_get_name (PstDialect dialect);
 PstDialect pst_dialect_detect (const char *text, gsize length);
@@ -20,7 +22,12 @@ typedef struct
 {
   const char *path;                    /* the pipeline's file, or NULL for unsaved text */
   const char *const *vendor_functions; /* ends with NULL; or NULL */
+  const char *schema; /* CREATE TABLE and CREATE PIPELINE FUNCTION statements; or NULL */
 } PstCompileOptions;
+
+/* Adds what is wrong with such a schema, at its places in that text. Compiling with one that has
+ * errors reports them at the start of the pipeline. */
+void pst_check_schema (const char *schema, PstDiagnostics *diagnostics);
 
 /* Compiles a pipeline in any dialect. Returns NULL if it added errors to `diagnostics`. */
 PstPlan *pst_compile (const char *text, gsize length, const PstCompileOptions *options,

@@ -97,18 +97,6 @@ find_key (const PstKeySet *set, const char *name)
   return NULL;
 }
 
-/* Within the quotes, if the span has any. */
-static PstSpan
-strip_quotes (const PstBuilder *builder, PstSpan span)
-{
-  const char *text = builder->file->text;
-  guint32 width =
-      text[span.start] == '\\' ? 2 : text[span.start] == '"' || text[span.start] == '\'';
-
-  return span.end - span.start >= 2 * width ? pst_span (span.start + width, span.end - width)
-                                            : span;
-}
-
 static void
 warn_of_unknown (PstBuilder *builder, const PstSetting *setting, const PstKeySet *set)
 {
@@ -128,7 +116,7 @@ warn_of_unknown (PstBuilder *builder, const PstSetting *setting, const PstKeySet
   pst_diagnostic_suggest (pst_build_warning (builder, setting->name_span, "unknown-key",
                                              _ ("“%s” is unknown in %s, and has no effect"),
                                              setting->name, _ (set->title)),
-                          strip_quotes (builder, setting->name_span),
+                          pst_build_strip_quotes (builder, setting->name_span),
                           pst_nearest_name (setting->name, (const char *const *) names->pdata));
 }
 
@@ -143,7 +131,7 @@ check_choice (PstBuilder *builder, const PstSetting *setting, const PstKey *key)
       return TRUE;
   pst_diagnostic_suggest (pst_build_error (builder, setting->span, "unknown-value",
                                            _ ("“%s” must be one of %s"), key->name, list),
-                          strip_quotes (builder, setting->span),
+                          pst_build_strip_quotes (builder, setting->span),
                           pst_nearest_name (setting->value.text, (const char *const *) choices));
   return FALSE;
 }
@@ -284,4 +272,21 @@ pst_settings_list_properties (PstBuilder *builder, const PstSetting *object, GAr
       property.value = pst_arena_adopt (builder->arena, pst_value_to_text (setting->value), g_free);
       g_array_append_val (properties, property);
     }
+}
+
+const PstSetting *
+pst_settings_choose (PstBuilder *builder, const PstSetting *options, const char *const *names)
+{
+  const PstSetting *chosen = NULL;
+
+  for (; *names; names++)
+    {
+      const PstSetting *given = pst_settings_find (options, *names);
+
+      if (given && chosen)
+        pst_build_error (builder, given->name_span, "duplicate-key", _ ("give %s or %s, not both"),
+                         chosen->name, given->name);
+      chosen = chosen ? chosen : given;
+    }
+  return chosen;
 }

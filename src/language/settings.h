@@ -59,6 +59,9 @@ gboolean pst_setting_expect (PstBuilder *builder, const PstSetting *setting, Pst
 
 /* In all of these `object` may be NULL. */
 PstSetting *pst_settings_find (const PstSetting *object, const char *name);
+/* The one of `names` that is given, or NULL. A second is an error. */
+const PstSetting *pst_settings_choose (PstBuilder *builder, const PstSetting *options,
+                                       const char *const *names);
 const char *pst_settings_get_text (const PstSetting *object, const char *name);
 /* Whether the setting is there, and is `choice` in any case. */
 gboolean pst_settings_has_choice (const PstSetting *object, const char *name, const char *choice);

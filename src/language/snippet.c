@@ -63,7 +63,7 @@ locate (const PstSnippet *snippet, gsize offset)
 {
   for (; snippet->parent; snippet = snippet->parent)
     offset = snippet->offsets ? snippet->offsets[offset] : snippet->start + offset;
-  return offset;
+  return snippet->foreign ? 0 : offset;
 }
 
 PstSpan

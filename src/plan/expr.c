@@ -11,12 +11,40 @@ pst_expr_new (PstArena *arena, PstExprKind kind, PstSpan span, PstExpr *const *o
     .kind = kind,
     .span = span,
     .depth = 1,
+    .size = 1,
     .n_operands = n_operands,
     .operands = pst_arena_memdup (arena, operands, n_operands * sizeof (PstExpr *)),
   };
   for (guint i = 0; i < n_operands; i++)
-    expr->depth = MAX (expr->depth, operands[i]->depth + 1);
+    {
+      expr->depth = MAX (expr->depth, operands[i]->depth + 1);
+      expr->size = (guint) MIN ((guint64) expr->size + operands[i]->size, G_MAXUINT);
+    }
   return expr;
+}
+
+PstExpr *
+pst_expr_copy (PstArena *arena, const PstExpr *expr, PstSpan span)
+{
+  PstExpr *copy = pst_arena_memdup (arena, expr, sizeof *expr);
+
+  copy->span = span;
+  copy->operands = pst_arena_memdup (arena, expr->operands, expr->n_operands * sizeof (PstExpr *));
+  return copy;
+}
+
+gboolean
+pst_expr_equal (const PstExpr *a, const PstExpr *b)
+{
+  if (a->kind != b->kind || a->flags != b->flags || a->function != b->function || a->slot != b->slot
+      || a->size != b->size || a->n_operands != b->n_operands || a->value.kind != b->value.kind
+      || !pst_value_equal (a->value, b->value)
+      || pst_type_get_kind (a->type) != pst_type_get_kind (b->type))
+    return FALSE;
+  for (guint i = 0; i < a->n_operands; i++)
+    if (!pst_expr_equal (a->operands[i], b->operands[i]))
+      return FALSE;
+  return TRUE;
 }
 
 PstExpr *
@@ -49,6 +77,12 @@ pst_expr_find (const PstExpr *expr, PstExprTest test, gpointer data)
   for (guint i = 0; !found && i < expr->n_operands; i++)
     found = pst_expr_find (expr->operands[i], test, data);
   return found;
+}
+
+gboolean
+pst_expr_reads_slot (const PstExpr *expr, gpointer slot)
+{
+  return expr->kind == PST_EXPR_VARIABLE && expr->slot == *(const guint *) slot;
 }
 
 static gboolean

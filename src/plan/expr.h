@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plan/span.h"
-#include "value/value.h"
+#include "value/type.h"
 
 typedef struct PstFunction PstFunction;
 
@@ -37,9 +37,11 @@ typedef enum
 
 typedef enum
 {
-  PST_EXPR_MAPS_ARRAYS = 1 << 0,  /* CHAIN: over an array, acts as a flattening projection */
+  PST_EXPR_MAPS_ARRAYS = 1 << 0,  /* CHAIN: projects over an array. CALL: applies to each item of an
+                                     array given for text */
   PST_EXPR_KEEPS_NULLS = 1 << 1,  /* PROJECT: a null result keeps its place */
   PST_EXPR_NULL_ON_NULL = 1 << 2, /* ARRAY, OBJECT: null if the current value is null */
+  PST_EXPR_LENIENT = 1 << 3, /* CALL: values that cannot be compared give null, not a failure */
 } PstExprFlags;
 
 typedef struct PstExpr PstExpr;
@@ -50,7 +52,9 @@ struct PstExpr
   PstExprKind kind;
   PstExprFlags flags;
   PstSpan span;
-  guint depth; /* 1 for a leaf; parsers refuse more than PST_MAX_NESTING */
+  guint depth;         /* 1 for a leaf; parsers refuse more than PST_MAX_NESTING */
+  guint size;          /* in nodes, up to G_MAXUINT; a node may be the operand of several */
+  const PstType *type; /* of its values, if a SQL front end knows it */
   guint n_operands;
   PstExpr **operands;
   PstValue value;
@@ -68,7 +72,15 @@ PstExpr *pst_expr_new_unary (PstArena *arena, PstExprKind kind, PstSpan span, Ps
 /* Spans both operands. */
 PstExpr *pst_expr_new_binary (PstArena *arena, PstExprKind kind, PstExpr *left, PstExpr *right);
 
+/* The same node at another place, with the same operands. */
+PstExpr *pst_expr_copy (PstArena *arena, const PstExpr *expr, PstSpan span);
+/* Whether they are the same computation, wherever they are written. */
+gboolean pst_expr_equal (const PstExpr *a, const PstExpr *b);
+
 typedef gboolean (*PstExprTest) (const PstExpr *expr, gpointer data);
+
+/* A test for the variable in the slot that `slot` points to. */
+gboolean pst_expr_reads_slot (const PstExpr *expr, gpointer slot);
 
 /* The first node, parents before operands, that passes `test`; or NULL. */
 const PstExpr *pst_expr_find (const PstExpr *expr, PstExprTest test, gpointer data);

@@ -96,6 +96,15 @@ pst_table_find_column (const PstTable *table, const char *name, guint *index)
   return TRUE;
 }
 
+const PstRoute *
+pst_plan_find_summarizing_route (const PstPlan *plan)
+{
+  const PstStream *stream = plan->streams->len > 0 ? plan->streams->pdata[0] : NULL;
+  const PstRoute *route = stream && stream->routes->len > 0 ? stream->routes->pdata[0] : NULL;
+
+  return route && (route->grouping || route->limit) ? route : NULL;
+}
+
 static gboolean
 foreach_in_list (const GPtrArray *exprs, PstRootExprFunc func, gpointer data)
 {
@@ -116,6 +125,10 @@ foreach_in_route (const PstRoute *route, PstRootExprFunc func, gpointer data)
                                         : foreach_in_list (step->exploded, func, data))
         return TRUE;
     }
+  if (route->grouping
+      && (foreach_in_list (route->grouping->inputs, func, data)
+          || (route->grouping->filter && func (route->grouping->filter, data))))
+    return TRUE;
   return foreach_in_list (route->columns, func, data);
 }
 
@@ -225,6 +238,17 @@ pad_columns (PstRoute *route)
   g_ptr_array_set_size (route->columns, (int) route->table->columns->len);
 }
 
+void
+pst_plan_add_unfilled_column (PstPlan *plan, const PstTable *table, const PstColumn *column)
+{
+  PstColumn *copy = pst_arena_memdup (plan->arena, column, sizeof *column);
+
+  copy->name = pst_arena_strdup (plan->arena, column->name);
+  g_hash_table_insert (table->column_indexes, (gpointer) copy->name,
+                       GUINT_TO_POINTER (table->columns->len));
+  g_ptr_array_add (table->columns, copy);
+}
+
 gboolean
 pst_plan_add_column (PstPlan *plan, PstRoute *route, const char *name, PstSpan span,
                      const PstExpr *expr)
@@ -233,15 +257,7 @@ pst_plan_add_column (PstPlan *plan, PstRoute *route, const char *name, PstSpan s
   guint index = table->columns->len;
 
   if (!pst_table_find_column (table, name, &index))
-    {
-      PstColumn *column = pst_arena_new0 (plan->arena, PstColumn, 1);
-
-      column->name = pst_arena_strdup (plan->arena, name);
-      column->span = span;
-      g_ptr_array_add (table->columns, column);
-      g_hash_table_insert (table->column_indexes, (gpointer) column->name,
-                           GUINT_TO_POINTER (index));
-    }
+    pst_plan_add_unfilled_column (plan, table, &(PstColumn){ name, span });
 
   pad_columns (route);
   if (route->columns->pdata[index])

@@ -6,6 +6,7 @@
 #include "plan/selection.h"
 #include "plan/source-spec.h"
 #include "value/type.h"
+#include "value/zone.h"
 
 /* What a pipeline does, whatever its dialect: streams of records, tables, and the routes between
  * them. Everything lies in the plan's arena. Once shared, a plan never changes, and any thread may
@@ -20,6 +21,21 @@ typedef struct
   const PstExpr *fallback; /* the value in place of null, or NULL */
 } PstColumn;
 
+/* In milliseconds since 1970, the end excluded. */
+typedef struct
+{
+  gint64 start;
+  gint64 end;
+} PstTimeRange;
+
+/* The rows of its table that a run replaces. */
+typedef struct
+{
+  const char *column; /* a timestamp; or NULL for all rows */
+  const PstTimeRange *ranges;
+  guint n_ranges;
+} PstReplacement;
+
 typedef struct
 {
   const char *name;         /* qualified, with dots */
@@ -28,6 +44,8 @@ typedef struct
   guint index;        /* in the plan's tables */
   GPtrArray *columns; /* of PstColumn */
   GHashTable *column_indexes;
+  gboolean keeps_nulls;              /* a null does not take its column's default */
+  const PstReplacement *replacement; /* NULL if a run only adds rows */
 } PstTable;
 
 typedef enum
@@ -46,6 +64,33 @@ typedef struct
   gboolean outer;      /* if all the arrays are empty, there is one row of nulls */
 } PstStep;
 
+typedef enum
+{
+  PST_AGGREGATE_COUNT,
+  PST_AGGREGATE_SUM,
+  PST_AGGREGATE_MIN,
+  PST_AGGREGATE_MAX,
+  PST_AGGREGATE_AVG,
+} PstAggregateKind;
+
+/* It passes over nulls. */
+typedef struct
+{
+  PstAggregateKind kind;
+  gboolean distinct;
+  guint slot;
+} PstAggregate;
+
+/* A row for each group, in place of each row. The route's columns then read only slots. */
+typedef struct
+{
+  GPtrArray *inputs; /* of PstExpr, for each row: the keys, then each aggregate's argument */
+  guint n_keys;
+  guint key_slot;        /* the first */
+  GPtrArray *aggregates; /* of PstAggregate */
+  const PstExpr *filter; /* of the groups; or NULL */
+} PstGrouping;
+
 typedef struct PstStream PstStream;
 
 /* How one stream's records become one table's rows: through the steps, then the columns. */
@@ -57,6 +102,9 @@ typedef struct
   GPtrArray *steps; /* of PstStep */
   /* Of PstExpr, one for each column of the table: NULL where only other routes fill it. */
   GPtrArray *columns;
+  const PstGrouping *grouping; /* or NULL */
+  const PstExpr *limit;        /* a literal count of the rows to keep; or NULL */
+  guint64 offset;              /* the rows to drop before those, if there is a limit */
 } PstRoute;
 
 /* A topic or a group of files. */
@@ -82,7 +130,9 @@ typedef struct
   GPtrArray *streams;  /* of PstStream */
   GPtrArray *tables;   /* of PstTable */
   GHashTable *tables_by_name;
-  guint n_slots; /* for variables and exploded items */
+  guint n_slots;             /* for variables and exploded items */
+  PstZone zone;              /* for the time functions that are given none */
+  const guint64 *max_errors; /* the records that a run may set aside; NULL for any number */
 } PstPlan;
 
 PstPlan *pst_plan_ref (PstPlan *plan);
@@ -94,6 +144,9 @@ const PstTable *pst_plan_find_table (const PstPlan *plan, const char *name);
 /* The last part of its name. */
 const char *pst_table_get_short_name (const PstTable *table);
 gboolean pst_table_find_column (const PstTable *table, const char *name, guint *index);
+
+/* The route that groups or limits its rows, or NULL. A plan that has one has no other. */
+const PstRoute *pst_plan_find_summarizing_route (const PstPlan *plan);
 
 typedef gboolean (*PstRootExprFunc) (const PstExpr *root, gpointer data);
 
@@ -120,5 +173,7 @@ void pst_plan_add_explosion (PstPlan *plan, PstRoute *route, const GPtrArray *ex
 /* Adds the column to the route's table if it is new. FALSE if the route already fills it. */
 gboolean pst_plan_add_column (PstPlan *plan, PstRoute *route, const char *name, PstSpan span,
                               const PstExpr *expr);
+/* A column that no route fills. */
+void pst_plan_add_unfilled_column (PstPlan *plan, const PstTable *table, const PstColumn *column);
 /* Call once, when all is added. */
 void pst_plan_finish (PstPlan *plan);

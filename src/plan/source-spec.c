@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "plan/source-spec.h"
 
+#include "plan/format-spec.h"
+
 static gboolean
 same (const char *a, const char *b)
 {
@@ -37,10 +39,11 @@ s3_equal (const PstS3Spec *a, const PstS3Spec *b)
 static gboolean
 filters_equal (const PstFileFilter *a, const PstFileFilter *b)
 {
-  return same (a->prefix, b->prefix) && same (a->pattern, b->pattern) && a->syntax == b->syntax
-         && a->order == b->order && a->descending == b->descending
-         && same (a->first_name, b->first_name) && same (a->last_name, b->last_name)
-         && same_time (a->modified_from, b->modified_from)
+  return pst_text_lists_equal (a->names, b->names)
+         && pst_text_lists_equal (a->prefixes, b->prefixes) && same (a->prefix, b->prefix)
+         && same (a->pattern, b->pattern) && a->syntax == b->syntax && a->order == b->order
+         && a->descending == b->descending && same (a->first_name, b->first_name)
+         && same (a->last_name, b->last_name) && same_time (a->modified_from, b->modified_from)
          && same_time (a->modified_before, b->modified_before);
 }
 
@@ -48,5 +51,7 @@ gboolean
 pst_source_spec_equal (const PstSourceSpec *a, const PstSourceSpec *b)
 {
   return a->kind == b->kind && kafka_equal (&a->kafka, &b->kafka) && s3_equal (&a->s3, &b->s3)
-         && filters_equal (&a->files, &b->files);
+         && filters_equal (&a->files, &b->files) && same (a->http.user, b->http.user)
+         && same (a->http.password, b->http.password) && same (a->data, b->data)
+         && a->sample_limit == b->sample_limit;
 }

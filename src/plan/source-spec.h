@@ -12,6 +12,8 @@ typedef enum
   PST_SOURCE_KAFKA,
   PST_SOURCE_S3,
   PST_SOURCE_FILES,
+  PST_SOURCE_HTTP,
+  PST_SOURCE_INLINE,
 } PstSourceKind;
 
 typedef struct
@@ -62,6 +64,10 @@ typedef enum
 /* Which files or objects to read, and in what order. */
 typedef struct
 {
+  /* In place of `prefix`, lists that end with NULL: of files, keys or addresses that must each
+   * exist; and of prefixes, in a bucket. */
+  const char *const *names;
+  const char *const *prefixes;
   const char *prefix;  /* a folder, a file, or the start of a key */
   const char *pattern; /* matches the whole path or key */
   PstSpan pattern_span;
@@ -76,11 +82,20 @@ typedef struct
 
 typedef struct
 {
+  const char *user;
+  const char *password;
+} PstHttpSpec;
+
+typedef struct
+{
   PstSourceKind kind;
   PstSpan span;
   PstKafkaSpec kafka;
   PstS3Spec s3;
   PstFileFilter files;
+  PstHttpSpec http;
+  const char *data;   /* inline */
+  guint sample_limit; /* the most records that a sample takes; or 0 */
 } PstSourceSpec;
 
 /* Whether both lead to the same bytes. */

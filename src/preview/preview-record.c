@@ -38,6 +38,8 @@ summarize (const PstPreviewRecord *record)
     }
   if (record->fate == PST_FATE_FILTERED)
     return g_strdup (_ ("Filtered"));
+  if (record->n_rows == 0)
+    return g_strdup (_ ("Grouped"));
   return g_strdup_printf (ngettext ("%u row", "%u rows", record->n_rows), record->n_rows);
 }
 

@@ -5,6 +5,7 @@
 
 #include "language/language.h"
 #include "preview/decoded.h"
+#include "transform/rollup.h"
 #include "value/datetime.h"
 
 struct PstPreview
@@ -20,6 +21,9 @@ struct PstPreview
   PstPreviewRecord *records;
   GPtrArray *failures; /* of PstOutcome */
   PstDiagnostics *diagnostics;
+  PstRollup *rollup;     /* while the records are transformed; or NULL */
+  GPtrArray *group_rows; /* their cells */
+  GError *rollup_error;
 };
 
 static guint
@@ -99,6 +103,8 @@ transform_record (PstPreview *self, PstTransformer *transformer, guint index)
           PstOutcome *outcome = &outcomes[record->n_outcomes++];
 
           *outcome = (PstOutcome){ stream->routes->pdata[route], fates[route], index };
+          if (self->rollup && !self->rollup_error)
+            pst_rollup_add (self->rollup, &outcome->fate, &self->rollup_error);
           count_outcome (self, outcome);
         }
     }
@@ -114,13 +120,33 @@ get_streams_span (const PstPlan *plan)
 }
 
 static void
+finish_rollup (PstPreview *self, const PstRoute *route, PstTransformer *transformer)
+{
+  const PstValue *cells;
+
+  while (!self->rollup_error
+         && (cells =
+                 pst_rollup_next_row (self->rollup, transformer, self->arena, &self->rollup_error)))
+    g_ptr_array_add (self->group_rows, (gpointer) cells);
+  self->tables[route->table->index].n_rows += self->group_rows->len;
+  if (self->rollup_error)
+    pst_diagnose_error (self->diagnostics, route->table->span, "grouping", "%s",
+                        self->rollup_error->message);
+  g_clear_error (&self->rollup_error);
+  g_clear_pointer (&self->rollup, pst_rollup_free);
+}
+
+static void
 transform_records (PstPreview *self, GCancellable *cancellable)
 {
+  const PstRoute *summarizing = pst_plan_find_summarizing_route (self->plan);
   g_autoptr (PstTransformer) transformer = pst_transformer_new (self->plan, self->now);
   g_autoptr (GArray) notices = g_array_new (FALSE, FALSE, sizeof (PstNotice));
   guint n_records = pst_preview_get_n_records (self);
 
-  for (guint i = 0; i < n_records && !g_cancellable_is_cancelled (cancellable); i++)
+  self->rollup = summarizing ? pst_rollup_new (summarizing) : NULL;
+  for (guint i = 0;
+       i < n_records && !self->rollup_error && !g_cancellable_is_cancelled (cancellable); i++)
     {
       if (pst_arena_get_size (self->arena) > PST_PREVIEW_MAX_SIZE)
         {
@@ -133,6 +159,8 @@ transform_records (PstPreview *self, GCancellable *cancellable)
       transform_record (self, transformer, i);
     }
 
+  if (summarizing)
+    finish_rollup (self, summarizing, transformer);
   pst_evaluator_take_notices (pst_transformer_get_evaluator (transformer), notices);
   pst_explain_notices (self->plan, notices, self->diagnostics);
 }
@@ -238,6 +266,12 @@ fill_tables (PstPreview *self)
         if (outcome->fate.kind == PST_FATE_LOADED)
           add_rows (outcome, columns[table], rows[table], self->arena);
       }
+  for (guint i = 0; i < self->group_rows->len; i++)
+    add_rows (&(PstOutcome){ pst_plan_find_summarizing_route (self->plan),
+                             { PST_FATE_LOADED, 1, self->group_rows->pdata[i] },
+                             PST_NO_RECORD,
+                             i },
+              columns[0], rows[0], self->arena);
 }
 
 static void
@@ -288,6 +322,7 @@ pst_preview_new (PstPlan *plan, PstSample *sample, const PstPreviewOptions *opti
   self->now = options && options->now.kind != PST_NULL ? options->now : pst_timestamp_now ();
   self->arena = pst_arena_new ();
   self->failures = g_ptr_array_new ();
+  self->group_rows = g_ptr_array_new ();
   self->diagnostics = pst_diagnostics_new ();
 
   if (previous && pst_decoded_suits (previous->decoded, plan, sample))
@@ -315,6 +350,7 @@ preview_clear (gpointer data)
 
   g_ptr_array_unref (self->diagnostics);
   g_ptr_array_unref (self->failures);
+  g_ptr_array_unref (self->group_rows);
   pst_arena_free (self->arena);
   g_clear_pointer (&self->decoded, pst_decoded_unref);
   pst_sample_unref (self->sample);

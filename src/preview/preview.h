@@ -31,7 +31,7 @@ typedef struct
 typedef struct
 {
   const PstValue *cells; /* one for each column */
-  guint record;          /* its index in the sample */
+  guint record;          /* its index in the sample, or PST_NO_RECORD */
 } PstPreviewRow;
 
 typedef struct

@@ -97,7 +97,10 @@ append_table (GString *out, const PstPreviewTable *table)
 
   g_string_append (out, "],\"record_of_row\":[");
   for (guint i = 0; i < table->n_rows; i++)
-    put_count (out, separator (i), table->rows[i].record);
+    if (table->rows[i].record == PST_NO_RECORD)
+      g_string_append_printf (out, "%snull", separator (i));
+    else
+      put_count (out, separator (i), table->rows[i].record);
 
   put_count (out, "],\"loaded\":", table->n_loaded);
   put_count (out, ",\"filtered\":", table->n_filtered);

@@ -89,7 +89,8 @@ fill_record_column (Column *column, const PstPreviewTable *table)
     {
       char number[16] = "";
 
-      if (row == 0 || table->rows[row].record != table->rows[row - 1].record)
+      if (table->rows[row].record != PST_NO_RECORD
+          && (row == 0 || table->rows[row].record != table->rows[row - 1].record))
         g_snprintf (number, sizeof number, "%u", table->rows[row].record + 1);
       column_add (column, number);
     }

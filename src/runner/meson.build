@@ -1,4 +1,5 @@
 engine_sources += files(
   'conveyor.c',
   'run.c',
+  'summary.c',
 )

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "runner/conveyor.h"
+#include "runner/summary.h"
 #include "value/text.h"
 
 #define PROGRESS_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
@@ -18,8 +19,12 @@ typedef struct
   GCancellable *cancellable;
   PstRunReport *report;
   PstTarget *target;
-  PstConveyor *conveyor;
-  PstRunProgress written; /* the report's totals, and what the next commit will add */
+  PstConveyor *conveyor; /* one of these two makes the loads */
+  PstSummary *summary;
+  const PstTable *replaced;  /* or NULL. Such a run starts anew, and keeps no positions */
+  gboolean commits_once;     /* at the end, and not at all if it is stopped */
+  const guint64 *max_errors; /* or NULL */
+  PstRunProgress written;    /* the report's totals, and what the next commit will add */
   gboolean endless;
   gint64 started;
   gint64 progress_time;
@@ -119,14 +124,17 @@ open_source (Run *run, const PstStream *stream, GError **error)
   if (!positions)
     return FALSE;
   options.positions = (const PstPosition *) positions->data;
-  options.n_positions = positions->len;
+  options.n_positions = run->replaced ? 0 : positions->len;
   source = pst_source_open (run->plan, stream, &options, run->cancellable, error);
   if (!source)
     return FALSE;
 
-  run->report->resumed |= positions->len > 0;
+  run->report->resumed |= options.n_positions > 0;
   run->endless |= pst_source_is_endless (stream, &options);
-  pst_conveyor_add_source (run->conveyor, source, key);
+  if (run->conveyor)
+    pst_conveyor_add_source (run->conveyor, source, key);
+  else
+    run->summary = pst_summary_new (run->plan, run->target, source, key);
   return TRUE;
 }
 
@@ -146,14 +154,16 @@ start (Run *run, GError **error)
   run->report->target = g_strdup (pst_target_get_name (run->target));
   run->report->start_over = pst_target_explain_starting_over (run->target);
 
-  run->conveyor = pst_conveyor_new (
-      run->plan, run->target, options->n_threads ? options->n_threads : g_get_num_processors (),
-      run->cancellable);
+  if (!pst_plan_find_summarizing_route (run->plan))
+    run->conveyor = pst_conveyor_new (
+        run->plan, run->target, options->n_threads ? options->n_threads : g_get_num_processors (),
+        run->cancellable);
   for (guint i = 0; i < streams->len; i++)
     if (!open_source (run, streams->pdata[i], error))
       return FALSE;
-  pst_conveyor_start (run->conveyor);
-  return TRUE;
+  if (run->conveyor)
+    pst_conveyor_start (run->conveyor);
+  return !run->replaced || pst_target_replace (run->target, run->replaced, error);
 }
 
 static void
@@ -209,7 +219,7 @@ commit (Run *run, GError **error)
 static gboolean
 passes_error_limit (const Run *run, const PstLoad *load)
 {
-  const guint64 *limit = run->options->max_errors;
+  const guint64 *limit = run->max_errors;
 
   return limit && run->written.n_set_aside + g_hash_table_size (load->failed_records) > *limit;
 }
@@ -218,7 +228,10 @@ passes_error_limit (const Run *run, const PstLoad *load)
 static gboolean
 write_load (Run *run, PstLoad *load, GError **error)
 {
-  gboolean succeeded = passes_error_limit (run, load) ? commit (run, error)
+  if (run->replaced)
+    g_array_set_size (load->batch->positions, 0);
+
+  gboolean succeeded = passes_error_limit (run, load) ? run->commits_once || commit (run, error)
                                                       : pst_target_write (run->target, load, error);
 
   if (!succeeded)
@@ -230,7 +243,7 @@ write_load (Run *run, PstLoad *load, GError **error)
       g_set_error (error, PST_RUN_ERROR, PST_RUN_ERROR_TOO_MANY_FAILURES,
                    _ ("More records failed than the limit of %llu. The last of them were not "
                       "committed, and the next run will meet them again."),
-                   (unsigned long long) *run->options->max_errors);
+                   (unsigned long long) *run->max_errors);
       return FALSE;
     }
   count (&run->written, load);
@@ -252,26 +265,59 @@ report_progress (Run *run)
     run->options->progress (&run->written, run->options->progress_data);
 }
 
+static gint64
+get_commit_time (const Run *run)
+{
+  return run->commits_once ? G_MAXINT64 : pst_target_get_commit_time (run->target);
+}
+
+static gboolean
+load_summary (Run *run, GError **error)
+{
+  PstLoad *load;
+
+  while ((load = pst_summary_take (run->summary, run->cancellable, error))
+         && write_load (run, load, error))
+    {
+      run->written.fraction = pst_summary_get_fraction (run->summary);
+      if (g_get_monotonic_time () >= run->progress_time)
+        report_progress (run);
+    }
+  /* A run that finds nothing new must not add a row of empty totals. */
+  return !*error && ((run->report->resumed && run->written.n_records == 0) || commit (run, error));
+}
+
 static gboolean
 load_all (Run *run, GError **error)
 {
   do
     {
-      gint64 deadline = MIN (run->progress_time, pst_target_get_commit_time (run->target));
+      gint64 deadline = MIN (run->progress_time, get_commit_time (run));
       PstLoad *load = pst_conveyor_take (run->conveyor, deadline);
 
       if (load && !write_load (run, load, error))
         return FALSE;
       run->written.fraction = run->endless ? -1 : pst_conveyor_get_fraction (run->conveyor);
-      if (g_get_monotonic_time () >= pst_target_get_commit_time (run->target)
-          && !commit (run, error))
+      if (g_get_monotonic_time () >= get_commit_time (run) && !commit (run, error))
         return FALSE;
       if (g_get_monotonic_time () >= run->progress_time)
         report_progress (run);
     }
   while (!pst_conveyor_has_ended (run->conveyor));
 
-  return commit (run, error) && pst_conveyor_finish (run->conveyor, run->report->notices, error);
+  if (!run->commits_once)
+    return commit (run, error) && pst_conveyor_finish (run->conveyor, run->report->notices, error);
+  return pst_conveyor_finish (run->conveyor, run->report->notices, error)
+         && !g_cancellable_set_error_if_cancelled (run->cancellable, error) && commit (run, error);
+}
+
+static const PstTable *
+find_replaced_table (const PstPlan *plan)
+{
+  for (guint i = 0; i < plan->tables->len; i++)
+    if (((const PstTable *) plan->tables->pdata[i])->replacement)
+      return plan->tables->pdata[i];
+  return NULL;
 }
 
 static PstRunProgress
@@ -290,6 +336,9 @@ pst_run (PstPlan *plan, const PstRunOptions *options, GCancellable *cancellable)
     .options = options,
     .cancellable = cancellable,
     .report = report,
+    .replaced = find_replaced_table (plan),
+    .commits_once = find_replaced_table (plan) || pst_plan_find_summarizing_route (plan),
+    .max_errors = options->max_errors ? options->max_errors : plan->max_errors,
     .written = progress_new (plan),
     .started = g_get_monotonic_time (),
   };
@@ -299,12 +348,13 @@ pst_run (PstPlan *plan, const PstRunOptions *options, GCancellable *cancellable)
   report->notices = g_array_new (FALSE, FALSE, sizeof (PstNotice));
 
   if (start (&run, &report->error))
-    load_all (&run, &report->error);
+    (run.summary ? load_summary : load_all) (&run, &report->error);
   if (g_error_matches (report->error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     g_clear_error (&report->error);
   report->stopped = g_cancellable_is_cancelled (cancellable);
 
   g_clear_pointer (&run.conveyor, pst_conveyor_free);
+  g_clear_pointer (&run.summary, pst_summary_free);
   g_clear_pointer (&run.target, pst_target_free);
   g_free (run.written.tables);
   report->totals.seconds = get_seconds (&run);

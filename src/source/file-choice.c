@@ -96,6 +96,8 @@ pst_file_source_offer (PstFileSource *source, PstFile *file, GError **error)
   const PstPosition *stored = g_hash_table_lookup (source->parent.stored, file->part);
   GError *failure = NULL;
 
+  if (source->offered && !g_hash_table_add (source->offered, g_strdup (file->part)))
+    return TRUE;
   if (source->n_seen++ == 0)
     source->first_seen = g_strdup (file->name);
   if (source->pattern != NULL && !pst_name_pattern_matches (source->pattern, file->name, &failure))
@@ -175,6 +177,8 @@ pst_file_source_start (PstFileSource *source, const PstFileStore *store, GError 
   gboolean resuming = options->n_positions > 0;
 
   source->store = store;
+  if (source->parent.stream->source.files.names || source->parent.stream->source.files.prefixes)
+    source->offered = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   source->parent.progress.unit = PST_UNIT_BYTES;
   if (options->start.kind == PST_START_NEWEST)
     {

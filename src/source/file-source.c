@@ -21,6 +21,7 @@ pst_file_source_close (PstSource *base)
   cursor_clear (&source->cursor);
   g_queue_clear_full (&source->waiting, (GDestroyNotify) pst_file_free);
   g_clear_pointer (&source->pattern, pst_name_pattern_free);
+  g_clear_pointer (&source->offered, g_hash_table_unref);
   g_free (source->first_seen);
 }
 

@@ -58,7 +58,8 @@ struct PstFileSource
   guint n_named; /* of those, how many match the pattern */
   guint n_chosen;
   char *first_seen;
-  GQueue waiting; /* of PstFile */
+  GHashTable *offered; /* the parts so far, where a list may name one twice; or NULL */
+  GQueue waiting;      /* of PstFile */
 
   PstFileCursor cursor;
   gint64 to_skip; /* records before the start that was asked for */

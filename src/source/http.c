@@ -92,6 +92,24 @@ pst_http_read_body (GInputStream *body, gsize limit, GCancellable *cancellable, 
   return NULL;
 }
 
+void
+pst_http_drop_body (GInputStream *body)
+{
+  g_autoptr (GCancellable) cancelled = g_cancellable_new ();
+
+  g_cancellable_cancel (cancelled);
+  g_input_stream_close (body, cancelled, NULL);
+}
+
+char *
+pst_http_dup_basic_authorization (const char *user, const char *password)
+{
+  g_autofree char *login = g_strconcat (user, ":", password, NULL);
+  g_autofree char *encoded = g_base64_encode ((const guchar *) login, strlen (login));
+
+  return g_strconcat ("Basic ", encoded, NULL);
+}
+
 gboolean
 pst_back_off (guint attempt, GCancellable *cancellable, GError **error)
 {

@@ -19,5 +19,9 @@ GInputStream *pst_http_send (SoupSession *session, SoupMessage *message, GCancel
 GBytes *pst_http_read_body (GInputStream *body, gsize limit, GCancellable *cancellable,
                             GError **error);
 
+/* Closes a body without reading the rest of it, as closing it in the usual way would. */
+void pst_http_drop_body (GInputStream *body);
+char *pst_http_dup_basic_authorization (const char *user, const char *password);
+
 /* Waits before try number `attempt`, which counts from 1: longer each time. FALSE if cancelled. */
 gboolean pst_back_off (guint attempt, GCancellable *cancellable, GError **error);

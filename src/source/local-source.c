@@ -180,17 +180,42 @@ list_files (PstFileSource *base, GError **error)
 }
 
 static gboolean
-list_records_file (PstFileSource *base, GError **error)
+offer_named_file (LocalSource *source, const char *name, GError **error)
 {
-  LocalSource *source = (LocalSource *) base;
+  g_autofree char *path = make_absolute (source, name);
   GStatBuf status;
 
-  if (g_stat (source->start, &status) != 0)
-    return fail_with_errno (source->start, errno, error);
+  if (g_stat (path, &status) != 0)
+    return fail_with_errno (path, errno, error);
   if (S_ISDIR (status.st_mode))
-    return fail_with_errno (source->start, EISDIR, error);
+    return fail_with_errno (path, EISDIR, error);
+  return offer_file (source, name, &status, error);
+}
+
+static gboolean
+list_records_file (PstFileSource *base, GError **error)
+{
   base->listed_all = TRUE;
-  return offer_file (source, source->start, &status, error);
+  return offer_named_file ((LocalSource *) base, ((LocalSource *) base)->start, error);
+}
+
+/* The pattern chooses only among the files below the prefix. */
+static gboolean
+list_named_files (PstFileSource *base, GError **error)
+{
+  if (base->filter.prefix && !list_files (base, error))
+    return FALSE;
+  g_clear_pointer (&base->pattern, pst_name_pattern_free);
+  for (const char *const *listed = base->filter.names; *listed; listed++)
+    {
+      const char *name = *listed;
+
+      if (!pst_source_resolve (&base->parent, &name, error)
+          || !offer_named_file ((LocalSource *) base, name, error))
+        return FALSE;
+    }
+  base->listed_all = TRUE;
+  return TRUE;
 }
 
 static GInputStream *
@@ -252,7 +277,8 @@ open_records_file (LocalSource *source, GError **error)
 static gboolean
 local_open (PstSource *base, GError **error)
 {
-  static const PstFileStore store = { .list = list_files, .open = open_file };
+  static const PstFileStore walking = { .list = list_files, .open = open_file };
+  static const PstFileStore naming = { .list = list_named_files, .open = open_file };
   LocalSource *source = (LocalSource *) base;
   PstFileFilter *filter = &source->parent.filter;
 
@@ -277,7 +303,7 @@ local_open (PstSource *base, GError **error)
   source->start = find_start (source);
   source->parent.place =
       pst_arena_adopt (base->arena, make_absolute (source, source->start), g_free);
-  return pst_file_source_start (&source->parent, &store, error);
+  return pst_file_source_start (&source->parent, filter->names ? &naming : &walking, error);
 }
 
 const PstSourceType pst_local_source_type = {

@@ -1,4 +1,6 @@
 /* SPDX-License-Identifier: MIT */
+#include <glib/gi18n.h>
+
 #include "source/file-source.h"
 #include "source/s3-client.h"
 
@@ -7,6 +9,8 @@ typedef struct
   PstFileSource parent;
   PstS3Client *client;
   PstS3Listing listing;
+  const char *const *to_list; /* the keys or prefixes after the one being listed; or NULL */
+  gboolean found_key;
 } S3Source;
 
 /* Consoles and Hadoop jobs leave these among the data. */
@@ -22,6 +26,9 @@ offer_object (const PstS3Object *object, gpointer data, GError **error)
 {
   S3Source *source = data;
 
+  if (source->parent.filter.names && !g_str_equal (object->key, source->listing.prefix))
+    return TRUE;
+  source->found_key = TRUE;
   if (is_marker (object))
     return TRUE;
 
@@ -39,15 +46,36 @@ offer_object (const PstS3Object *object, gpointer data, GError **error)
   return pst_file_source_offer (&source->parent, g_memdup2 (&file, sizeof file), error);
 }
 
+/* People write keys as they do paths, with a slash in front. */
+static const char *
+skip_slash (const char *name)
+{
+  return name && *name == '/' ? name + 1 : name;
+}
+
 static gboolean
 list_page (PstFileSource *base, GError **error)
 {
   S3Source *source = (S3Source *) base;
 
+  if (source->to_list && *source->to_list && !source->listing.next_page)
+    {
+      source->listing.prefix = skip_slash (*source->to_list++);
+      source->found_key = FALSE;
+      if (!pst_source_resolve (&base->parent, &source->listing.prefix, error))
+        return FALSE;
+    }
+
   if (!pst_s3_client_list (source->client, &source->listing, offer_object, source,
                            base->parent.stop, error))
     return FALSE;
-  base->listed_all = !source->listing.next_page;
+  /* A key sorts before all that start with it, so it is on the first page or on none. */
+  if (base->filter.names)
+    g_clear_pointer (&source->listing.next_page, g_free);
+  if (base->filter.names && !source->found_key)
+    return pst_source_fail (error, PST_SOURCE_ERROR_NOT_FOUND, _ ("There is no object s3://%s/%s"),
+                            pst_s3_client_get_bucket (source->client), source->listing.prefix);
+  base->listed_all = !source->listing.next_page && !(source->to_list && *source->to_list);
   return TRUE;
 }
 
@@ -56,13 +84,6 @@ open_object (PstFileSource *base, PstFile *file, GError **error)
 {
   return pst_s3_stream_new (((S3Source *) base)->client, file->location, file->version, file->size,
                             base->parent.stop, error);
-}
-
-/* People write keys as they do paths, with a slash in front. */
-static const char *
-skip_slash (const char *name)
-{
-  return name && *name == '/' ? name + 1 : name;
 }
 
 static gboolean
@@ -87,6 +108,7 @@ s3_open (PstSource *base, GError **error)
   const char *fixed =
       source->parent.pattern ? pst_name_pattern_get_fixed_start (source->parent.pattern) : "";
 
+  source->to_list = filter->names ? filter->names : filter->prefixes;
   source->listing.prefix = g_str_has_prefix (fixed, prefix) ? fixed : prefix;
   source->parent.place = pst_arena_printf (
       base->arena, "s3://%s/%s", pst_s3_client_get_bucket (source->client), source->listing.prefix);

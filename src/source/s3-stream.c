@@ -21,16 +21,11 @@ struct _PstS3Stream
 
 G_DEFINE_FINAL_TYPE (PstS3Stream, pst_s3_stream, G_TYPE_INPUT_STREAM)
 
-/* Closing a body would read all that is left of it; a cancelled close drops the connection. */
 static void
 drop_body (PstS3Stream *self)
 {
-  g_autoptr (GCancellable) cancelled = g_cancellable_new ();
-
-  if (self->offset < self->size)
-    g_cancellable_cancel (cancelled);
-  if (self->body)
-    g_input_stream_close (self->body, cancelled, NULL);
+  if (self->body && self->offset < self->size)
+    pst_http_drop_body (self->body);
   g_clear_object (&self->body);
 }
 

@@ -174,7 +174,8 @@ static PstSampleEnd
 read_stream (Sampler *sampler, Job *job, PstSource *source)
 {
   PstSampleOutcome *outcome = &job->outcome;
-  guint limit = sampler->source_options.limit;
+  guint own_limit = job->stream->source.sample_limit;
+  guint limit = MIN (sampler->source_options.limit, own_limit > 0 ? own_limit : G_MAXUINT);
 
   while (outcome->n_records < limit)
     {

@@ -42,6 +42,8 @@ struct PstSource
   PstSourceProgress progress;
 };
 
+extern const PstSourceType pst_http_source_type;
+extern const PstSourceType pst_inline_source_type;
 extern const PstSourceType pst_kafka_source_type;
 extern const PstSourceType pst_local_source_type;
 extern const PstSourceType pst_s3_source_type;

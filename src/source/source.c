@@ -12,6 +12,8 @@ static const PstSourceType *const source_types[] = {
   [PST_SOURCE_KAFKA] = &pst_kafka_source_type,
   [PST_SOURCE_S3] = &pst_s3_source_type,
   [PST_SOURCE_FILES] = &pst_local_source_type,
+  [PST_SOURCE_HTTP] = &pst_http_source_type,
+  [PST_SOURCE_INLINE] = &pst_inline_source_type,
 };
 
 static const PstSourceType *

@@ -21,6 +21,7 @@ typedef struct
   char *folder; /* its name */
   char *staged; /* the path of its open part, or NULL */
   int fd;
+  gboolean replaces; /* the next commit removes the folder's other files */
 } Output;
 
 typedef struct
@@ -42,6 +43,10 @@ name_part (FolderTarget *self, const PstManifestPart *part, GError **error)
   g_autofree char *staged = g_build_filename (self->staging, part->staged, NULL);
   g_autofree char *folder = g_build_filename (self->root, part->folder, NULL);
   g_autofree char *path = g_build_filename (folder, part->name, NULL);
+
+  if (!part->staged)
+    return unlink (path) == 0 ? pst_disk_sync_folder (folder, error)
+                              : errno == ENOENT || pst_disk_fail (path, error);
 
   if (access (staged, F_OK) != 0)
     return errno == ENOENT || pst_disk_fail (staged, error);
@@ -246,6 +251,35 @@ list_part (PstManifest *manifest, const Output *output, GError **error)
 }
 
 static gboolean
+folder_replace (PstTarget *target, const PstTable *table, GError **error)
+{
+  ((FolderTarget *) target)->outputs[table->index].replaces = TRUE;
+  if (table->replacement->column)
+    g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_MISMATCH,
+                 _ ("Files cannot have only some of their rows replaced; use OVERWRITE ALL, or a "
+                    "database as the target"));
+  return !table->replacement->column;
+}
+
+/* Only the files that bear our names. */
+static gboolean
+list_replaced (const FolderTarget *self, PstManifest *manifest, const Output *output,
+               GError **error)
+{
+  g_autofree char *folder = g_build_filename (self->root, output->folder, NULL);
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, error);
+  const char *name;
+
+  while (dir && (name = g_dir_read_name (dir)))
+    if (g_str_has_suffix (name, output->format->suffix)
+        && g_regex_match_simple ("^\\d{10}-[0-9a-f]{8}\\.\\w+$", name, G_REGEX_RAW, 0))
+      g_array_append_vals (
+          manifest->parts,
+          &(PstManifestPart){ NULL, output->folder, pst_arena_strdup (manifest->arena, name) }, 1);
+  return dir != NULL;
+}
+
+static gboolean
 folder_commit (PstTarget *target, const GPtrArray *moves, GError **error)
 {
   FolderTarget *self = (FolderTarget *) target;
@@ -265,7 +299,8 @@ folder_commit (PstTarget *target, const GPtrArray *moves, GError **error)
 
   manifest->n_commits++;
   for (guint i = 0; i < self->n_outputs; i++)
-    if (self->outputs[i].staged && !list_part (manifest, &self->outputs[i], error))
+    if ((self->outputs[i].replaces && !list_replaced (self, manifest, &self->outputs[i], error))
+        || (self->outputs[i].staged && !list_part (manifest, &self->outputs[i], error)))
       return FALSE;
   if (!pst_disk_sync_folder (self->staging, error)
       || !pst_manifest_write (manifest, self->manifest, error)
@@ -295,6 +330,7 @@ const PstTargetClass pst_jsonl_target_class = {
   .explain_starting_over = folder_explain_starting_over,
   .read_positions = folder_read_positions,
   .encode_row = folder_encode_row,
+  .replace = folder_replace,
   .write_rows = folder_write_rows,
   .write_failure = folder_write_failure,
   .commit = folder_commit,

@@ -16,7 +16,7 @@ typedef struct
 /* The rows that one record gives one table. They load or fail together. */
 typedef struct
 {
-  guint record; /* in the batch */
+  guint record; /* in the batch; or PST_NO_RECORD */
   guint n_rows;
   gsize start; /* in the table's encoded rows */
 } PstRowGroup;

@@ -144,7 +144,8 @@ read_part (PstManifest *manifest, JsonNode *node)
   };
 
   g_array_append_val (manifest->parts, part);
-  return is_file_name (part.staged) && is_file_name (part.folder) && is_file_name (part.name);
+  return (!part.staged || is_file_name (part.staged)) && is_file_name (part.folder)
+         && is_file_name (part.name);
 }
 
 static gboolean

@@ -8,7 +8,7 @@
 /* A part of the last commit, which may still lack its name. */
 typedef struct
 {
-  const char *staged; /* its name in the staging folder */
+  const char *staged; /* its name in the staging folder; NULL for a file that is replaced */
   const char *folder; /* of its table */
   const char *name;
 } PstManifestPart;

@@ -6,6 +6,7 @@
 #include "target/sqlite-types.h"
 #include "target/target-private.h"
 #include "value/bounds.h"
+#include "value/datetime.h"
 #include "value/text.h"
 
 static const char create_positions[] =
@@ -264,10 +265,45 @@ write_table (SqliteTarget *self, PstLoad *load, const PstTable *table, GError **
       if (!try_rows (self, insert, rows->encoded->str + group->start, group->n_rows, &refusal,
                      error))
         return FALSE;
-      if (refusal)
-        pst_load_refuse (load, table, group, refusal);
+      if (refusal && !pst_target_refuse (load, table, group, refusal, error))
+        return FALSE;
     }
   return TRUE;
+}
+
+/* Timestamps are stored as ISO 8601 text, which sorts as they do. */
+static void
+append_bound (sqlite3_str *sql, const char *column, const char *comparison, gint64 millis)
+{
+  char text[PST_TIME_TEXT_SIZE];
+
+  if (millis / 1000 < PST_MIN_SECONDS || millis / 1000 > PST_MAX_SECONDS)
+    return;
+  pst_time_format_iso (pst_timestamp_from_millis (millis), text);
+  sqlite3_str_appendf (sql, " AND \"%w\" %s %Q", column, comparison, text);
+}
+
+static gboolean
+sqlite_replace (PstTarget *target, const PstTable *table, GError **error)
+{
+  SqliteTarget *self = (SqliteTarget *) target;
+  const PstReplacement *replacement = table->replacement;
+  sqlite3_str *sql = sqlite3_str_new (self->db);
+
+  sqlite3_str_appendf (sql, "DELETE FROM \"%w\" WHERE %d",
+                       pst_target_get_table_name (target->plan, table), !replacement->column);
+  for (guint i = 0; i < replacement->n_ranges; i++)
+    {
+      sqlite3_str_appendall (sql, " OR 1");
+      append_bound (sql, replacement->column, ">=", replacement->ranges[i].start);
+      append_bound (sql, replacement->column, "<", replacement->ranges[i].end);
+    }
+
+  gboolean deleted =
+      begin (self, error) && pst_sqlite_execute (self->db, sqlite3_str_value (sql), error);
+
+  sqlite3_free (sqlite3_str_finish (sql));
+  return deleted;
 }
 
 static gboolean
@@ -357,6 +393,7 @@ const PstTargetClass pst_sqlite_target_class = {
   .explain_starting_over = sqlite_explain_starting_over,
   .read_positions = sqlite_read_positions,
   .encode_row = sqlite_encode_row,
+  .replace = sqlite_replace,
   .write_rows = sqlite_write_rows,
   .write_failure = sqlite_write_failure,
   .commit = sqlite_commit,

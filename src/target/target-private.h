@@ -41,7 +41,8 @@ typedef struct
   char *(*encode_row) (const PstTarget *target, const PstTable *table, const PstValue *cells,
                        GString *out, guint *column);
 
-  /* May call pst_load_refuse(). */
+  gboolean (*replace) (PstTarget *target, const PstTable *table, GError **error);
+  /* May call pst_target_refuse(). */
   gboolean (*write_rows) (PstTarget *target, PstLoad *load, GError **error);
   /* `cells` are those of target/failure-row.h. */
   gboolean (*write_failure) (PstTarget *target, const PstValue *cells, GError **error);
@@ -66,6 +67,10 @@ struct PstTarget
 
 extern const PstTargetClass pst_sqlite_target_class;
 extern const PstTargetClass pst_jsonl_target_class;
+
+/* Sets aside the record whose rows the target would not have. Fails if they are a group's. */
+gboolean pst_target_refuse (PstLoad *load, const PstTable *table, const PstRowGroup *group,
+                            const char *reason, GError **error);
 
 /* The fence. `stored` is the part's position in the target now, or PST_NO_POSITION. */
 gboolean pst_target_check_move (const PstTarget *target, const PstMove *move, gint64 stored,

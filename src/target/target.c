@@ -171,6 +171,40 @@ encode_rows (const PstTarget *target, PstLoad *load, guint record, const PstTabl
   rows->counts.loaded++;
 }
 
+gboolean
+pst_target_refuse (PstLoad *load, const PstTable *table, const PstRowGroup *group,
+                   const char *reason, GError **error)
+{
+  if (group->record != PST_NO_RECORD)
+    pst_load_refuse (load, table, group, reason);
+  else
+    g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_FAILED,
+                 _ ("The table %s cannot take a group’s row: %s"), table->name, reason);
+  return group->record != PST_NO_RECORD;
+}
+
+gboolean
+pst_target_encode_group (const PstTarget *target, PstLoad *load, const PstTable *table,
+                         const PstValue *cells, GError **error)
+{
+  PstTableLoad *rows = &load->tables[table->index];
+  PstRowGroup group = { PST_NO_RECORD, 1, rows->encoded->len };
+  guint column;
+  g_autofree char *reason =
+      target->class->encode_row (target, table, cells, rows->encoded, &column);
+
+  g_array_append_val (rows->groups, group);
+  rows->counts.rows++;
+  return !reason || pst_target_refuse (load, table, &group, reason, error);
+}
+
+gboolean
+pst_target_replace (PstTarget *target, const PstTable *table, GError **error)
+{
+  target->commit_time = g_get_monotonic_time ();
+  return target->class->replace (target, table, error);
+}
+
 void
 pst_target_encode (const PstTarget *target, PstLoad *load, guint record, const PstTable *table,
                    const PstFate *fate)

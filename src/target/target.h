@@ -55,6 +55,11 @@ GArray *pst_target_read_positions (PstTarget *target, const char *source, PstAre
 void pst_target_encode (const PstTarget *target, PstLoad *load, guint record, const PstTable *table,
                         const PstFate *fate);
 
+/* The same for the row of a group. No record can be set aside in its place, so this may fail. */
+gboolean pst_target_encode_group (const PstTarget *target, PstLoad *load, const PstTable *table,
+                                  const PstValue *cells, GError **error);
+/* Has the next commit remove the rows that the table's replacement names. Call before writing. */
+gboolean pst_target_replace (PstTarget *target, const PstTable *table, GError **error);
 /* Adds `load` to the next commit, and sets aside in it the records whose rows are refused. A
  * source's loads must come in order. After a failure here or in a commit, only free the target. */
 gboolean pst_target_write (PstTarget *target, PstLoad *load, GError **error);

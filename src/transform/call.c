@@ -74,9 +74,10 @@ compile_arguments (PstCall *call)
   return compiled;
 }
 
-/* FALSE if the function is not to be called: the record has failed, or the result is null. */
+/* FALSE if the function is not to be called: the record has failed, or the result is null. Points
+ * `*several` at an argument whose items it is to be called for, if there is one. */
 static gboolean
-evaluate_arguments (PstCall *call, PstValue *args)
+evaluate_arguments (PstCall *call, PstValue *args, PstValue **several)
 {
   const PstFunction *function = call->expr->function;
   gboolean callable = TRUE;
@@ -89,7 +90,10 @@ evaluate_arguments (PstCall *call, PstValue *args)
       args[i] = parameter->flags & PST_LAMBDA ? pst_null () : pst_call_evaluate (call, i);
       if (args[i].kind == PST_NULL && (parameter->flags & (PST_NULLABLE | PST_LAMBDA)))
         continue;
-      if (args[i].kind == PST_NULL && (function->flags & PST_PASSES_NULL))
+      if (G_UNLIKELY (call->expr->flags & PST_EXPR_MAPS_ARRAYS) && args[i].kind == PST_ARRAY
+          && parameter->converts_to == PST_TYPE_VARCHAR && !*several)
+        *several = &args[i];
+      else if (args[i].kind == PST_NULL && (function->flags & PST_PASSES_NULL))
         callable = FALSE;
       else if (!pst_parameter_accept (parameter, &args[i], call->arena, &problem))
         pst_call_fail (call, args[i], "%s", problem);
@@ -97,11 +101,33 @@ evaluate_arguments (PstCall *call, PstValue *args)
   return callable && !call->evaluator->failure;
 }
 
+/* A test holds if it holds for any item. */
+static PstValue
+run_for_each (PstCall *call, PstValue *arg)
+{
+  const PstFunction *function = call->expr->function;
+  PstValue values = *arg;
+  PstValue *results = pst_arena_array (call->arena, PstValue, values.length);
+  gboolean holds = FALSE;
+
+  for (guint i = 0; i < values.length; i++)
+    {
+      *arg = pst_value_stringify (values.items[i], call->arena);
+      results[i] = values.items[i].kind == PST_NULL || pst_call_has_failed (call)
+                       ? pst_null ()
+                       : function->run (call);
+      holds |= results[i].kind == PST_BOOLEAN && results[i].boolean;
+    }
+  return function->returns == PST_TYPE_BOOLEAN ? pst_boolean (holds)
+                                               : pst_array (results, values.length);
+}
+
 PstValue
 pst_evaluate_call (PstEvaluator *evaluator, const PstExpr *expr, PstValue current)
 {
   const PstFunction *function = expr->function;
   PstValue few[PST_MAX_PARAMETERS];
+  PstValue *several = NULL;
   PstCall call = {
     .n_args = expr->n_operands,
     .variant = function->variant,
@@ -121,12 +147,14 @@ pst_evaluate_call (PstEvaluator *evaluator, const PstExpr *expr, PstValue curren
                            : pst_arena_array (call.arena, PstValue, call.n_args);
 
       call.args = args;
-      if (!evaluate_arguments (&call, args))
+      if (!evaluate_arguments (&call, args, &several))
         return pst_null ();
       if (function->compiler && !call.compiled)
         call.compiled = compile_arguments (&call);
     }
-  return evaluator->failure ? pst_null () : function->run (&call);
+  if (evaluator->failure)
+    return pst_null ();
+  return G_UNLIKELY (several) ? run_for_each (&call, several) : function->run (&call);
 }
 
 PstValue
@@ -181,13 +209,38 @@ pst_call_finish_buffer (PstCall *call)
   return pst_string_copy (call->arena, buffer->str, buffer->len);
 }
 
+static void
+fill_slots (PstCall *call, const PstExpr *lambda, const PstValue *parameters)
+{
+  for (guint i = 0; i < lambda->n_slots; i++)
+    call->evaluator->slots[lambda->slot + i] = parameters[i];
+}
+
+PstValue
+pst_call_enter (PstCall *call, const PstExpr *lambda)
+{
+  fill_slots (call, lambda, call->args);
+  return pst_evaluate (call->evaluator, lambda->operands[0], pst_null ());
+}
+
+const PstZone *
+pst_call_get_zone (const PstCall *call)
+{
+  return &call->evaluator->zone;
+}
+
+guint
+pst_call_get_row (const PstCall *call)
+{
+  return call->evaluator->row;
+}
+
 PstValue
 pst_call_apply (PstCall *call, guint index, const PstValue *parameters)
 {
   const PstExpr *lambda = call->expr->operands[index];
 
-  for (guint i = 0; i < lambda->n_slots; i++)
-    call->evaluator->slots[lambda->slot + i] = parameters[i];
+  fill_slots (call, lambda, parameters);
   return pst_evaluate (call->evaluator, lambda->operands[0],
                        lambda->n_slots > 0 ? call->current : parameters[0]);
 }

@@ -4,6 +4,7 @@
 #include "format/record.h"
 #include "transform/function.h"
 #include "value/bounds.h"
+#include "value/zone.h"
 
 typedef struct PstEvaluator PstEvaluator;
 
@@ -47,5 +48,11 @@ PstValue pst_call_map (PstCall *call, guint index, PstValue array);
 PstValue pst_call_evaluate (PstCall *call, guint index);
 
 PstValue pst_call_get_now (const PstCall *call);
+/* The zone of the functions that are given none. */
+const PstZone *pst_call_get_zone (const PstCall *call);
+/* How many rows of this record come before this one in its table. */
+guint pst_call_get_row (const PstCall *call);
+/* Evaluates a PST_EXPR_LAMBDA that is no argument, with the call's arguments for its parameters. */
+PstValue pst_call_enter (PstCall *call, const PstExpr *lambda);
 /* NULL when an expression is evaluated on its own. */
 const PstRecord *pst_call_get_record (const PstCall *call);

@@ -13,6 +13,8 @@ struct PstEvaluator
   PstFailure *failure;
 
   PstValue now;
+  PstZone zone;
+  guint row; /* among those of this record in this table */
   PstValue *slots;
   GString *buffer;
   GHashTable *compiled_arguments; /* the last for each call whose patterns come from the data */

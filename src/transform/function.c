@@ -50,6 +50,15 @@ pst_function_find (PstVocabulary vocabulary, const char *name)
   return NULL;
 }
 
+gboolean
+pst_function_is_built_in (const char *name)
+{
+  g_autofree char *lower = g_ascii_strdown (name, -1);
+  g_autofree char *upper = g_ascii_strup (name, -1);
+
+  return g_hash_table_contains (get_index (), lower) || g_hash_table_contains (get_index (), upper);
+}
+
 static int
 compare_names (gconstpointer a, gconstpointer b)
 {

@@ -63,6 +63,8 @@ typedef enum
   PST_OURS = 1 << 4,        /* the vendor is not known to have it */
   PST_EXPLODES = 1 << 5,    /* has no `run`: a call becomes a PST_EXPR_EXPLODED, and its example's
                                result lists the rows */
+  PST_LIKE_ARGUMENTS = 1 << 6, /* its result has the type that its arguments share */
+  PST_AGGREGATES = 1 << 7,     /* has no `run`, and `variant` is its PstAggregateKind */
 } PstFunctionFlags;
 
 #define PST_MAX_PARAMETERS 6
@@ -83,6 +85,8 @@ struct PstFunction
   /* Evaluated against `{}` in each of the vocabularies, with now() at 2030-01-02T03:04:05Z. */
   const char *example;
   const char *example_result; /* as JSON */
+
+  const PstExpr *body; /* of a function that the user has defined: a PST_EXPR_LAMBDA */
 };
 
 /* A table of related functions, which ends with an entry that has no name. */
@@ -97,6 +101,8 @@ const PstFunctionGroup *pst_function_groups (void);
 
 /* By name or alias, exactly as declared. Operators are found by their symbol. */
 const PstFunction *pst_function_find (PstVocabulary vocabulary, const char *name);
+/* Whether any vocabulary has that name, in any case. */
+gboolean pst_function_is_built_in (const char *name);
 /* The names and aliases that can be called. Free the array, not the names. */
 const char **pst_function_list_names (PstVocabulary vocabulary);
 

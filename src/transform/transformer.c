@@ -36,6 +36,7 @@ typedef struct
   guint n_rows_allocated;
   guint64 n_rows_exploded;
   const PstExpr *stopped_by;
+  const GPtrArray *inputs; /* of the route's grouping, while the rows are on their way to it */
 } Passage;
 
 static gboolean
@@ -69,6 +70,7 @@ pst_transformer_new (PstPlan *plan, PstValue now)
 
   self->plan = pst_plan_ref (plan);
   self->evaluator = pst_evaluator_new (plan->n_slots, now);
+  self->evaluator->zone = plan->zone;
   self->arena = pst_arena_new ();
   self->frequencies = pst_arena_array (self->arena, Frequency **, plan->streams->len);
   for (guint i = 0; i < plan->streams->len; i++)
@@ -160,7 +162,8 @@ fill_cell (Passage *passage, guint index, PstValue *cell)
 static gboolean
 make_room_for_rows (Passage *passage, guint n_more)
 {
-  gsize row_size = passage->route->columns->len * sizeof (PstValue);
+  gsize row_size =
+      (passage->inputs ? passage->inputs : passage->route->columns)->len * sizeof (PstValue);
   guint n_rows = MAX (passage->n_rows + n_more, 2 * passage->n_rows_allocated);
 
   if (passage->n_rows + n_more <= passage->n_rows_allocated)
@@ -178,10 +181,24 @@ make_room_for_rows (Passage *passage, guint n_more)
 }
 
 static void
+add_inputs (Passage *passage)
+{
+  const GPtrArray *inputs = passage->inputs;
+
+  if (!make_room_for_rows (passage, 1))
+    return;
+  for (guint i = 0; i < inputs->len; i++)
+    passage->cells[(gsize) passage->n_rows * inputs->len + i] =
+        pst_evaluate (passage->evaluator, inputs->pdata[i], passage->record);
+  passage->n_rows++;
+}
+
+static void
 add_row (Passage *passage)
 {
   guint n_columns = passage->route->columns->len;
 
+  passage->evaluator->row = passage->n_rows;
   if (!make_room_for_rows (passage, 1))
     return;
 
@@ -318,7 +335,10 @@ take_steps (Passage *passage, guint first)
           return;
         }
     }
-  add_row (passage);
+  if (passage->inputs)
+    add_inputs (passage);
+  else
+    add_row (passage);
 }
 
 static PstFate
@@ -327,6 +347,32 @@ stopped_fate (const PstEvaluator *evaluator, const PstExpr *filter)
   if (evaluator->failure)
     return (PstFate){ .kind = PST_FATE_FAILED, .failure = evaluator->failure };
   return (PstFate){ .kind = PST_FATE_FILTERED, .filter = filter };
+}
+
+static PstFate
+get_fate (const Passage *passage)
+{
+  if (passage->evaluator->failure || passage->n_rows == 0)
+    return stopped_fate (passage->evaluator, passage->stopped_by);
+  return (PstFate){ PST_FATE_LOADED, passage->n_rows, passage->cells };
+}
+
+PstFate
+pst_transformer_run_group (PstTransformer *self, const PstRoute *route, const PstValue *values,
+                           PstArena *arena)
+{
+  const PstGrouping *grouping = route->grouping;
+  Passage passage = { self->evaluator, route, self->frequencies[route->stream->index][0] };
+
+  pst_evaluator_begin_record (self->evaluator, NULL, arena);
+  for (guint i = 0; i < grouping->inputs->len; i++)
+    self->evaluator->slots[i < grouping->n_keys ? grouping->key_slot + i
+                                                : ((const PstAggregate *) grouping->aggregates
+                                                       ->pdata[i - grouping->n_keys])
+                                                      ->slot] = values[i];
+  if (!grouping->filter || passes (self->evaluator, grouping->filter, pst_null ()))
+    add_row (&passage);
+  return get_fate (&passage);
 }
 
 static const PstFate *
@@ -356,11 +402,10 @@ pst_transformer_run_decoded (PstTransformer *self, const PstStream *stream, cons
       Passage passage = { evaluator, stream->routes->pdata[i], self->frequencies[stream->index][i],
                           value };
 
+      passage.inputs = passage.route->grouping ? passage.route->grouping->inputs : NULL;
       pst_evaluator_begin_result (evaluator);
       take_steps (&passage, 0);
-      fates[i] = evaluator->failure || passage.n_rows == 0
-                     ? stopped_fate (evaluator, passage.stopped_by)
-                     : (PstFate){ PST_FATE_LOADED, passage.n_rows, passage.cells };
+      fates[i] = get_fate (&passage);
     }
   return fates;
 }

@@ -36,7 +36,12 @@ PstEvaluator *pst_transformer_get_evaluator (PstTransformer *transformer);
  * and borrow from the record's bytes and from the plan. */
 const PstFate *pst_transformer_run (PstTransformer *transformer, const PstStream *stream,
                                     const PstRecord *record, PstArena *arena);
-/* The same for a record that has already been decoded, with success, into `value`. */
+/* The fate of a group, given its keys and then its aggregates. Where a route has a grouping, the
+ * cells of a record's fate are the grouping's inputs. */
+PstFate pst_transformer_run_group (PstTransformer *transformer, const PstRoute *route,
+                                   const PstValue *values, PstArena *arena);
+/* As pst_transformer_run(), for a record that has already been decoded, with success, into `value`.
+ */
 const PstFate *pst_transformer_run_decoded (PstTransformer *transformer, const PstStream *stream,
                                             const PstRecord *record, PstValue value,
                                             PstArena *arena);

@@ -210,3 +210,45 @@ pst_bind_geometry (const PstType *type, PstValue *value, PstArena *arena)
   return pst_arena_printf (arena, _ ("it is not well-known text such as %s%s"), keyword,
                            shapes[type->kind].example);
 }
+
+/* Twice its area, which is positive if it runs counter-clockwise. */
+static double
+measure_ring (char **points)
+{
+  double area = 0;
+
+  for (char **point = points; point[0] && point[1]; point++)
+    {
+      char *y0, *y1;
+      double x0 = g_ascii_strtod (point[0], &y0);
+      double x1 = g_ascii_strtod (point[1], &y1);
+
+      area += x0 * g_ascii_strtod (y1, NULL) - x1 * g_ascii_strtod (y0, NULL);
+    }
+  return area;
+}
+
+PstValue
+pst_polygon_force_ccw (PstValue polygon, PstArena *arena)
+{
+  gsize start = strlen ("POLYGON((");
+
+  if (polygon.text[polygon.length - 1] != ')')
+    return polygon;
+
+  g_autofree char *inside = g_strndup (polygon.text + start, polygon.length - start - 2);
+  g_auto (GStrv) rings = g_strsplit (inside, "),(", -1);
+  g_autoptr (GString) out = g_string_new_len (polygon.text, (gssize) start);
+
+  for (char **ring = rings; *ring; ring++)
+    {
+      g_auto (GStrv) points = g_strsplit (*ring, ",", -1);
+      guint n_points = g_strv_length (points);
+      gboolean turn = measure_ring (points) * (ring == rings ? 1 : -1) < 0;
+
+      for (guint i = 0; i < n_points; i++)
+        g_string_append_printf (out, "%s%s", i > 0 ? "," : "", points[turn ? n_points - 1 - i : i]);
+      g_string_append (out, ring[1] ? "),(" : "))");
+    }
+  return pst_string_copy (arena, out->str, out->len);
+}

@@ -11,5 +11,9 @@
 #define PST_MAX_PIPELINE_SIZE (8 * PST_MIB)
 #define PST_MAX_NESTING 512
 #define PST_MAX_ROWS_PER_RECORD 65536
+#define PST_MAX_FIELDS 65536
+/* Of nodes in an expression, counting a named one each time that it is used. */
+#define PST_MAX_EXPR_SIZE 100000
+#define PST_MAX_ROLLUP_SIZE (512 * PST_MIB)
 /* What the expressions of one table may build from one record. */
 #define PST_MAX_COMPUTED_SIZE (256 * PST_MIB)

@@ -29,6 +29,9 @@ const PstTimeFieldInfo pst_time_fields[PST_N_FIELDS] = {
   [PST_FIELD_NANO_OF_DAY] = { N_ ("nanosecond of the day"), 0, G_GINT64_CONSTANT (86399999999999) },
   [PST_FIELD_OFFSET] = { N_ ("offset"), -PST_MAX_OFFSET, PST_MAX_OFFSET },
   [PST_FIELD_ZONE] = { N_ ("time zone"), 0, 0 },
+  [PST_FIELD_CENTURY] = { N_ ("century"), 1, 99 },
+  [PST_FIELD_SEVEN_DAYS_OF_YEAR] = { N_ ("week"), 1, 53 },
+  [PST_FIELD_SEVEN_DAYS_OF_MONTH] = { N_ ("week of the month"), 1, 5 },
 };
 
 PstValue
@@ -45,8 +48,14 @@ pst_time_field_get_name (PstTimeField field, gint64 value, PstNameStyle style)
                                              { "Q2", "2nd quarter", "2" },
                                              { "Q3", "3rd quarter", "3" },
                                              { "Q4", "4th quarter", "4" } };
+  static const char *const numerals[] = { "I",   "II",   "III", "IV", "V",  "VI",
+                                          "VII", "VIII", "IX",  "X",  "XI", "XII" };
+  static const char *const dotted[][2] = { { "B.C.", "A.D." }, { "A.M.", "P.M." } };
   const char *name;
 
+  if (style == PST_NAME_ROMAN || style == PST_NAME_DOTTED)
+    return pst_cstring (style == PST_NAME_ROMAN ? numerals[value - 1]
+                                                : dotted[field == PST_FIELD_HALF_DAY][value]);
   if (field == PST_FIELD_HALF_DAY)
     return pst_cstring (value == 0 ? "AM" : "PM");
   if (field == PST_FIELD_ERA)

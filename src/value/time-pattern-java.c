@@ -292,14 +292,7 @@ pst_time_pattern_new_java (const char *text, gsize length, GError **error)
   g_autoptr (PstTimePattern) pattern = pst_time_pattern_new (PST_WEEKS_US);
   Compiler compiler = { pattern, text, text, text + length, error };
 
-  if (length > PST_MAX_TIME_PATTERN_SIZE)
-    {
-      g_set_error (error, PST_TIME_ERROR, PST_TIME_ERROR_PATTERN,
-                   _ ("The pattern is longer than the limit of %d bytes"),
-                   PST_MAX_TIME_PATTERN_SIZE);
-      return NULL;
-    }
-  if (!compile_section (&compiler))
+  if (!pst_time_pattern_check_size (length, error) || !compile_section (&compiler))
     return NULL;
   if (compiler.at < compiler.end)
     {

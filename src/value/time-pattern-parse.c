@@ -7,6 +7,7 @@ typedef struct
 {
   const char *at;
   const char *end;
+  PstTimeReading reading;
   PstTimeFields fields;
 
   /* The failure that got furthest explains most, even if it was in an optional section. */
@@ -18,8 +19,11 @@ typedef struct
 static inline gboolean
 take_text (Reader *reader, const char *text, gsize length)
 {
-  if ((gsize) (reader->end - reader->at) < length || *reader->at != *text
-      || (length > 1 && memcmp (reader->at, text, length) != 0))
+  if ((gsize) (reader->end - reader->at) < length)
+    return FALSE;
+  if (reader->reading != PST_READING_JAVA
+          ? g_ascii_strncasecmp (reader->at, text, length) != 0
+          : *reader->at != *text || (length > 1 && memcmp (reader->at, text, length) != 0))
     return FALSE;
   reader->at += length;
   return TRUE;
@@ -58,29 +62,54 @@ take_number (Reader *reader, const PstTimeElement *element, gint64 *number)
   const char *start = reader->at;
   gsize most = element->reserved ? count_unreserved_digits (reader, element) : element->max_width;
 
-  if (!take_digits (reader, element->min_width, most, number))
+  gint64 thousands = 0;
+
+  if (G_UNLIKELY (element->grouped))
+    {
+      if (!take_digits (reader, 1, 1, &thousands) || !take_text (reader, ",", 1)
+          || !take_digits (reader, 3, 3, number))
+        return FALSE;
+      *number += 1000 * thousands;
+      return TRUE;
+    }
+  if (!take_digits (reader, reader->reading == PST_READING_JODA ? 1 : element->min_width, most,
+                    number))
     return FALSE;
   if (element->kind == PST_ELEMENT_FRACTION)
     for (gssize width = reader->at - start; width < 9; width++)
       *number *= 10;
-  else if (element->century_from != 0)
-    *number = element->century_from + pst_floor_mod (*number - element->century_from, 100);
+  else if (element->century_from != 0 && reader->at - start == element->min_width)
+    *number = element->century_from
+              + pst_floor_mod (*number - element->century_from, element->min_width == 1   ? 10
+                                                                : element->min_width == 2 ? 100
+                                                                                          : 1000);
   return TRUE;
 }
 
+/* The longest that fits. */
 static gboolean
 take_name (Reader *reader, const PstTimeElement *element, gint64 *value)
 {
   const PstTimeFieldInfo *info = &pst_time_fields[element->field];
+  gboolean any_length = reader->reading == PST_READING_JODA;
+  const char *start = reader->at;
+  const char *furthest = start;
 
-  for (*value = info->least; *value <= info->most; (*value)++)
-    {
-      PstValue name = pst_time_field_get_name (element->field, *value, element->style);
+  for (gint64 tried = info->least; tried <= info->most; tried++)
+    for (PstNameStyle style = any_length ? PST_NAME_SHORT : element->style;
+         style <= (any_length ? PST_NAME_FULL : element->style); style++)
+      {
+        PstValue name = pst_time_field_get_name (element->field, tried, style);
 
-      if (take_text (reader, name.text, name.length))
-        return TRUE;
-    }
-  return FALSE;
+        reader->at = start;
+        if (take_text (reader, name.text, name.length) && reader->at > furthest)
+          {
+            furthest = reader->at;
+            *value = tried;
+          }
+      }
+  reader->at = furthest;
+  return furthest > start;
 }
 
 /* A sign, hours of at least `hour_width` digits, and then minutes and seconds as `form` allows. */
@@ -126,7 +155,13 @@ at_sign (const Reader *reader)
 static gboolean
 take_offset (Reader *reader, const PstTimeElement *element, gint64 *offset)
 {
+  PstTimeElement any_form = { .min_width = 1,
+                              .max_width = 3,
+                              .colons = reader->end - reader->at > 3 && reader->at[3] == ':' };
+
   *offset = 0;
+  if (reader->reading != PST_READING_JAVA)
+    return take_text (reader, "Z", 1) || take_signed_offset (reader, &any_form, 2, offset);
   return (element->text != NULL && take_text (reader, element->text, strlen (element->text)))
          || take_signed_offset (reader, element, 2, offset);
 }
@@ -190,6 +225,10 @@ take_zone (Reader *reader, const PstTimeElement *element)
   gsize length = 0;
   PstZone zone;
 
+  /* Joda's ZZZ, which has a style, writes an offset but does not read one. */
+  if (element->kind == PST_ELEMENT_ZONE_ID && element->style && reader->at < reader->end
+      && !g_ascii_isalpha (*reader->at))
+    return FALSE;
   if (!take_fixed_zone (reader, &zone))
     {
       if (element->kind == PST_ELEMENT_ZONE_NAME)
@@ -277,6 +316,12 @@ read_elements (Reader *reader, const PstTimeElement *element, const PstTimeEleme
         if (!take_text (reader, element->text, element->length))
           return note_failure (reader, reader->at, element, FALSE);
       }
+    else if (element->kind == PST_ELEMENT_ANY_CHARACTER)
+      {
+        if (reader->at == reader->end)
+          return note_failure (reader, reader->at, element, FALSE);
+        reader->at = g_utf8_next_char (reader->at);
+      }
     else if (element->kind == PST_ELEMENT_OPTIONAL)
       {
         const char *start = reader->at;
@@ -344,8 +389,8 @@ describe_failure (const Reader *reader)
         return g_strdup (_ ("expected the text to end; an offset with a colon is read by “XXX”"));
       return g_strdup (_ ("expected the text to end"));
     }
-  if (element->kind == PST_ELEMENT_LITERAL)
-    return g_strdup_printf (_ ("expected “%s”"), element->text);
+  if (element->kind < PST_ELEMENT_NUMBER)
+    return g_strdup_printf (_ ("expected “%s”"), element->text ? element->text : element->source);
   if (reader->repeated)
     return g_strdup_printf (_ ("“%s” reads the %s a second time, and finds another value"),
                             element->source, _ (pst_time_fields[element->field].name));
@@ -374,6 +419,7 @@ pst_time_pattern_parse (const PstTimePattern *pattern, const char *text, gsize l
 
   reader.at = reader.failed_at = text;
   reader.end = text + length;
+  reader.reading = pattern->reading;
   reader.fields.seen = 0;
   reader.failed = NULL;
   reader.repeated = FALSE;
@@ -381,8 +427,10 @@ pst_time_pattern_parse (const PstTimePattern *pattern, const char *text, gsize l
   if (read_elements (&reader, pst_time_pattern_begin (pattern), pst_time_pattern_end (pattern)))
     {
       if (reader.at == reader.end)
-        return pst_time_fields_resolve (&reader.fields, pattern->week_rule, kind, zone, value,
-                                        error);
+        return (pattern->reading == PST_READING_JAVA
+                || pst_time_fields_complete (&reader.fields, pattern->reading, error))
+               && pst_time_fields_resolve (&reader.fields, pattern->week_rule, kind, zone, value,
+                                           error);
       note_failure (&reader, reader.at, NULL, FALSE);
     }
   if (error != NULL)

@@ -35,6 +35,11 @@ typedef enum
 
   PST_FIELD_OFFSET,
   PST_FIELD_ZONE,
+
+  /* Only until pst_time_fields_complete(). */
+  PST_FIELD_CENTURY,
+  PST_FIELD_SEVEN_DAYS_OF_YEAR,
+  PST_FIELD_SEVEN_DAYS_OF_MONTH,
   PST_N_FIELDS,
 } PstTimeField;
 
@@ -55,6 +60,7 @@ extern const PstTimeFieldInfo pst_time_fields[PST_N_FIELDS];
 typedef enum
 {
   PST_ELEMENT_LITERAL,
+  PST_ELEMENT_ANY_CHARACTER,
   PST_ELEMENT_NUMBER,
   PST_ELEMENT_FRACTION,
   PST_ELEMENT_NAME,
@@ -70,6 +76,8 @@ typedef enum
   PST_NAME_SHORT,
   PST_NAME_FULL,
   PST_NAME_INITIAL,
+  PST_NAME_DOTTED, /* of an era or a half day */
+  PST_NAME_ROMAN,  /* of a month */
 } PstNameStyle;
 
 /* The most digits that a number can have. */
@@ -83,23 +91,35 @@ typedef struct
   guint max_width;
   guint reserved;   /* digits that a number leaves for the fixed-width numbers right after it */
   guint padded_to;  /* with spaces before it; or 0 */
-  int century_from; /* for a two-digit year, the first of the years that it can mean; or 0 */
+  int century_from; /* for a year of `min_width` last digits, the first of the years that it can
+                       mean; or 0 */
   PstNameStyle style;
   gboolean colons;  /* between an offset's parts */
   const char *text; /* a literal; or what stands for an offset of zero, if not its digits */
   guint length;
   const char *source; /* as written in the pattern, for messages */
+  gboolean grouped;   /* a comma follows its first digit */
 } PstTimeElement;
+
+/* All but Java's take letters in any case, and an offset with or without a colon. */
+typedef enum
+{
+  PST_READING_JAVA,
+  PST_READING_JODA, /* also fewer digits than it would write, and names short or full */
+  PST_READING_OCIENT,
+} PstTimeReading;
 
 struct PstTimePattern
 {
   GArray *elements;
   GStringChunk *strings;
   PstWeekRule week_rule;
+  PstTimeReading reading;
 };
 
 /* Compiling. */
 
+gboolean pst_time_pattern_check_size (gsize length, GError **error);
 PstTimePattern *pst_time_pattern_new (PstWeekRule week_rule);
 void pst_time_pattern_add (PstTimePattern *pattern, PstTimeElement element, const char *source,
                            gsize source_length);
@@ -137,6 +157,8 @@ typedef struct
   const PstZoneName *zone_name; /* or NULL */
 } PstTimeFields;
 
+/* For the readings other than Java's, before the fields are resolved. */
+gboolean pst_time_fields_complete (PstTimeFields *fields, PstTimeReading reading, GError **error);
 /* A translated reason why the fields in `seen` do not make a `kind`, or NULL if they do. */
 const char *pst_time_fields_find_gap (guint seen, PstKind kind);
 gboolean pst_time_fields_resolve (const PstTimeFields *fields, PstWeekRule rule, PstKind kind,

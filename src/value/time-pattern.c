@@ -5,10 +5,19 @@
 
 G_DEFINE_QUARK (pst_time_error, pst_time_error)
 
+gboolean
+pst_time_pattern_check_size (gsize length, GError **error)
+{
+  if (length > PST_MAX_TIME_PATTERN_SIZE)
+    g_set_error (error, PST_TIME_ERROR, PST_TIME_ERROR_PATTERN,
+                 _ ("The pattern is longer than the limit of %d bytes"), PST_MAX_TIME_PATTERN_SIZE);
+  return length <= PST_MAX_TIME_PATTERN_SIZE;
+}
+
 PstTimePattern *
 pst_time_pattern_new (PstWeekRule week_rule)
 {
-  PstTimePattern *pattern = g_new (PstTimePattern, 1);
+  PstTimePattern *pattern = g_new0 (PstTimePattern, 1);
 
   pattern->elements = g_array_sized_new (FALSE, FALSE, sizeof (PstTimeElement), 16);
   pattern->strings = g_string_chunk_new (128);
@@ -110,7 +119,11 @@ pst_time_pattern_can_read (const PstTimePattern *pattern, PstKind kind, GError *
               element->source);
           return FALSE;
         }
-      if (element->kind != PST_ELEMENT_LITERAL && element->kind != PST_ELEMENT_OPTIONAL)
+      if (element->field == PST_FIELD_SEVEN_DAYS_OF_YEAR
+          || element->field == PST_FIELD_SEVEN_DAYS_OF_MONTH)
+        fields |= element->field == PST_FIELD_SEVEN_DAYS_OF_YEAR ? PST_FIELD_BIT (DAY_OF_YEAR)
+                                                                 : PST_FIELD_BIT (DAY);
+      else if (element->kind >= PST_ELEMENT_NUMBER && element->kind != PST_ELEMENT_OPTIONAL)
         fields |= 1U << element->field;
     }
 

@@ -59,6 +59,9 @@ char *pst_type_to_string (const PstType *type);
  * first and while all were null. Mixed and nested values give JSON. */
 const PstType *pst_type_widen (const PstType *so_far, PstValue value, PstArena *arena);
 
+/* For a polygon that has been bound: its outer ring counter-clockwise, and its holes clockwise. */
+PstValue pst_polygon_force_ccw (PstValue polygon, PstArena *arena);
+
 /* Converts `value` to the type, exactly: only FLOAT and DOUBLE round. Null stays null. On failure
  * `*reason` says why the value does not fit, in a sentence that lies in `arena`. */
 gboolean pst_type_bind (const PstType *type, PstValue value, PstArena *arena, PstValue *bound,

@@ -219,3 +219,33 @@ pst_kind_name (PstKind kind)
 
   return names[kind];
 }
+
+static guint
+hash_pointed (gconstpointer value)
+{
+  return pst_value_hash (*(const PstValue *) value);
+}
+
+static gboolean
+pointed_equal (gconstpointer a, gconstpointer b)
+{
+  return pst_value_equal (*(const PstValue *) a, *(const PstValue *) b);
+}
+
+GHashTable *
+pst_value_set_new (void)
+{
+  return g_hash_table_new (hash_pointed, pointed_equal);
+}
+
+gboolean
+pst_value_nests_deeper (PstValue value, guint levels)
+{
+  if (value.kind != PST_ARRAY && value.kind != PST_OBJECT)
+    return FALSE;
+  for (guint i = 0; i < value.length && levels > 0; i++)
+    if (pst_value_nests_deeper (value.kind == PST_ARRAY ? value.items[i] : value.members[i].value,
+                                levels - 1))
+      return TRUE;
+  return levels == 0;
+}

@@ -180,6 +180,9 @@ PstValue pst_object_from_repeated_keys (PstMember *members, gsize length);
 gboolean pst_value_equal (PstValue a, PstValue b);
 /* Equal values hash alike. */
 guint pst_value_hash (PstValue value);
+/* A set of pointers to values, or to structs that start with one. */
+GHashTable *pst_value_set_new (void);
+gboolean pst_value_nests_deeper (PstValue value, guint levels);
 /* A total order: null first, then by kind (all numbers together), strings by code point. */
 int pst_value_compare (PstValue a, PstValue b);
 

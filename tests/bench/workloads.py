@@ -2,7 +2,8 @@
 """What the benchmark runs. A new workload is one more entry in WORKLOADS."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -32,3 +33,6 @@ WORKLOADS = {
         },
     ),
 }
+WORKLOADS["auctions-sql"] = replace(
+    WORKLOADS["auctions"], pipeline=str(Path(__file__).resolve().with_name("auctions.sql"))
+)

@@ -17,6 +17,16 @@ pst_test_compile (const char *text)
   return plan;
 }
 
+PstValue
+pst_test_now (void)
+{
+  const char *text = "2030-01-02T03:04:05Z";
+  PstValue now;
+
+  g_assert_true (pst_timestamp_parse_iso (text, strlen (text), &now));
+  return now;
+}
+
 PstPreview *
 pst_test_preview (const char *text, const char *records)
 {
@@ -27,13 +37,12 @@ pst_test_preview (const char *text, const char *records)
   g_autoptr (PstReader) reader =
       pst_reader_new (&((PstStream *) plan->streams->pdata[0])->format, input, origin);
   g_autoptr (GError) error = NULL;
-  PstPreviewOptions options = { 0 };
+  PstPreviewOptions options = { .now = pst_test_now () };
   PstRecord record;
 
   while (pst_reader_next (reader, &record, NULL, &error))
     pst_sample_add (sample, NULL, &record);
   g_assert_no_error (error);
-  pst_timestamp_parse_iso ("2030-01-02T03:04:05Z", strlen ("2030-01-02T03:04:05Z"), &options.now);
   return pst_preview_new (plan, sample, &options, NULL, NULL);
 }
 
@@ -49,6 +58,17 @@ pst_test_dup_rows (const char *text, const char *records)
   for (guint i = 0; i < table->n_rows; i++)
     rows[i] = pst_array (table->rows[i].cells, table->n_columns);
   return pst_value_to_json (pst_array (rows, table->n_rows));
+}
+
+void
+pst_test_check_rows (const char *text, const char *records, const char *expected)
+{
+  g_autofree char *rows = pst_test_dup_rows (text, records);
+
+  if (expected[0] == '[' ? g_str_equal (rows, expected) : rows[0] != '[' && strstr (rows, expected))
+    return;
+  g_test_message ("%s gives %s, not %s", text, rows, expected);
+  g_test_fail ();
 }
 
 static const PstDiagnostic *

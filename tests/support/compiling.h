@@ -15,10 +15,14 @@ typedef struct
 
 /* Fails the test unless the text compiles. */
 PstPlan *pst_test_compile (const char *text);
-/* With now() at 2030-01-02T03:04:05Z. */
+/* 2030-01-02T03:04:05Z, which is now() in the previews here. */
+PstValue pst_test_now (void);
 PstPreview *pst_test_preview (const char *text, const char *records);
 /* The first table's rows as JSON; or, if a record fails, the reason. */
 char *pst_test_dup_rows (const char *text, const char *records);
+/* Fails the test unless those are the rows; or, if `expected` is no JSON array, a part of the
+ * reason. */
+void pst_test_check_rows (const char *text, const char *records, const char *expected);
 /* The text after the fix of the preview's diagnostic with that code. */
 char *pst_test_apply_hint (const char *text, const char *records, const char *code);
 

@@ -1,3 +1,4 @@
 engine_tests += files(
   'test-examples.c',
+  'test-reference.c',
 )

@@ -444,8 +444,8 @@ parse_expression (Parser *parser, Binding floor)
   PstExpr *expr = too_deep ? NULL : parse_operations (parser, parse_operand (parser), floor);
 
   parser->depth--;
-  if (!too_deep && (!expr || expr->depth <= PST_MAX_NESTING))
-    return expr;
+  if (!too_deep)
+    return pst_build_bounded (parser->builder, expr);
   pst_build_nesting_error (parser->builder, span_of (parser, parser->previous));
   return NULL;
 }

@@ -5,8 +5,9 @@
 #include "language/lat/lat-private.h"
 
 static const PstKeySet *const relatives[] = {
-  &pst_lat_root_keys,      &pst_lat_source_keys, &pst_lat_file_group_keys, &pst_lat_extract_keys,
-  &pst_lat_transform_keys, &pst_lat_stream_keys, &pst_lat_table_keys,      NULL,
+  &pst_lat_root_keys,    &pst_lat_source_keys,    &pst_lat_file_group_keys,
+  &pst_lat_extract_keys, &pst_lat_transform_keys, &pst_lat_stream_keys,
+  &pst_lat_table_keys,   &pst_lat_delimited_keys, NULL,
 };
 
 static const PstKey root[] = {
@@ -62,11 +63,25 @@ static const PstKey file_group[] = {
   { NULL },
 };
 
-static const PstKey extract[] = {
-  { "record_type", PST_KEY_TEXT, 0, "json" },
-  { "null_strings", PST_KEY_TEXTS },
-  { "empty_as_null", PST_KEY_BOOLEAN },
-  { "trim_whitespace", PST_KEY_BOOLEAN },
+#define SHARED_BY_FORMATS                                                                          \
+  { "record_type", PST_KEY_TEXT, 0, "json delimited" }, { "null_strings", PST_KEY_TEXTS },         \
+      { "empty_as_null", PST_KEY_BOOLEAN }, { "trim_whitespace", PST_KEY_BOOLEAN },                \
+  {                                                                                                \
+    "encoding", PST_KEY_TEXT                                                                       \
+  }
+
+static const PstKey extract[] = { SHARED_BY_FORMATS, { NULL } };
+
+static const PstKey delimited[] = {
+  SHARED_BY_FORMATS,
+  { "headers", PST_KEY_TEXTS },
+  { "num_header_lines", PST_KEY_COUNT },
+  { "field_delimiter", PST_KEY_TEXT },
+  { "record_delimiter", PST_KEY_TEXT },
+  { "field_optionally_enclosed_by", PST_KEY_TEXT },
+  { "skip_blank_lines", PST_KEY_BOOLEAN },
+  { "exclude_columns", PST_KEY_TEXTS },
+  { "include_columns", PST_KEY_TEXTS, PST_KEY_VENDOR_ONLY },
   { NULL },
 };
 
@@ -92,6 +107,8 @@ const PstKeySet pst_lat_source_keys = { N_ ("the source"), source, relatives };
 const PstKeySet pst_lat_file_group_keys = { N_ ("a file group of the source"), file_group,
                                             relatives };
 const PstKeySet pst_lat_extract_keys = { N_ ("an entry of “extract”"), extract, relatives };
+const PstKeySet pst_lat_delimited_keys = { N_ ("an entry of “extract” for delimited records"),
+                                           delimited, relatives };
 const PstKeySet pst_lat_transform_keys = { N_ ("the transform"), transform, relatives };
 const PstKeySet pst_lat_stream_keys = { N_ ("a topic or file group of the transform"), stream,
                                         relatives };

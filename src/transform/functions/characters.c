@@ -37,6 +37,27 @@ pst_text_reverse (PstValue text, PstArena *arena)
   return pst_string (reversed, text.length);
 }
 
+PstValue
+pst_text_split (PstValue text, PstValue delimiter, PstCall *call)
+{
+  gsize n_pieces = 1;
+
+  for (gssize at = 0;
+       delimiter.length > 0 && (at = pst_text_find (text, delimiter, (gsize) at)) >= 0;
+       at += delimiter.length)
+    n_pieces++;
+  if (!pst_call_reserve (call, n_pieces * sizeof (PstValue)))
+    return pst_null ();
+
+  PstValue *pieces = pst_arena_array (call->arena, PstValue, n_pieces);
+
+  for (gsize i = 0, start = 0; i < n_pieces; start += pieces[i++].length + delimiter.length)
+    pieces[i] = pst_string (
+        text.text + start,
+        (i + 1 < n_pieces ? (gsize) pst_text_find (text, delimiter, start) : text.length) - start);
+  return pst_array (pieces, n_pieces);
+}
+
 /* A value can hold another many times over, and so be far larger as text than in memory. */
 static gboolean
 spend (PstValue value, gint64 *budget)

@@ -1,0 +1,195 @@
+/* SPDX-License-Identifier: MIT */
+#include "format/delimited.h"
+
+#include <glib/gi18n.h>
+
+#include "format/delimited-private.h"
+#include "value/text.h"
+
+#define FEW_FIELDS 32
+
+G_GNUC_PRINTF (2, 3)
+static gboolean
+fail (GError **error, const char *format, ...)
+{
+  va_list args;
+
+  va_start (args, format);
+  g_propagate_error (
+      error, g_error_new_valist (PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_RECORD, format, args));
+  va_end (args);
+  return FALSE;
+}
+
+static PstValue
+unescape (const PstFieldScanner *scanner, PstArena *arena)
+{
+  const PstDelimitedSpec *spec = &scanner->spec->delimited;
+  PstValue field = scanner->field;
+  char *text = pst_arena_alloc (arena, field.length);
+  gsize length = 0;
+
+  for (guint i = 0; i < field.length; i++)
+    {
+      i += i + 1 < field.length
+           && ((scanner->quoted && field.text[i] == spec->quote)
+               || (spec->escape && field.text[i] == spec->escape));
+      text[length++] = field.text[i];
+    }
+  return pst_string (text, length);
+}
+
+/* The fields up to the end of a line. */
+static PstFieldEnd
+split (PstFieldScanner *scanner, PstArena *arena, PstValue *fields)
+{
+  gsize capacity = FEW_FIELDS;
+  PstValue *items = pst_arena_array (arena, PstValue, capacity);
+  gsize length = 0;
+  PstFieldEnd how;
+
+  do
+    {
+      how = pst_field_scan (scanner);
+      if (length == capacity)
+        items = memcpy (pst_arena_array (arena, PstValue, capacity *= 2), items,
+                        length * sizeof *items);
+      items[length++] = scanner->escaped ? unescape (scanner, arena) : scanner->field;
+    }
+  while (how == PST_FIELD_ENDS_FIELD && length <= PST_MAX_FIELDS);
+  *fields = pst_array (items, length);
+  return how;
+}
+
+/* Null if the header has no such line, which counts from 1. */
+static PstValue
+get_header_line (const PstRecord *record, const PstFormatSpec *spec, gint64 line, PstArena *arena)
+{
+  gsize size = 0;
+  const char *header =
+      record->origin->header ? g_bytes_get_data (record->origin->header, &size) : "";
+  PstFieldScanner scanner = { spec, header, header + size };
+  PstValue fields = pst_null ();
+
+  if (!pst_text_is_utf8 (header, size))
+    return fields;
+  for (; line > 0 && scanner.at < scanner.end; line--)
+    {
+      const char *start = scanner.at;
+      gsize end_size = 0;
+
+      if (split (&scanner, arena, &fields) < PST_FIELD_UNCLOSED)
+        continue;
+      while (start < scanner.end
+             && !(end_size = pst_line_end_at (&spec->delimited, start, scanner.end)))
+        start++;
+      scanner.at = start + end_size;
+    }
+  return line == 0 ? fields : pst_null ();
+}
+
+PstValue
+pst_delimited_get_header_cell (const PstRecord *record, const PstFormatSpec *spec, gint64 row,
+                               gint64 column, PstArena *arena)
+{
+  PstValue fields = get_header_line (record, spec, row, arena);
+
+  return column >= 1 && column <= fields.length
+             ? pst_format_tidy_string (fields.items[column - 1], spec)
+             : pst_null ();
+}
+
+static PstValue
+list_names (const PstRecord *record, const PstFormatSpec *spec, PstArena *arena)
+{
+  if (spec->delimited.named_by_header)
+    return get_header_line (record, spec, spec->delimited.n_header_lines, arena);
+
+  guint length = g_strv_length ((char **) spec->delimited.names);
+  PstValue *names = pst_arena_array (arena, PstValue, length);
+
+  for (guint i = 0; i < length; i++)
+    names[i] = pst_string_copy (arena, spec->delimited.names[i], strlen (spec->delimited.names[i]));
+  return pst_array (names, length);
+}
+
+static gboolean
+is_dropped (PstValue name, const PstDelimitedSpec *spec)
+{
+  for (const char *const *dropped = spec->dropped_names; dropped && *dropped; dropped++)
+    if (pst_text_equal (name, pst_cstring (*dropped)))
+      return TRUE;
+  return name.length == 0;
+}
+
+static gboolean
+name_fields (const PstRecord *record, const PstFormatSpec *spec, PstArena *arena, PstValue *value,
+             GError **error)
+{
+  static const PstFormatSpec trimming = { .trim_whitespace = TRUE };
+  PstValue names = list_names (record, spec, arena);
+  PstMember *members = pst_arena_array (arena, PstMember, names.length);
+  guint n_fields = value->length;
+  guint length = 0;
+
+  if (names.kind == PST_NULL)
+    return fail (error,
+                 _ ("the fields take their names from a header line, but there is none in UTF-8"));
+  while (n_fields > names.length && value->items[n_fields - 1].length == 0)
+    n_fields--;
+  if (n_fields > names.length)
+    return fail (error,
+                 _ ("the record has %u fields, but only %u have names; is a delimiter inside a "
+                    "field not quoted?"),
+                 n_fields, names.length);
+  for (guint i = 0; i < names.length; i++)
+    {
+      PstValue name = pst_format_tidy_string (names.items[i], &trimming);
+
+      if (!is_dropped (name, &spec->delimited))
+        members[length++] = (PstMember){ name, i < n_fields ? value->items[i] : pst_null () };
+    }
+  *value = pst_object_from_repeated_keys (members, length);
+  return value->length == length || fail (error, _ ("two of the fields have the same name"));
+}
+
+static gboolean
+decode (const PstRecord *record, const PstFormatSpec *spec, const PstSelection *selection,
+        PstArena *arena, PstValue *value, GError **error)
+{
+  PstFieldScanner scanner = { spec, record->bytes, record->bytes + record->length };
+
+  if (!pst_text_is_utf8 (record->bytes, record->length))
+    return fail (error, _ ("the record is not UTF-8; say which character set it is in"));
+  if (record->length > 1 && memchr (record->bytes, '\0', 2) && !spec->charset)
+    return fail (error,
+                 _ ("the record starts with a NUL; if it is UTF-16, say so as its character set"));
+
+  PstFieldEnd how = split (&scanner, arena, value);
+  g_autofree char *other =
+      record->origin->kind == PST_ORIGIN_PARTITION && value->length == 1
+          ? pst_delimited_find_other_delimiter (spec, pst_string (record->bytes, record->length))
+          : NULL;
+
+  if (other)
+    return fail (error, "%s", other);
+  if (value->length > PST_MAX_FIELDS)
+    return fail (error, _ ("the record has more than the limit of 65,536 fields"));
+  if (how == PST_FIELD_UNCLOSED)
+    return fail (error, _ ("the quote that opens field %u is never closed"), value->length);
+  if (how == PST_FIELD_STRAY_QUOTE)
+    return fail (
+        error,
+        _ ("text follows the closing quote of field %u; inside quotes, a quote is written twice"),
+        value->length);
+  if (scanner.at < scanner.end)
+    return fail (error, _ ("the message holds more than one line"));
+  return (!spec->delimited.names && !spec->delimited.named_by_header)
+         || name_fields (record, spec, arena, value, error);
+}
+
+const PstFormat pst_delimited_format = {
+  .state_size = sizeof (PstDelimitedFraming),
+  .cut = pst_delimited_cut,
+  .decode = decode,
+};

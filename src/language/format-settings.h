@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "language/settings.h"
+
+/* Settings of formats, which every dialect has under names of its own. */
+
+/* NULL for UTF-8. */
+const char *pst_settings_get_charset (PstBuilder *builder, const PstSetting *object,
+                                      const char *name);
+/* One ASCII character, or 0 for an empty string. */
+char pst_settings_get_character (PstBuilder *builder, const PstSetting *object, const char *name,
+                                 char unsaid);
+const char *const *pst_settings_get_delimiters (PstBuilder *builder, const PstSetting *object,
+                                                const char *name, const char *unsaid);
+/* NULL if they are just the usual ends of lines, which then all count. */
+const char *const *pst_settings_get_record_delimiters (PstBuilder *builder,
+                                                       const PstSetting *object, const char *name);

@@ -1,0 +1,494 @@
+/* SPDX-License-Identifier: MIT */
+/* A query adds its filters and explosions to the route, and gives its columns as expressions. Those
+ * of an inner query are written into the outer one, so that the route stays flat. */
+
+#include "language/sql/druid.h"
+
+#define AFTER_FROM "WHERE GROUP HAVING ORDER LIMIT OFFSET PARTITIONED CLUSTERED UNION"
+
+/* A query of WITH, which is read when it is used. */
+typedef struct
+{
+  const char *name;
+  GPtrArray *column_names;
+  const PstSqlToken *start;
+  guint n_earlier;
+} NamedQuery;
+
+/* A bracketed list, if one comes next. */
+static GPtrArray *
+parse_names (PstSqlParser *parser)
+{
+  GPtrArray *names = pst_build_list (parser->builder);
+
+  if (!pst_sql_accept (parser, "("))
+    return names;
+  do
+    {
+      const char *name = pst_druid_parse_name (parser, _ ("a column’s name"));
+
+      if (!name)
+        return NULL;
+      g_ptr_array_add (names, (gpointer) name);
+    }
+  while (pst_sql_accept (parser, ","));
+  return pst_sql_expect (parser, ")") ? names : NULL;
+}
+
+static gboolean
+parse_with (PstSqlParser *parser)
+{
+  GPtrArray *queries = ((PstDruid *) parser->context)->named_queries;
+
+  do
+    {
+      NamedQuery query = { pst_druid_parse_name (parser, _ ("the query’s name")),
+                           .n_earlier = queries->len };
+
+      if (!query.name || !(query.column_names = parse_names (parser))
+          || !pst_sql_expect (parser, "AS ("))
+        return FALSE;
+      query.start = parser->token;
+      pst_sql_skip_to (parser, ")");
+      if (!pst_sql_expect (parser, ")"))
+        return FALSE;
+      g_ptr_array_add (queries, pst_arena_memdup (parser->builder->arena, &query, sizeof query));
+    }
+  while (pst_sql_accept (parser, ","));
+  return TRUE;
+}
+
+static void
+rename_columns (PstSqlParser *parser, GPtrArray *columns, const char *qualifier,
+                const GPtrArray *names)
+{
+  if (names->len > 0 && names->len != columns->len)
+    pst_build_error (parser->builder, pst_sql_span (parser, parser->token - 1), "argument-count",
+                     _ ("there are %u names for %u columns"), names->len, columns->len);
+  for (guint i = 0; i < columns->len; i++)
+    {
+      PstSqlBinding *column = columns->pdata[i];
+
+      column->qualifier = qualifier;
+      column->name = i < names->len ? names->pdata[i] : column->name;
+    }
+}
+
+static GPtrArray *
+parse_bracketed_query (PstSqlParser *parser)
+{
+  GPtrArray *columns = pst_druid_parse_query (parser);
+
+  return columns && pst_sql_expect (parser, ")") ? columns : NULL;
+}
+
+static GPtrArray *
+parse_named_query (PstSqlParser *parser)
+{
+  GPtrArray *queries = ((PstDruid *) parser->context)->named_queries;
+  const PstSqlToken *token = parser->token;
+
+  for (guint i = queries->len; i-- > 0;)
+    {
+      const NamedQuery *query = queries->pdata[i];
+
+      if (token->kind == PST_SQL_STRING || !g_str_equal (query->name, token->value.text))
+        continue;
+      g_ptr_array_set_size (queries, (int) query->n_earlier);
+      parser->token = query->start;
+
+      GPtrArray *columns = parse_bracketed_query (parser);
+
+      parser->token = token + 1;
+      if (columns)
+        rename_columns (parser, columns, query->name, query->column_names);
+      return columns;
+    }
+  if (token->kind != PST_SQL_WORD && token->kind != PST_SQL_QUOTED_NAME)
+    return pst_sql_fail (parser, "TABLE(EXTERN(…))");
+  return pst_sql_refuse (parser, _ ("a query of one of its own tables"));
+}
+
+static gboolean
+parse_alias (PstSqlParser *parser, GPtrArray *columns)
+{
+  const PstSqlToken *token = parser->token;
+
+  if (!pst_sql_accept (parser, "AS") && token->kind != PST_SQL_QUOTED_NAME
+      && (token->kind != PST_SQL_WORD || pst_druid_is_reserved (token)))
+    return TRUE;
+
+  const char *alias = pst_druid_parse_name (parser, _ ("a name"));
+  const GPtrArray *names = alias ? parse_names (parser) : NULL;
+
+  if (names)
+    rename_columns (parser, columns, alias, names);
+  return names != NULL;
+}
+
+static gboolean
+parse_unnest (PstSqlParser *parser)
+{
+  PstRoute *route = ((PstDruid *) parser->context)->route;
+  PstBuilder *builder = parser->builder;
+  PstSpan first = pst_sql_span (parser, parser->token - 2);
+  PstExpr *array = route->grouping || route->limit
+                       ? pst_sql_refuse (parser, _ ("UNNEST after GROUP BY or LIMIT"))
+                       : pst_sql_parse_expression (parser);
+  GPtrArray *exploded = pst_build_list (builder);
+  GPtrArray *columns = pst_build_list (builder);
+
+  if (!array || !pst_sql_expect (parser, ")"))
+    return FALSE;
+  if (array->type && array->type->kind != PST_TYPE_ARRAY)
+    pst_build_error (builder, array->span, "argument-type",
+                     _ ("UNNEST takes an array; MV_TO_ARRAY and JSON_QUERY_ARRAY make one"));
+  pst_build_check_filter (builder, array);
+
+  PstExpr *item = pst_expr_new_unary (builder->arena, PST_EXPR_EXPLODED,
+                                      pst_sql_span_from (parser, first), array);
+
+  item->slot = builder->plan->n_slots++;
+  item->type = pst_type_get_kind (array->type) == PST_TYPE_ARRAY ? array->type->elements[0] : NULL;
+  g_ptr_array_add (exploded, item);
+  pst_plan_add_explosion (builder->plan, route, exploded, FALSE);
+  pst_sql_bind (parser, columns, (PstSqlBinding){ NULL, "EXPR$0", item->span, item });
+  g_ptr_array_add (parser->scope, columns->pdata[0]);
+  return parse_alias (parser, columns)
+         && (route->steps->len < PST_MAX_NESTING || pst_sql_fail (parser, _ ("no more UNNEST")));
+}
+
+/* Leaves the columns as the parser's scope. */
+static gboolean
+parse_from (PstSqlParser *parser)
+{
+  GPtrArray *columns = pst_sql_accept (parser, "TABLE (") ? pst_druid_parse_table (parser)
+                       : pst_sql_accept (parser, "(")     ? parse_bracketed_query (parser)
+                                                          : parse_named_query (parser);
+
+  if (!columns || !parse_alias (parser, columns))
+    return FALSE;
+  parser->scope = columns;
+  while (pst_sql_accept (parser, "CROSS JOIN UNNEST (") || pst_sql_accept (parser, ", UNNEST ("))
+    if (!parse_unnest (parser))
+      return FALSE;
+  return !pst_sql_token_is_among (parser->token, ", JOIN INNER LEFT RIGHT FULL CROSS")
+         || pst_sql_refuse (parser, _ ("a join"));
+}
+
+static void
+add_filter (PstSqlParser *parser, PstExpr *filter)
+{
+  PstDruid *druid = parser->context;
+
+  if (filter->type && filter->type->kind != PST_TYPE_BOOLEAN)
+    pst_build_error (parser->builder, filter->span, "argument-type",
+                     _ ("a condition must be true or false"));
+  pst_build_check_filter (parser->builder, filter);
+  if (druid->grouping)
+    druid->grouping->filter =
+        druid->grouping->filter
+            ? pst_sql_operate (parser, "AND", filter->span, druid->grouping->filter, filter, NULL)
+            : filter;
+  else
+    pst_plan_add_filter (parser->builder->plan, druid->route, filter);
+}
+
+static gboolean
+parse_where (PstSqlParser *parser)
+{
+  if (!pst_sql_token_is (parser->token, "WHERE"))
+    return TRUE;
+  if (((PstDruid *) parser->context)->route->limit)
+    return pst_sql_refuse (parser, _ ("a filter after LIMIT")) != NULL;
+  parser->token++;
+
+  PstExpr *filter = pst_sql_parse_expression (parser);
+
+  if (filter)
+    add_filter (parser, filter);
+  return filter != NULL;
+}
+
+static void
+add_all (PstSqlParser *parser, GPtrArray *items, const char *qualifier)
+{
+  PstSpan star = pst_sql_span (parser, parser->token - 1);
+
+  for (guint i = 0; i < parser->scope->len; i++)
+    {
+      const PstSqlBinding *column = parser->scope->pdata[i];
+
+      if (!qualifier || g_strcmp0 (column->qualifier, qualifier) == 0)
+        pst_sql_bind (parser, items,
+                      (PstSqlBinding){ NULL, column->name, column->name ? column->span : star,
+                                       column->expr });
+    }
+}
+
+static gboolean
+parse_item (PstSqlParser *parser, GPtrArray *items)
+{
+  const PstSqlToken *first = parser->token;
+
+  if (pst_sql_accept (parser, "*")
+      || (first->kind != PST_SQL_END && pst_sql_token_is (first + 1, ". *")
+          && (parser->token += 3)))
+    {
+      add_all (parser, items, parser->token > first + 1 ? first->value.text : NULL);
+      return TRUE;
+    }
+
+  PstSqlBinding item = { .expr = pst_sql_parse_expression (parser) };
+  const PstSqlToken *last = parser->token - 1;
+
+  if (!item.expr)
+    return FALSE;
+  item.span = item.expr->span;
+  if ((last->kind == PST_SQL_WORD || last->kind == PST_SQL_QUOTED_NAME)
+      && (last == first || (last == first + 2 && pst_sql_token_is (first + 1, "."))))
+    item.name = pst_druid_find_column (parser->scope, NULL, last->value.text)
+                        || item.expr->kind == PST_EXPR_VARIABLE
+                    ? last->value.text
+                    : NULL;
+  if (pst_sql_accept (parser, "AS") || parser->token->kind == PST_SQL_QUOTED_NAME
+      || (parser->token->kind == PST_SQL_WORD && !pst_druid_is_reserved (parser->token)))
+    {
+      item.span = pst_sql_span (parser, parser->token);
+      if (!(item.name = pst_druid_parse_name (parser, _ ("the column’s name"))))
+        return FALSE;
+    }
+  pst_sql_bind (parser, items, item);
+  return TRUE;
+}
+
+static GPtrArray *
+parse_items (PstSqlParser *parser, const PstSqlToken *from)
+{
+  GPtrArray *items = pst_build_list (parser->builder);
+  gboolean sound = TRUE;
+
+  do
+    {
+      const PstSqlToken *start = parser->token;
+
+      if (parse_item (parser, items)
+          && (parser->token == from || pst_sql_token_is (parser->token, ",")
+              || pst_sql_fail (parser, _ ("a comma or FROM"))))
+        continue;
+      sound = FALSE;
+      parser->token = start;
+      pst_sql_skip_to (parser, ", FROM");
+    }
+  while (pst_sql_accept (parser, ",") && !pst_builder_is_exhausted (parser->builder));
+  return sound ? items : NULL;
+}
+
+/* A number or a name may stand for one of the items. */
+static PstExpr *
+parse_key (PstSqlParser *parser, const GPtrArray *items)
+{
+  const PstSqlToken *token = parser->token;
+  gboolean is_alone =
+      token->kind != PST_SQL_END
+      && (token[1].kind == PST_SQL_END || pst_sql_token_is_among (token + 1, ", ) ; " AFTER_FROM));
+  const PstSqlBinding *named = pst_druid_find_column (items, NULL, token->value.text);
+  gint64 position;
+
+  if (pst_sql_token_is_among (token, "GROUPING ROLLUP CUBE"))
+    {
+      pst_build_error (parser->builder, pst_sql_span (parser, token), "druid-rejects",
+                       _ ("Druid cannot ingest with GROUPING SETS, ROLLUP or CUBE"));
+      return NULL;
+    }
+  if (is_alone && token->kind == PST_SQL_NUMBER
+      && g_ascii_string_to_signed (token->value.text, 10, 1, MAX (items->len, 1), &position, NULL)
+      && items->len > 0)
+    named = items->pdata[position - 1];
+  else if (is_alone && token->kind == PST_SQL_NUMBER)
+    return pst_sql_fail (parser, _ ("the position of one of the selected columns"));
+  else if (!is_alone || !named || token->kind == PST_SQL_STRING
+           || pst_druid_find_column (parser->scope, NULL, token->value.text))
+    return pst_sql_parse_expression (parser);
+  parser->token++;
+  return named->expr;
+}
+
+/* The expression in terms of a group's keys and aggregates. */
+static PstExpr *
+regroup (PstSqlParser *parser, PstExpr *expr, const PstGrouping *grouping)
+{
+  PstExpr *copy = pst_expr_copy (parser->builder->arena, expr, expr->span);
+
+  for (guint i = 0; i < grouping->n_keys; i++)
+    if (pst_expr_equal (expr, grouping->inputs->pdata[i]))
+      {
+        copy = pst_build_stand_in (parser->builder, expr->span);
+        copy->slot = grouping->key_slot + i;
+        copy->type = expr->type;
+        return copy;
+      }
+  if (expr->kind == PST_EXPR_EXPLODED
+      || (expr->kind == PST_EXPR_CALL && g_str_equal (expr->function->name, "EXTERN")))
+    pst_build_error (parser->builder, expr->span, "not-grouped",
+                     _ ("this column is neither in GROUP BY nor inside an aggregate"));
+  else
+    for (guint i = 0; i < expr->n_operands; i++)
+      copy->operands[i] = regroup (parser, expr->operands[i], grouping);
+  return copy;
+}
+
+static PstValue
+run_single_value (PstCall *call)
+{
+  if (call->args[0].kind != PST_ARRAY || call->args[0].length == 1)
+    return call->args[0].kind == PST_ARRAY ? call->args[0].items[0] : call->args[0];
+  return pst_call_fail (
+      call, call->args[0],
+      _ ("a multi-value string cannot be a key; group by MV_TO_ARRAY of it, or UNNEST that"));
+}
+
+static void
+group (PstSqlParser *parser, PstGrouping *grouping, GPtrArray *items, PstExpr *having)
+{
+  static const PstFunction single_value = { "GROUP BY", .parameters = { { "key" } },
+                                            .run = run_single_value };
+  PstDruid *druid = parser->context;
+
+  grouping->n_keys = grouping->inputs->len;
+  grouping->key_slot = parser->builder->plan->n_slots;
+  parser->builder->plan->n_slots += grouping->n_keys;
+  for (guint i = 0; i < items->len; i++)
+    ((PstSqlBinding *) items->pdata[i])->expr =
+        regroup (parser, ((PstSqlBinding *) items->pdata[i])->expr, grouping);
+  having = having ? regroup (parser, having, grouping) : NULL;
+  for (guint i = 0; i < grouping->n_keys; i++)
+    {
+      PstExpr *key = grouping->inputs->pdata[i];
+
+      pst_build_check_filter (parser->builder, key);
+      for (guint j = 0; j < grouping->aggregates->len; j++)
+        if (pst_expr_find (key, pst_expr_reads_slot,
+                           &((PstAggregate *) grouping->aggregates->pdata[j])->slot))
+          pst_build_error (parser->builder, key->span, "misplaced-aggregate",
+                           _ ("an aggregate cannot be a key of GROUP BY"));
+      if (pst_type_get_kind (key->type) == PST_TYPE_VARCHAR)
+        grouping->inputs->pdata[i] =
+            pst_build_call (parser->builder, &single_value, key->span, &key, 1);
+    }
+  g_ptr_array_extend (grouping->inputs, druid->aggregated, NULL, NULL);
+  druid->route->grouping = druid->grouping = grouping;
+  if (having)
+    add_filter (parser, having);
+}
+
+static gboolean
+parse_grouping (PstSqlParser *parser, GPtrArray *items, gboolean distinct)
+{
+  PstDruid *druid = parser->context;
+  PstGrouping *grouping = pst_arena_new0 (parser->builder->arena, PstGrouping, 1);
+  gboolean groups =
+      pst_sql_token_is_among (parser->token, "GROUP HAVING") || druid->aggregates->len > 0;
+  PstExpr *key, *having = NULL;
+
+  grouping->inputs = pst_build_list (parser->builder);
+  grouping->aggregates = g_steal_pointer (&druid->aggregates);
+  if (!groups && !distinct)
+    return TRUE;
+  if (druid->grouping || druid->route->limit || (groups && distinct))
+    return pst_sql_refuse (parser, _ ("a second grouping, or one after LIMIT")) != NULL;
+  for (guint i = 0; distinct && i < items->len; i++)
+    g_ptr_array_add (grouping->inputs, ((PstSqlBinding *) items->pdata[i])->expr);
+  for (gboolean more = pst_sql_accept (parser, "GROUP BY"); more;
+       more = pst_sql_accept (parser, ","))
+    {
+      if (!(key = parse_key (parser, items)))
+        return FALSE;
+      g_ptr_array_add (grouping->inputs, key);
+    }
+  druid->aggregates = grouping->aggregates;
+  if (pst_sql_accept (parser, "HAVING") && !(having = pst_sql_parse_expression (parser)))
+    return FALSE;
+  druid->aggregates = NULL;
+  group (parser, grouping, items, having);
+  return TRUE;
+}
+
+static gboolean
+parse_limit (PstSqlParser *parser)
+{
+  PstRoute *route = ((PstDruid *) parser->context)->route;
+  PstSpan first = pst_sql_span (parser, parser->token);
+  gint64 limit = G_MAXINT64, offset = 0;
+
+  if (pst_sql_token_is (parser->token, "ORDER") && parser->depth == 1)
+    {
+      pst_build_error (parser->builder, first, "druid-rejects",
+                       _ ("Druid cannot ingest with ORDER BY; use CLUSTERED BY"));
+      return FALSE;
+    }
+  if (pst_sql_token_is_among (parser->token, "ORDER UNION"))
+    return pst_sql_refuse (parser, pst_sql_token_is (parser->token, "ORDER")
+                                       ? _ ("ORDER BY in an inner query")
+                                       : "UNION")
+           != NULL;
+  if (!pst_sql_token_is_among (parser->token, "LIMIT OFFSET"))
+    return TRUE;
+  if (route->limit)
+    return pst_sql_refuse (parser, _ ("a second LIMIT")) != NULL;
+  if ((pst_sql_accept (parser, "LIMIT") && !pst_sql_parse_count (parser, &limit))
+      || (pst_sql_accept (parser, "OFFSET") && !pst_sql_parse_count (parser, &offset)))
+    return FALSE;
+  route->limit =
+      pst_build_literal (parser->builder, pst_sql_span_from (parser, first), pst_integer (limit));
+  route->offset = (guint64) offset;
+  ((PstDruid *) parser->context)->has_outer_limit = parser->depth == 1;
+  return TRUE;
+}
+
+/* The items come first, but are read after FROM has given them their columns. */
+static GPtrArray *
+parse_select (PstSqlParser *parser)
+{
+  PstDruid *druid = parser->context;
+  gboolean distinct = !pst_sql_accept (parser, "ALL") && pst_sql_accept (parser, "DISTINCT");
+  const PstSqlToken *start = parser->token;
+
+  for (pst_sql_skip_to (parser, "FROM");
+       parser->token > start && pst_sql_token_is (parser->token - 1, "DISTINCT FROM");
+       pst_sql_skip_to (parser, "FROM"))
+    parser->token++;
+
+  const PstSqlToken *from = parser->token;
+
+  for (const PstSqlToken *token = start; token < from && !pst_sql_token_is (from, "FROM"); token++)
+    parser->token = token->kind == PST_SQL_INVALID ? MIN (token, parser->token) : parser->token;
+  if (!pst_sql_expect (parser, "FROM") || !parse_from (parser) || !parse_where (parser))
+    return NULL;
+
+  const PstSqlToken *rest = parser->token;
+
+  parser->token = start;
+  druid->aggregates = pst_build_list (parser->builder);
+  druid->aggregated = pst_build_list (parser->builder);
+
+  GPtrArray *items = parse_items (parser, from);
+
+  parser->token = rest;
+  return items && parse_grouping (parser, items, distinct) && parse_limit (parser) ? items : NULL;
+}
+
+GPtrArray *
+pst_druid_parse_query (PstSqlParser *parser)
+{
+  GPtrArray *columns = NULL;
+
+  if (++parser->depth > PST_MAX_NESTING / 2)
+    pst_build_nesting_error (parser->builder, pst_sql_span (parser, parser->token));
+  else if (!pst_sql_accept (parser, "WITH") || parse_with (parser))
+    columns = pst_sql_accept (parser, "(")        ? parse_bracketed_query (parser)
+              : pst_sql_expect (parser, "SELECT") ? parse_select (parser)
+                                                  : NULL;
+  parser->depth--;
+  return columns;
+}

@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: MIT */
+/* OVERWRITE WHERE: from its condition to the ranges of time that are replaced. */
+
+#include "language/sql/druid.h"
+#include "value/datetime.h"
+#include "value/period.h"
+
+static gboolean
+is_time (const PstExpr *expr)
+{
+  return expr->kind == PST_EXPR_LITERAL && expr->value.kind == PST_TIMESTAMP;
+}
+
+/* Adds the instants at which the condition may change. Returns the part that is not allowed, or
+ * NULL. */
+static const PstExpr *
+list_edges (const PstExpr *expr, GArray *edges)
+{
+  const char *name = expr->kind == PST_EXPR_CALL ? expr->function->name : "";
+  gboolean is_logic = g_strv_contains ((const char *[]){ "AND", "OR", "NOT", NULL }, name);
+  const PstExpr *fault = NULL;
+
+  for (guint i = 0; is_logic && !fault && i < expr->n_operands; i++)
+    fault = list_edges (expr->operands[i], edges);
+  if (is_logic)
+    return fault;
+  if (!g_strv_contains ((const char *[]){ "<", "<=", "=", ">=", ">", "BETWEEN", NULL }, name))
+    return expr;
+  for (guint i = 0; i < expr->n_operands; i++)
+    if (is_time (expr->operands[i]))
+      {
+        gint64 millis = pst_timestamp_to_millis (expr->operands[i]->value);
+
+        g_array_append_vals (edges, (gint64[]){ millis, millis + 1 }, 2);
+      }
+    else if (expr->operands[i]->kind != PST_EXPR_CURRENT)
+      return expr->operands[i];
+  return NULL;
+}
+
+static int
+compare_instants (gconstpointer a, gconstpointer b)
+{
+  return (*(const gint64 *) a > *(const gint64 *) b) - (*(const gint64 *) a < *(const gint64 *) b);
+}
+
+static gboolean
+is_on_edge (gint64 millis, const char *grain)
+{
+  PstValue time =
+      pst_timestamp_from_millis (CLAMP (millis, PST_MIN_SECONDS * 1000, PST_MAX_SECONDS * 1000));
+  PstPeriod period;
+
+  if (millis == G_MININT64 || millis == G_MAXINT64)
+    return TRUE;
+  return grain && pst_period_parse (pst_cstring (grain), &period)
+         && pst_value_equal (time,
+                             pst_period_round (time, period, pst_null (), &(PstZone){ 0 }, FALSE));
+}
+
+static GArray *
+find_ranges (const PstExpr *condition, GArray *edges, PstArena *arena)
+{
+  GArray *ranges = pst_arena_adopt (arena, g_array_new (FALSE, FALSE, sizeof (PstTimeRange)),
+                                    (GDestroyNotify) g_array_unref);
+  g_autoptr (PstEvaluator) evaluator = pst_evaluator_new (0, pst_null ());
+
+  g_array_append_vals (edges, (gint64[]){ G_MININT64, G_MAXINT64 }, 2);
+  g_array_sort (edges, compare_instants);
+  for (guint i = 0; i + 1 < edges->len; i++)
+    {
+      PstTimeRange range = { g_array_index (edges, gint64, i),
+                             g_array_index (edges, gint64, i + 1) };
+      PstTimeRange *last =
+          ranges->len > 0 ? &g_array_index (ranges, PstTimeRange, ranges->len - 1) : NULL;
+      PstValue holds;
+
+      pst_evaluator_run (evaluator, condition, NULL,
+                         pst_timestamp_from_millis (MAX (range.start, PST_MIN_SECONDS * 1000 - 1)),
+                         arena, &holds);
+      if (holds.boolean && last && last->end == range.start)
+        last->end = range.end;
+      else if (holds.boolean && range.start < range.end)
+        g_array_append_val (ranges, range);
+    }
+  return ranges;
+}
+
+void
+pst_druid_read_replacement (PstSqlParser *parser, const PstExpr *condition, const char *grain,
+                            PstReplacement *replacement)
+{
+  g_autoptr (GArray) edges = g_array_new (FALSE, FALSE, sizeof (gint64));
+  const PstExpr *fault = list_edges (condition, edges);
+
+  if (fault)
+    {
+      pst_build_error (parser->builder, fault->span, "druid-rejects",
+                       _ ("OVERWRITE WHERE can only compare __time with TIMESTAMP literals"));
+      return;
+    }
+
+  const GArray *ranges = find_ranges (condition, edges, parser->builder->arena);
+
+  *replacement =
+      (PstReplacement){ PST_DRUID_TIME_COLUMN, (const PstTimeRange *) ranges->data, ranges->len };
+  if (ranges->len == 0)
+    pst_build_error (parser->builder, condition->span, "druid-rejects",
+                     _ ("no time meets this condition"));
+  for (guint i = 0; i < ranges->len; i++)
+    if (!is_on_edge (replacement->ranges[i].start, grain)
+        || !is_on_edge (replacement->ranges[i].end, grain))
+      pst_build_error (
+          parser->builder, condition->span, "druid-rejects",
+          _ ("the range must start and end on the edges of PARTITIONED BY’s chunks; use >= and <"));
+}
+
+static PstValue
+run_confine (PstCall *call)
+{
+  const PstReplacement *replacement = call->compiled;
+  gint64 millis = pst_timestamp_to_millis (call->args[0]);
+
+  for (guint i = 0; i < replacement->n_ranges; i++)
+    if (millis >= replacement->ranges[i].start && millis < replacement->ranges[i].end)
+      return call->args[0];
+  return pst_call_fail (call, call->args[0],
+                        _ ("the row’s time is outside the range that is replaced"));
+}
+
+PstExpr *
+pst_druid_confine (PstSqlParser *parser, PstExpr *time, const PstReplacement *replacement)
+{
+  static const PstFunction confine = {
+    "OVERWRITE WHERE", .parameters = { { "time", .converts_to = PST_TYPE_TIMESTAMP } },
+    .flags = PST_PASSES_NULL, .run = run_confine
+  };
+  PstExpr *call = pst_build_call (parser->builder, &confine, time->span, &time, 1);
+
+  call->compiled = replacement;
+  return call;
+}

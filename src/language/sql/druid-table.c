@@ -1,0 +1,418 @@
+/* SPDX-License-Identifier: MIT */
+/* TABLE(…): the input format, and the columns that are read from it. */
+
+#include "language/format-settings.h"
+#include "language/json-settings.h"
+#include "language/sql/druid.h"
+#include "transform/functions/json-path.h"
+
+typedef struct
+{
+  PstSqlParser *parser;
+  PstFormatSpec *format;
+  const PstSetting *flatten;  /* or NULL */
+  const char *list_delimiter; /* for delimited text */
+  gboolean is_positional;     /* the fields have the names of the columns */
+  GPtrArray *columns;
+} Table;
+
+static const PstKey json_keys[] = {
+  { "type", PST_KEY_TEXT },
+  { "flattenSpec", PST_KEY_OBJECT },
+  { "featureSpec", PST_KEY_OBJECT, PST_KEY_VENDOR_ONLY },
+  { "keepNullColumns", PST_KEY_BOOLEAN },
+  { "assumeNewlineDelimited", PST_KEY_BOOLEAN },
+  { "useJsonNodeReader", PST_KEY_BOOLEAN },
+  { NULL },
+};
+static const PstKey delimited_keys[] = {
+  { "type", PST_KEY_TEXT },
+  { "columns", PST_KEY_TEXTS },
+  { "findColumnsFromHeader", PST_KEY_BOOLEAN },
+  { "skipHeaderRows", PST_KEY_COUNT },
+  { "listDelimiter", PST_KEY_TEXT },
+  { "delimiter", PST_KEY_TEXT },
+  { "tryParseNumbers", PST_KEY_BOOLEAN },
+  { NULL },
+};
+static const PstKey flatten_keys[] = { { "useFieldDiscovery", PST_KEY_BOOLEAN },
+                                       { "fields", PST_KEY_ARRAY },
+                                       { NULL } };
+static const PstKey field_keys[] = {
+  { "name", PST_KEY_TEXT, PST_KEY_REQUIRED },
+  { "type", PST_KEY_TEXT, PST_KEY_REQUIRED, "root path jq tree" },
+  { "expr", PST_KEY_TEXT },
+  { "nodes", PST_KEY_TEXTS },
+  { NULL },
+};
+
+static void
+read_flatten_spec (Table *table, PstSetting *flatten)
+{
+  PstBuilder *builder = table->parser->builder;
+  g_autoptr (GHashTable) names = g_hash_table_new (g_str_hash, g_str_equal);
+
+  pst_settings_check (builder, flatten, &(PstKeySet){ "flattenSpec", flatten_keys });
+  table->flatten = flatten;
+
+  const PstSetting *fields = pst_settings_find (flatten, "fields");
+
+  for (guint i = 0; fields && i < fields->children->len; i++)
+    {
+      PstSetting *field = fields->children->pdata[i];
+
+      if (!field->snippet && pst_setting_expect (builder, field, PST_KEY_OBJECT))
+        pst_settings_check (builder, field,
+                            &(PstKeySet){ N_ ("a field of flattenSpec"), field_keys });
+      field->name = field->snippet ? field->value.text : pst_settings_get_text (field, "name");
+      if (field->name && !g_hash_table_add (names, (gpointer) field->name))
+        pst_build_error (builder, field->span, "duplicate-key", _ ("“%s” is given twice"),
+                         field->name);
+    }
+}
+
+static void
+read_delimited (Table *table, PstSetting *settings, const char *type)
+{
+  PstBuilder *builder = table->parser->builder;
+  PstDelimitedSpec *spec = &table->format->delimited;
+  gboolean is_csv = g_str_equal (type, "csv");
+
+  pst_settings_check (builder, settings, &(PstKeySet){ type, delimited_keys });
+  table->format->kind = PST_FORMAT_DELIMITED;
+  table->format->empty_as_null = TRUE;
+  if (g_str_equal (type, "lines"))
+    {
+      spec->names =
+          pst_arena_memdup (builder->arena, (const char *[]){ "line", NULL }, 2 * sizeof (char *));
+      return;
+    }
+  table->list_delimiter = pst_settings_find (settings, "listDelimiter")
+                              ? pst_settings_get_text (settings, "listDelimiter")
+                              : "\x01";
+  spec->delimiters = pst_settings_get_delimiters (builder, is_csv ? NULL : settings, "delimiter",
+                                                  is_csv ? "," : "\t");
+  spec->quote = is_csv ? '"' : '\0';
+  spec->named_by_header = pst_settings_get_boolean (settings, "findColumnsFromHeader", FALSE);
+  spec->names =
+      spec->named_by_header ? NULL : pst_settings_get_texts (builder, settings, "columns");
+  spec->n_header_lines =
+      pst_settings_get_count (settings, "skipHeaderRows", 0) + (guint) spec->named_by_header;
+  if (!spec->names && !spec->named_by_header && !table->is_positional)
+    pst_build_error (builder, pst_setting_get_label (settings), "missing-key",
+                     _ ("this format needs “columns”, or “findColumnsFromHeader”: true"));
+}
+
+static void
+read_format (Table *table, PstSetting *settings)
+{
+  PstBuilder *builder = table->parser->builder;
+  const char *type = pst_settings_get_text (settings, "type");
+
+  table->format->span = settings->span;
+  if (type && g_strv_contains ((const char *[]){ "csv", "tsv", "lines", NULL }, type))
+    read_delimited (table, settings, type);
+  else if (g_strcmp0 (type, "json") != 0)
+    pst_build_error (
+        builder,
+        type ? pst_settings_find (settings, "type")->span : pst_setting_get_label (settings),
+        "vendor-only",
+        _ ("the format must be json, csv, tsv or lines; only Druid itself reads any other"));
+  else
+    {
+      pst_settings_check (builder, settings, &(PstKeySet){ type, json_keys });
+      read_flatten_spec (table, pst_settings_find (settings, "flattenSpec"));
+    }
+}
+
+static PstExpr *
+follow (PstArena *arena, PstSpan span, const PstValue *step, const PstValue *end)
+{
+  PstExpr *path = pst_expr_new (arena, PST_EXPR_CURRENT, span, NULL, 0);
+
+  for (; step < end && step->kind != PST_NULL; step++)
+    {
+      PstExpr *next = pst_expr_new_leaf (
+          arena, step->kind == PST_STRING ? PST_EXPR_FIELD : PST_EXPR_INDEX, span, *step);
+
+      path = path->kind == PST_EXPR_CURRENT
+                 ? next
+                 : pst_expr_new_binary (arena, PST_EXPR_CHAIN, path, next);
+    }
+  if (step == end)
+    return path;
+
+  PstExpr *each = follow (arena, span, step + 1, end);
+
+  path = pst_expr_new_binary (arena, PST_EXPR_PROJECT, path, each);
+  return each->kind == PST_EXPR_PROJECT || each->kind == PST_EXPR_FLATTEN
+             ? pst_expr_new_unary (arena, PST_EXPR_FLATTEN, span, path)
+             : path;
+}
+
+static gboolean
+list_steps (PstBuilder *builder, const PstSetting *field, PstValue *steps)
+{
+  const char *const *nodes = pst_settings_get_texts (builder, field, "nodes");
+  const char *expr = pst_settings_get_text (field, "expr");
+  gboolean is_jq = pst_settings_has_choice (field, "type", "jq");
+
+  if (pst_settings_has_choice (field, "type", "tree"))
+    {
+      guint length = nodes ? g_strv_length ((char **) nodes) : 0;
+      PstValue *keys = pst_arena_array (builder->arena, PstValue, length);
+
+      for (guint i = 0; i < length; i++)
+        keys[i] = pst_cstring (nodes[i]);
+      *steps = pst_array (keys, length);
+      return length > 0;
+    }
+  return expr && !(is_jq && strchr (expr, '*'))
+         && pst_json_path_parse (
+             pst_cstring (pst_arena_printf (builder->arena, "%s%s", is_jq ? "$" : "", expr)),
+             builder->arena, steps);
+}
+
+static PstExpr *
+select_field (const Table *table, const char *name, PstSpan span)
+{
+  PstBuilder *builder = table->parser->builder;
+  const PstSetting *field = pst_settings_find (pst_settings_find (table->flatten, "fields"), name);
+  const PstSetting *expr = pst_settings_find (field, "expr");
+  PstValue steps;
+
+  if (!field && !pst_settings_get_boolean (table->flatten, "useFieldDiscovery", TRUE))
+    return pst_build_literal (builder, span, pst_null ());
+  if (!field || field->snippet || pst_settings_has_choice (field, "type", "root"))
+    return pst_expr_new_leaf (builder->arena, PST_EXPR_FIELD, span, pst_cstring (name));
+  if (list_steps (builder, field, &steps) && steps.length < PST_MAX_NESTING / 4)
+    return follow (builder->arena, expr ? expr->span : field->span, steps.items,
+                   steps.items + steps.length);
+  pst_build_error (builder, expr ? expr->span : field->span, "vendor-only",
+                   _ ("here a path is made of keys, indexes and [*]; only Druid itself runs "
+                      "filters and functions in one"));
+  return pst_build_stand_in (builder, span);
+}
+
+static void
+add_column (Table *table, const char *name, PstSpan span, const PstType *type)
+{
+  PstSqlParser *parser = table->parser;
+  PstTypeKind kind = (type->kind == PST_TYPE_ARRAY ? type->elements[0] : type)->kind;
+  PstExpr *delimiter =
+      table->list_delimiter && *table->list_delimiter
+          ? pst_sql_build_literal (parser, span, pst_cstring (table->list_delimiter), NULL)
+          : NULL;
+  PstExpr *read =
+      pst_sql_operate (parser, "EXTERN", span, select_field (table, name, span), delimiter, NULL);
+
+  read->type = type;
+  if (g_str_equal (name, PST_DRUID_TIME_COLUMN) && type->kind != PST_TYPE_BIGINT)
+    pst_build_error (parser->builder, span, "time-column",
+                     _ ("an input column named __time can only be a BIGINT"));
+  else if (kind != PST_TYPE_VARCHAR && kind != PST_TYPE_JSON
+           && !pst_sql_type_is_number (pst_type_simple (kind)))
+    pst_build_error (parser->builder, span, "wrong-type",
+                     _ ("an input column is VARCHAR, BIGINT, FLOAT, DOUBLE, an array of one of "
+                        "them, or TYPE('COMPLEX<json>')"));
+  if (pst_druid_find_column (table->columns, NULL, name))
+    pst_build_error (parser->builder, span, "duplicate-column", _ ("“%s” is given twice"), name);
+  /* Druid's SQL sees that one as a TIMESTAMP. */
+  if (g_str_equal (name, PST_DRUID_TIME_COLUMN) && type->kind == PST_TYPE_BIGINT)
+    read = pst_sql_operate (parser, "MILLIS_TO_TIMESTAMP", span, read, NULL);
+  pst_sql_bind (parser, table->columns, (PstSqlBinding){ NULL, name, span, read });
+}
+
+static const PstType *
+find_native_type (const char *name, PstArena *arena)
+{
+  static const struct
+  {
+    const char *name;
+    PstTypeKind kind;
+  } types[] = { { "string", PST_TYPE_VARCHAR },
+                { "long", PST_TYPE_BIGINT },
+                { "float", PST_TYPE_FLOAT },
+                { "double", PST_TYPE_DOUBLE },
+                { "COMPLEX<json>", PST_TYPE_JSON } };
+
+  for (guint i = 0; name && i < G_N_ELEMENTS (types); i++)
+    if (g_ascii_strcasecmp (name, types[i].name) == 0)
+      return pst_type_simple (types[i].kind);
+    else if (g_ascii_strcasecmp (name, pst_arena_printf (arena, "ARRAY<%s>", types[i].name)) == 0)
+      return pst_type_array_of (pst_type_simple (types[i].kind), arena);
+  return NULL;
+}
+
+static void
+read_signature (Table *table, const PstSnippet *text)
+{
+  PstBuilder *builder = table->parser->builder;
+  gboolean sound;
+  const PstSetting *list = pst_json_settings_read (builder, text, &sound);
+
+  for (guint i = 0;
+       sound && pst_setting_expect (builder, list, PST_KEY_ARRAY) && i < list->children->len; i++)
+    {
+      const PstSetting *column = list->children->pdata[i];
+      const char *name = pst_settings_get_text (column, "name");
+      const PstType *type =
+          find_native_type (pst_settings_get_text (column, "type"), builder->arena);
+
+      if (name && type)
+        add_column (table, name, pst_settings_find (column, "name")->span, type);
+      else
+        pst_build_error (
+            builder, column->span, "wrong-type",
+            _ ("a column needs a “name”, and a “type” such as string, long or double"));
+    }
+}
+
+static gboolean
+parse_columns (Table *table)
+{
+  PstSqlParser *parser = table->parser;
+
+  pst_sql_accept (parser, "EXTEND");
+  if (!pst_sql_accept (parser, "("))
+    return pst_sql_fail (parser, _ ("EXTEND and the columns to read")) != NULL;
+  do
+    {
+      PstSpan span = pst_sql_span (parser, parser->token);
+      const char *name = pst_druid_parse_name (parser, _ ("a column’s name"));
+      const PstType *type = name ? pst_sql_parse_type (parser) : NULL;
+
+      if (!type)
+        return FALSE;
+      add_column (table, name, span, type);
+    }
+  while (pst_sql_accept (parser, ","));
+  return pst_sql_expect (parser, ")");
+}
+
+/* After the bracket. Those with no name take the names in `positions`. */
+static PstSetting *
+parse_arguments (PstSqlParser *parser, const PstSqlToken *function, const char *const *positions)
+{
+  PstSetting *arguments = pst_setting_new (parser->builder, pst_sql_span (parser, function),
+                                           (PstValue){ .kind = PST_OBJECT });
+
+  do
+    {
+      const PstSqlToken *key = parser->token;
+      gboolean is_named = key->kind != PST_SQL_END && pst_sql_token_is (key + 1, "=>");
+
+      if (!is_named && !*positions)
+        return pst_sql_fail (parser, _ ("a named argument, such as format => 'csv',"));
+      parser->token += is_named ? 2 : 0;
+      if (!pst_sql_parse_setting (parser, arguments, key,
+                                  is_named ? key->value.text : *positions++))
+        return NULL;
+    }
+  while (pst_sql_accept (parser, ","));
+  return pst_sql_expect (parser, ") )") ? arguments : NULL;
+}
+
+static PstSetting *
+read_json_argument (PstBuilder *builder, const PstSetting *arguments, const char *name)
+{
+  const PstSetting *argument = pst_settings_find (arguments, name);
+
+  return argument && argument->snippet ? pst_json_settings_read_object (builder, argument->snippet)
+                                       : NULL;
+}
+
+static gboolean
+parse_extern (Table *table, const PstSqlToken *function, PstSourceSpec *source)
+{
+  static const PstKey keys[] = { { "inputSource", PST_KEY_TEXT, PST_KEY_REQUIRED },
+                                 { "inputFormat", PST_KEY_TEXT, PST_KEY_REQUIRED },
+                                 { "signature", PST_KEY_TEXT },
+                                 { NULL } };
+  PstBuilder *builder = table->parser->builder;
+  PstSetting *arguments = parse_arguments (
+      table->parser, function, (const char *[]){ keys[0].name, keys[1].name, keys[2].name, NULL });
+
+  if (!arguments)
+    return FALSE;
+  pst_settings_check (builder, arguments, &(PstKeySet){ "EXTERN", keys });
+
+  PstSetting *input = read_json_argument (builder, arguments, "inputSource");
+  PstSetting *format = read_json_argument (builder, arguments, "inputFormat");
+  const PstSetting *signature = pst_settings_find (arguments, "signature");
+
+  if (input)
+    pst_druid_read_source (builder, input, source);
+  if (format)
+    read_format (table, format);
+  if (!signature || !signature->snippet)
+    return parse_columns (table);
+  read_signature (table, signature->snippet);
+  return TRUE;
+}
+
+static void
+add_setting (PstBuilder *builder, PstSetting *object, const PstSetting *model, const char *name)
+{
+  PstSetting *copy = model ? pst_arena_memdup (builder->arena, model, sizeof *model) : NULL;
+
+  if (copy)
+    {
+      copy->name = name;
+      g_ptr_array_add (object->children, copy);
+    }
+}
+
+static gboolean
+parse_shorthand (Table *table, const PstSqlToken *function, PstSourceSpec *source)
+{
+  static const char *const shared[] = { "listDelimiter", "skipHeaderRows", "delimiter" };
+  PstBuilder *builder = table->parser->builder;
+  PstSetting *arguments = parse_arguments (table->parser, function, (const char *[]){ NULL });
+  const char *type =
+      pst_sql_token_is (function, "LOCALFILES")
+          ? "local"
+          : pst_arena_adopt (builder->arena, g_ascii_strdown (function->value.text, -1), g_free);
+
+  if (!arguments)
+    return FALSE;
+
+  PstSetting *format = pst_setting_new (builder, arguments->span, arguments->value);
+
+  add_setting (builder, format, pst_settings_find (arguments, "format"), "type");
+  for (guint i = 0; i < G_N_ELEMENTS (shared); i++)
+    add_setting (builder, format, pst_settings_find (arguments, shared[i]), shared[i]);
+  add_setting (builder, arguments, pst_setting_new (builder, arguments->span, pst_cstring (type)),
+               "type");
+  if (pst_sql_token_is (function, "LOCALFILES"))
+    pst_settings_choose (builder, arguments, (const char *[]){ "files", "filter", NULL });
+  table->is_positional = TRUE;
+  pst_druid_read_source (builder, arguments, source);
+  read_format (table, format);
+  if (!parse_columns (table))
+    return FALSE;
+
+  const char **names = pst_arena_new0 (builder->arena, const char *, table->columns->len + 1);
+
+  for (guint i = 0; i < table->columns->len; i++)
+    names[i] = ((const PstSqlBinding *) table->columns->pdata[i])->name;
+  table->format->delimited.names = names;
+  return TRUE;
+}
+
+GPtrArray *
+pst_druid_parse_table (PstSqlParser *parser)
+{
+  PstStream *stream = ((const PstDruid *) parser->context)->stream;
+  Table table = { parser, &stream->format, .columns = pst_build_list (parser->builder) };
+  const PstSqlToken *function = parser->token;
+
+  if (!pst_sql_token_is_among (function, "EXTERN INLINE LOCALFILES HTTP S3")
+      || !pst_sql_token_is (function + 1, "("))
+    return pst_sql_fail (parser, "EXTERN(…)");
+  parser->token += 2;
+  return (pst_sql_token_is (function, "EXTERN") ? parse_extern : parse_shorthand) (&table, function,
+                                                                                   &stream->source)
+             ? table.columns
+             : NULL;
+}

@@ -1,0 +1,269 @@
+/* SPDX-License-Identifier: MIT */
+/* The statements of a Druid script. */
+
+#include "language/sql/druid.h"
+
+#include "language/sql/sql.h"
+#include "value/period.h"
+
+#define GRAINS "PT1S PT1M PT5M PT10M PT15M PT30M PT1H PT6H P1D P1W P1M P3M P1Y"
+
+static const PstKey context_keys[] = {
+  { "sqlTimeZone", PST_KEY_TEXT },
+  { "maxParseExceptions", PST_KEY_ANY },
+  { "maxNumTasks", PST_KEY_COUNT },
+  { "taskAssignment", PST_KEY_TEXT },
+  { "finalizeAggregations", PST_KEY_BOOLEAN },
+  { "arrayIngestMode", PST_KEY_TEXT, 0, "array mvd" },
+  { "waitUntilSegmentsLoad", PST_KEY_BOOLEAN },
+  { "failOnEmptyInsert", PST_KEY_BOOLEAN, PST_KEY_VENDOR_ONLY },
+  { "removeNullBytes", PST_KEY_BOOLEAN, PST_KEY_VENDOR_ONLY },
+  { "rowsPerSegment", PST_KEY_COUNT },
+  { "rowsInMemory", PST_KEY_COUNT },
+  { "groupByEnableMultiValueUnnesting", PST_KEY_BOOLEAN },
+  { "useApproximateCountDistinct", PST_KEY_BOOLEAN },
+  { "durableShuffleStorage", PST_KEY_BOOLEAN },
+  { "faultTolerance", PST_KEY_BOOLEAN },
+  { "useConcurrentLocks", PST_KEY_BOOLEAN },
+  { "segmentSortOrder", PST_KEY_TEXT },
+  { "forceSegmentSortByTime", PST_KEY_BOOLEAN },
+  { NULL },
+};
+
+static const guint64 none = 0, any_number = G_MAXUINT64;
+
+static void
+apply_context (PstBuilder *builder, PstSetting *context)
+{
+  pst_settings_check (builder, context, &(PstKeySet){ "SET", context_keys });
+
+  const PstSetting *zone = pst_settings_find (context, "sqlTimeZone");
+  const PstSetting *errors = pst_settings_find (context, "maxParseExceptions");
+
+  if (zone && !pst_zone_find (zone->value.text, zone->value.length, &builder->plan->zone))
+    pst_build_error (builder, zone->span, "unknown-value", _ ("there is no time zone “%s”"),
+                     zone->value.text);
+  if (errors && errors->value.kind == PST_INTEGER && errors->value.integer == -1)
+    builder->plan->max_errors = &any_number;
+  else if (errors && pst_setting_expect (builder, errors, PST_KEY_COUNT))
+    builder->plan->max_errors = (const guint64 *) &errors->value.integer;
+  if (pst_settings_get_count (context, "maxNumTasks", 2) < 2)
+    pst_build_error (builder, pst_settings_find (context, "maxNumTasks")->span, "druid-rejects",
+                     _ ("Druid needs at least 2 tasks"));
+}
+
+static gboolean
+parse_context (PstSqlParser *parser)
+{
+  PstSetting *context = pst_setting_new (parser->builder, pst_sql_span (parser, parser->token),
+                                         (PstValue){ .kind = PST_OBJECT });
+
+  while (pst_sql_accept (parser, "SET"))
+    {
+      const PstSqlToken *key = parser->token;
+      const char *name = pst_sql_parse_name (parser, _ ("a name"));
+
+      if (!name || !pst_sql_expect (parser, "=")
+          || !pst_sql_parse_setting (parser, context, key, name) || !pst_sql_expect (parser, ";"))
+        return FALSE;
+    }
+  apply_context (parser->builder, context);
+  return TRUE;
+}
+
+/* Until the grain has been read, the scope is just `__time`, as the current value. */
+static PstExpr *
+parse_on_time (PstSqlParser *parser)
+{
+  PstExpr *time = pst_expr_new (parser->builder->arena, PST_EXPR_CURRENT,
+                                pst_sql_span (parser, parser->token), NULL, 0);
+
+  time->type = pst_type_simple (PST_TYPE_TIMESTAMP);
+  parser->scope = pst_build_list (parser->builder);
+  pst_sql_bind (parser, parser->scope,
+                (PstSqlBinding){ NULL, PST_DRUID_TIME_COLUMN, time->span, time });
+  return pst_sql_parse_expression (parser);
+}
+
+/* Sets `*grain` to a period, or to NULL for all time. */
+static gboolean
+parse_grain (PstSqlParser *parser, const char **grain)
+{
+  const PstSqlToken *token = parser->token;
+  PstSqlToken text = *token;
+
+  if (token->kind == PST_SQL_END)
+    return pst_sql_fail (parser, _ ("a unit of time, such as DAY")) != NULL;
+  if (pst_sql_token_is (token + 1, "("))
+    {
+      const PstExpr *floor = parse_on_time (parser);
+
+      if (!floor)
+        return FALSE;
+      if (floor->kind == PST_EXPR_CALL && g_str_equal (floor->function->name, "TIME_FLOOR")
+          && floor->operands[0]->kind == PST_EXPR_CURRENT
+          && floor->operands[1]->value.kind == PST_STRING)
+        text.value = floor->operands[1]->value;
+    }
+  else if (!pst_sql_accept (parser, "ALL TIME"))
+    parser->token++;
+  text.kind = PST_SQL_WORD;
+  *grain = NULL;
+  if (pst_sql_token_is (&text, "ALL") || g_ascii_strcasecmp (text.value.text, "ALL TIME") == 0)
+    return TRUE;
+  *grain = pst_sql_token_is_among (&text, "HOUR DAY MONTH YEAR") ? pst_period_name_unit (text.value)
+                                                                 : text.value.text;
+  text.value = pst_cstring (*grain);
+  if (!pst_sql_token_is_among (&text, GRAINS))
+    pst_build_error (
+        parser->builder, pst_sql_span_from (parser, pst_sql_span (parser, token)), "druid-rejects",
+        _ ("PARTITIONED BY takes HOUR, DAY, MONTH, YEAR, ALL, or one of the periods %s"), GRAINS);
+  return TRUE;
+}
+
+/* It orders the stored rows, which is no concern of ours; but its columns must exist. */
+static gboolean
+parse_clustering (PstSqlParser *parser, GPtrArray *columns)
+{
+  parser->scope = columns;
+  do
+    if (!pst_sql_parse_expression (parser))
+      return FALSE;
+  while (pst_sql_accept (parser, "ASC ,") || pst_sql_accept (parser, ","));
+  if (pst_sql_token_is (parser->token, "DESC"))
+    {
+      pst_build_error (parser->builder, pst_sql_span (parser, parser->token), "druid-rejects",
+                       _ ("Druid clusters only in ascending order"));
+      return FALSE;
+    }
+  pst_sql_accept (parser, "ASC");
+  return TRUE;
+}
+
+static PstExpr *
+prepare_time (PstSqlParser *parser, PstExpr *time, const PstReplacement *replacement)
+{
+  PstTypeKind kind = pst_type_get_kind (time->type);
+  const char *wrapper = kind == PST_TYPE_VARCHAR ? "TIME_PARSE" : "MILLIS_TO_TIMESTAMP";
+
+  if (kind != PST_TYPE_ANY && kind != PST_TYPE_TIMESTAMP && kind != PST_TYPE_DATE)
+    pst_build_error (parser->builder, time->span, "time-column",
+                     _ ("__time must be a TIMESTAMP; wrap this in %s"), wrapper);
+  return replacement && replacement->column ? pst_druid_confine (parser, time, replacement) : time;
+}
+
+/* Druid stores booleans, and times other than `__time`, as integers. */
+static void
+add_column (PstSqlParser *parser, const PstSqlBinding *column)
+{
+  PstRoute *route = ((PstDruid *) parser->context)->route;
+  PstTypeKind kind = pst_type_get_kind (column->expr->type);
+  gboolean is_time = g_strcmp0 (column->name, PST_DRUID_TIME_COLUMN) == 0;
+  PstExpr *expr = column->expr;
+
+  if (is_time)
+    expr = prepare_time (parser, expr, route->table->replacement);
+  else if (kind == PST_TYPE_BOOLEAN || kind == PST_TYPE_TIMESTAMP || kind == PST_TYPE_DATE)
+    expr = pst_sql_cast (parser, expr, pst_type_simple (PST_TYPE_BIGINT), expr->span);
+  if (!column->name || g_str_has_prefix (column->name, "EXPR$"))
+    pst_build_error (parser->builder, column->span, "druid-rejects",
+                     _ ("a computed column needs AS and a name"));
+  else if (!pst_plan_add_column (parser->builder->plan, route, column->name, column->span, expr))
+    pst_build_error (parser->builder, column->span, "duplicate-column", _ ("“%s” is given twice"),
+                     column->name);
+  else if (is_time)
+    *(PstColumn *) route->table->columns->pdata[route->table->columns->len - 1] =
+        (PstColumn){ PST_DRUID_TIME_COLUMN, column->span, pst_type_simple (PST_TYPE_TIMESTAMP),
+                     TRUE };
+}
+
+static void
+add_columns (PstSqlParser *parser, const GPtrArray *columns, const char *grain, PstSpan clause)
+{
+  const PstDruid *druid = parser->context;
+
+  if (grain && druid->has_outer_limit)
+    pst_build_error (parser->builder, druid->route->limit->span, "druid-rejects",
+                     _ ("Druid takes LIMIT and OFFSET only with PARTITIONED BY ALL"));
+  if (!pst_druid_find_column (columns, NULL, PST_DRUID_TIME_COLUMN))
+    {
+      if (grain)
+        pst_build_error (
+            parser->builder, clause, "time-column",
+            _ ("the query has no column __time, which only PARTITIONED BY ALL allows"));
+      add_column (parser, &(PstSqlBinding){
+                              NULL, PST_DRUID_TIME_COLUMN, clause,
+                              pst_sql_build_literal (parser, clause, pst_timestamp (0, 0), NULL) });
+    }
+  for (guint i = 0; i < columns->len; i++)
+    add_column (parser, columns->pdata[i]);
+}
+
+static PstTable *
+parse_target (PstSqlParser *parser)
+{
+  PstDruid *druid = parser->context;
+  PstPlan *plan = parser->builder->plan;
+  PstSpan first = pst_sql_span (parser, parser->token);
+  const char *const *parts = pst_sql_token_is (parser->token, "EXTERN (")
+                                 ? pst_sql_refuse (parser, _ ("an export"))
+                                 : pst_sql_parse_qualified_name (parser, _ ("a table’s name"));
+
+  if (!parts)
+    return NULL;
+  if (pst_sql_token_is (parser->token, "(")
+      && !pst_sql_token_is_among (parser->token + 1, "SELECT WITH"))
+    return pst_sql_fail (parser, _ ("the query, for Druid takes no list of columns,"));
+  parts += parts[1] && g_str_equal (parts[0], "druid");
+
+  PstTable *table = pst_plan_ensure_table (plan, parts, pst_sql_span_from (parser, first));
+
+  plan->id = table->name;
+  druid->stream = pst_plan_add_stream (plan, table->name, table->span);
+  druid->route = pst_plan_add_route (plan, druid->stream, table, table->span);
+  return table;
+}
+
+static gboolean
+parse_ingestion (PstSqlParser *parser)
+{
+  gboolean replaces = pst_sql_accept (parser, "REPLACE INTO");
+  PstTable *table =
+      replaces || pst_sql_expect (parser, "INSERT INTO") ? parse_target (parser) : NULL;
+  PstReplacement *replacement = pst_arena_new0 (parser->builder->arena, PstReplacement, 1);
+  const PstExpr *condition = NULL;
+  const char *grain;
+
+  if (!table
+      || (replaces && !pst_sql_accept (parser, "OVERWRITE ALL")
+          && !(pst_sql_expect (parser, "OVERWRITE WHERE") && (condition = parse_on_time (parser)))))
+    return FALSE;
+  table->replacement = replaces ? replacement : NULL;
+  /* As in Druid, good rows are not given up for an incomplete set. */
+  if (replaces && !parser->builder->plan->max_errors)
+    parser->builder->plan->max_errors = &none;
+
+  GPtrArray *columns = pst_druid_parse_query (parser);
+  PstSpan clause = pst_sql_span (parser, parser->token);
+
+  if (!columns || !pst_sql_expect (parser, "PARTITIONED BY") || !parse_grain (parser, &grain))
+    return FALSE;
+  if (condition)
+    pst_druid_read_replacement (parser, condition, grain, replacement);
+  add_columns (parser, columns, grain, pst_sql_span_from (parser, clause));
+  ((PstDruid *) parser->context)->route->span = pst_sql_span_from (parser, table->span);
+  return !pst_sql_accept (parser, "CLUSTERED BY") || parse_clustering (parser, columns);
+}
+
+void
+pst_druid_compile (PstBuilder *builder)
+{
+  PstDruid druid = { .named_queries = pst_build_list (builder) };
+  PstSqlParser parser = pst_sql_parser_new (builder, builder->file, &pst_druid_dialect, &druid);
+
+  if (!parse_context (&parser) || !parse_ingestion (&parser))
+    return;
+  pst_sql_accept (&parser, ";");
+  if (parser.token->kind != PST_SQL_END)
+    pst_sql_fail (&parser, _ ("the end of the script, which holds one INSERT or REPLACE,"));
+}

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "language/sql/parser.h"
+
+#define PST_DRUID_TIME_COLUMN "__time"
+
+/* The context of Druid's parser. A script has one route, and each of its queries adds to that. */
+typedef struct
+{
+  PstStream *stream; /* NULL for an expression on its own, whose names are the record's keys */
+  PstRoute *route;
+  GPtrArray *named_queries;
+  PstGrouping *grouping; /* the route's, once it has one */
+  GPtrArray *aggregates; /* of PstAggregate; NULL where none may stand */
+  GPtrArray *aggregated; /* their arguments */
+  gboolean has_outer_limit;
+} PstDruid;
+
+extern const PstSqlDialect pst_druid_dialect;
+
+/* As pst_sql_parse_name(), but a reserved word is an error. */
+const char *pst_druid_parse_name (PstSqlParser *parser, const char *what);
+gboolean pst_druid_is_reserved (const PstSqlToken *token);
+/* The column of that name, or NULL. `qualifier` may be NULL. */
+const PstSqlBinding *pst_druid_find_column (const GPtrArray *scope, const char *qualifier,
+                                            const char *name);
+
+/* These return a list of PstSqlBinding. */
+GPtrArray *pst_druid_parse_query (PstSqlParser *parser);
+/* After `TABLE (`: sets the stream's source and format, and reads the columns. */
+GPtrArray *pst_druid_parse_table (PstSqlParser *parser);
+
+/* From the JSON of an input source, or the named arguments of a table function, which has its
+ * `type`. */
+void pst_druid_read_source (PstBuilder *builder, PstSetting *settings, PstSourceSpec *source);
+
+/* `condition` tests the current value. `grain` is a period, or NULL for all time. */
+void pst_druid_read_replacement (PstSqlParser *parser, const PstExpr *condition, const char *grain,
+                                 PstReplacement *replacement);
+/* `time`, but it fails outside the replacement. */
+PstExpr *pst_druid_confine (PstSqlParser *parser, PstExpr *time, const PstReplacement *replacement);

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "language/builder.h"
+
+typedef enum
+{
+  PST_SQL_END,
+  PST_SQL_INVALID, /* `value` says what is wrong */
+  PST_SQL_WORD,
+  PST_SQL_QUOTED_NAME,
+  PST_SQL_STRING,
+  PST_SQL_NUMBER,
+  PST_SQL_SYMBOL,
+  PST_SQL_COMMENT,
+} PstSqlTokenKind;
+
+typedef struct
+{
+  PstSqlTokenKind kind;
+  guint32 start; /* in the snippet */
+  guint32 end;
+  PstValue value;           /* its text, without quotes or escapes and ending with a NUL */
+  const PstSnippet *string; /* of a string */
+} PstSqlToken;
+
+/* The first token at or after `offset`. It lies in `arena`. */
+PstSqlToken pst_sql_lex (const PstSnippet *snippet, gsize offset, PstArena *arena);

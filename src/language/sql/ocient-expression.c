@@ -1,0 +1,373 @@
+/* SPDX-License-Identifier: MIT */
+#include "language/sql/ocient.h"
+#include "language/sql/sql.h"
+#include "plan/spelling.h"
+#include "transform/functions/metadata.h"
+
+static gboolean
+is_lambda_ahead (const PstSqlParser *parser)
+{
+  PstSqlParser ahead = *parser;
+
+  if (ahead.token->kind == PST_SQL_WORD)
+    return pst_sql_token_is (ahead.token + 1, "->");
+  if (!pst_sql_accept (&ahead, "(") || ahead.token->kind != PST_SQL_WORD
+      || !(pst_sql_token_is_among (ahead.token + 1, ", )")
+           || pst_sql_is_type_name (parser, ahead.token + 1)))
+    return FALSE;
+  pst_sql_skip_to (&ahead, ")");
+  return pst_sql_token_is (ahead.token, ") ->");
+}
+
+gboolean
+pst_ocient_parse_parameter (PstSqlParser *parser)
+{
+  PstSpan span = pst_sql_span (parser, parser->token);
+  const char *name = pst_sql_parse_name (parser, _ ("a parameter’s name"));
+  PstExpr *variable = pst_expr_new (parser->builder->arena, PST_EXPR_VARIABLE, span, NULL, 0);
+  const PstType *type = NULL;
+
+  if (!name || (parser->token->kind == PST_SQL_WORD && !(type = pst_sql_parse_type (parser))))
+    return FALSE;
+  variable->slot = parser->builder->plan->n_slots++;
+  pst_sql_bind (parser, parser->scope,
+                (PstSqlBinding){ NULL, name, span,
+                                 type ? pst_sql_cast (parser, variable, type, span) : variable });
+  return TRUE;
+}
+
+static PstExpr *
+parse_lambda (PstSqlParser *parser, PstSpan first)
+{
+  guint n_outer = parser->scope->len;
+  guint slot = parser->builder->plan->n_slots;
+  gboolean bracketed = pst_sql_accept (parser, "(");
+  gboolean sound;
+
+  while ((sound = pst_ocient_parse_parameter (parser)) && bracketed && pst_sql_accept (parser, ","))
+    ;
+
+  guint n_slots = parser->scope->len - n_outer;
+  PstExpr *body = sound && pst_sql_expect (parser, bracketed ? ") ->" : "->")
+                      ? pst_sql_parse_expression (parser)
+                      : NULL;
+  PstExpr *lambda = body ? pst_expr_new_unary (parser->builder->arena, PST_EXPR_LAMBDA,
+                                               pst_sql_span_from (parser, first), body)
+                         : NULL;
+
+  g_ptr_array_set_size (parser->scope, (int) n_outer);
+  if (lambda)
+    {
+      lambda->slot = slot;
+      lambda->n_slots = n_slots;
+    }
+  return lambda;
+}
+
+/* `INT[](1, 2)` or `TUPLE<<INT,CHAR>>(1, 'a')`; or either with one value to convert. */
+static PstExpr *
+parse_constructor (PstSqlParser *parser, PstSpan first)
+{
+  g_autoptr (GPtrArray) items = g_ptr_array_new ();
+  const PstType *type = pst_sql_parse_type (parser);
+
+  if (!type || !pst_sql_expect (parser, "(") || !pst_sql_parse_list (parser, items, ")"))
+    return NULL;
+
+  PstSpan span = pst_sql_span_from (parser, first);
+  PstExpr *whole = items->len == 1 ? items->pdata[0] : NULL;
+
+  if (!whole || pst_sql_type_is_number (whole->type))
+    whole = pst_expr_new (parser->builder->arena, PST_EXPR_ARRAY, span, (PstExpr **) items->pdata,
+                          items->len);
+  return pst_sql_cast (parser, whole, type, span);
+}
+
+static PstExpr *
+parse_name (PstSqlParser *parser, PstSpan span)
+{
+  const PstSqlToken *token = parser->token;
+  const char *name = pst_sql_parse_name (parser, _ ("a value"));
+
+  for (guint i = parser->scope->len; name && i-- > 0;)
+    if (g_str_equal (((const PstSqlBinding *) parser->scope->pdata[i])->name, name))
+      return pst_expr_copy (parser->builder->arena,
+                            ((const PstSqlBinding *) parser->scope->pdata[i])->expr, span);
+  if (!name)
+    return NULL;
+  pst_build_fix (
+      pst_build_error (
+          parser->builder, span, "unknown-name",
+          _ ("“%s” means nothing here; a field is selected with $, and text takes single quotes"),
+          token->value.text),
+      parser->snippet, token->start, token->start, "$");
+  return pst_build_stand_in (parser->builder, span);
+}
+
+static PstExpr *
+parse_default (PstSqlParser *parser, PstSpan span)
+{
+  const PstOcient *ocient = parser->context;
+  PstExpr *node = pst_build_stand_in (parser->builder, span);
+
+  if (ocient->defaults)
+    g_ptr_array_add (ocient->defaults, node);
+  else
+    pst_build_error (parser->builder, span, "syntax",
+                     _ ("DEFAULT can stand only in a column’s expression"));
+  return node;
+}
+
+static gboolean
+parse_operand (PstSqlParser *parser, PstExpr **operand)
+{
+  const PstSqlToken *token = parser->token;
+  PstSpan first = pst_sql_span (parser, token);
+
+  if (pst_sql_accept (parser, "$"))
+    *operand = pst_ocient_parse_selector (parser, first);
+  else if (is_lambda_ahead (parser))
+    *operand = pst_sql_token_is_among (token - 1, ", (") ? parse_lambda (parser, first)
+                                                         : pst_sql_fail (parser, _ ("a value"));
+  else if (pst_sql_is_type_name (parser, token) && pst_sql_token_is_among (token + 1, "[ <"))
+    *operand = parse_constructor (parser, first);
+  else if (pst_sql_accept (parser, "DEFAULT"))
+    *operand = parse_default (parser, first);
+  else if (token->kind == PST_SQL_QUOTED_NAME
+           || (token->kind == PST_SQL_WORD && !pst_sql_token_is (token + 1, "(")
+               && !pst_sql_token_is_among (token, "CURRENT_TIMESTAMP CURRENT_DATE")))
+    *operand = parse_name (parser, first);
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static PstExpr *
+parse_suffix (PstSqlParser *parser, PstExpr *operand)
+{
+  operand = pst_ocient_parse_steps (parser, operand);
+  while (operand && pst_sql_accept (parser, "::"))
+    {
+      const PstType *type = pst_sql_parse_type (parser);
+
+      operand = type ? pst_build_bounded (
+                    parser->builder,
+                    pst_sql_cast (parser, operand, type, pst_sql_span_from (parser, operand->span)))
+                     : NULL;
+    }
+  return operand;
+}
+
+static const PstMetadataKey *
+find_metadata_key (PstSqlParser *parser, const PstExpr *key)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+
+  for (const PstMetadataKey *known = pst_metadata_keys; known->name; known++)
+    {
+      if (g_ascii_strcasecmp (known->name, key->value.text) == 0)
+        return known;
+      g_ptr_array_add (names, (gpointer) known->name);
+    }
+  g_ptr_array_add (names, NULL);
+  pst_diagnostic_suggest (pst_build_error (parser->builder, key->span, "bad-metadata",
+                                           _ ("METADATA has no key “%s”"), key->value.text),
+                          pst_span (key->span.start + 1, key->span.end - 1),
+                          pst_nearest_name (key->value.text, (const char *const *) names->pdata));
+  return NULL;
+}
+
+/* NULL, or what is wrong with this use of the key. */
+static const char *
+judge_metadata (const PstExpr *call, const PstMetadataKey *key, const PstStream *stream)
+{
+  if (stream->source.kind == PST_SOURCE_KAFKA ? !key->of_kafka : !key->of_files)
+    return key->of_kafka ? _ ("this metadata exists only for a Kafka source")
+                         : _ ("this metadata exists only for files");
+  if (key->n_arguments == 2 && stream->format.kind != PST_FORMAT_DELIMITED)
+    return _ ("this metadata exists only for delimited files");
+
+  gboolean sound = call->n_operands == key->n_arguments + 1;
+
+  for (guint i = 1; i < call->n_operands; i++)
+    {
+      PstValue value = call->operands[i]->value;
+
+      sound &= call->operands[i]->kind == PST_EXPR_LITERAL
+               && (key->n_arguments == 1 ? value.kind == PST_STRING
+                                         : value.kind == PST_INTEGER && value.integer > 0);
+    }
+  if (sound)
+    return NULL;
+  return key->n_arguments == 2
+             ? _ ("this metadata takes a row and a column, as whole numbers from 1")
+         : key->n_arguments == 1 ? _ ("this metadata takes a name in single quotes")
+                                 : _ ("this metadata takes no more arguments");
+}
+
+static void
+resolve_metadata (PstSqlParser *parser, PstExpr *call)
+{
+  const PstOcient *ocient = parser->context;
+  const PstExpr *name = call->operands[0];
+  const char *problem = !ocient->route ? _ ("metadata exists only within a pipeline")
+                        : name->kind != PST_EXPR_LITERAL || name->value.kind != PST_STRING
+                            ? _ ("METADATA takes its key in single quotes")
+                            : NULL;
+  PstMetadataUse use = { problem ? NULL : find_metadata_key (parser, name), ocient->route };
+
+  if (use.key)
+    {
+      problem = judge_metadata (call, use.key, ocient->stream);
+      call->type = pst_type_simple (use.key->type);
+      call->compiled = pst_arena_memdup (parser->builder->arena, &use, sizeof use);
+    }
+  if (problem)
+    pst_build_error (parser->builder, call->span, "bad-metadata", "%s", problem);
+}
+
+static gboolean
+is_metadata (const PstExpr *expr, gpointer data)
+{
+  return expr->kind == PST_EXPR_CALL && expr->function->flags & PST_PER_ROW;
+}
+
+static gboolean
+is_selector (const PstExpr *expr, gpointer data)
+{
+  return expr->kind == PST_EXPR_FIELD || expr->kind == PST_EXPR_INDEX;
+}
+
+/* Only the innermost call that mixes them is at fault. */
+static void
+check_metadata_apart (PstSqlParser *parser, const PstExpr *call)
+{
+  const PstExpr *metadata = NULL;
+  gboolean has_data = FALSE;
+
+  if (g_str_equal (call->function->name, "AND") || g_str_equal (call->function->name, "OR")
+      || call->size > PST_MAX_EXPR_SIZE)
+    return;
+  for (guint i = 0; i < call->n_operands; i++)
+    {
+      const PstExpr *found = pst_expr_find (call->operands[i], is_metadata, NULL);
+      gboolean selects = pst_expr_find (call->operands[i], is_selector, NULL) != NULL;
+
+      if (found && selects)
+        return;
+      metadata = found ? found : metadata;
+      has_data |= selects;
+    }
+  if (metadata && has_data)
+    pst_build_error (
+        parser->builder, metadata->span, "metadata-mixed",
+        _ ("metadata and the record’s own data cannot meet in one function; give each its column"));
+}
+
+static gboolean
+is_uncast (const PstExpr *expr)
+{
+  return is_selector (expr, NULL) || (expr->kind == PST_EXPR_CHAIN && is_uncast (expr->operands[0]))
+         || (expr->kind == PST_EXPR_EXPLODED && !expr->operands[0]->type);
+}
+
+static void
+warn_of_uncast (PstSqlParser *parser, const PstExpr *call)
+{
+  static const char *const arithmetic[] = { "+", "-", "*", "/", "%", "unary -", NULL };
+  static const char *const comparisons[] = {
+    "=", "<>", "<", "<=", ">", ">=", "BETWEEN", "IN", NULL
+  };
+  gboolean needs_numbers = g_strv_contains (arithmetic, call->function->name);
+
+  for (guint i = 0; i < call->n_operands && g_strv_contains (comparisons, call->function->name);
+       i++)
+    needs_numbers |= pst_sql_type_is_number (call->operands[i]->type);
+  for (guint i = 0; i < call->n_operands && needs_numbers && ((PstOcient *) parser->context)->route;
+       i++)
+    if (is_uncast (call->operands[i]))
+      {
+        PstSpan span = call->operands[i]->span;
+        g_autofree char *cast = g_strdup_printf ("DOUBLE(%.*s)", (int) (span.end - span.start),
+                                                 parser->builder->plan->text + span.start);
+
+        pst_diagnostic_set_fix (pst_build_warning (parser->builder, span, "vendor-differs",
+                                                   _ ("the vendor’s system reads every field as "
+                                                      "text; a cast such as %s works on both"),
+                                                   cast),
+                                span, cast);
+      }
+}
+
+static void
+check_lambdas (PstSqlParser *parser, const PstExpr *call)
+{
+  for (guint i = 0; i < call->n_operands; i++)
+    {
+      const PstParameter *parameter = pst_function_get_parameter (call->function, i);
+
+      if ((parameter->flags & PST_LAMBDA)
+          && call->operands[i]->n_slots != (strchr (parameter->name, ',') ? 2U : 1U))
+        pst_build_error (parser->builder, call->operands[i]->span, "argument-type",
+                         _ ("%s: this must have the form %s"), call->function->name,
+                         parameter->name);
+    }
+}
+
+static void
+size_decimal (PstSqlParser *parser, PstExpr *call)
+{
+  const PstExpr *precision = call->operands[1];
+  const PstExpr *scale = call->operands[call->n_operands - 1];
+  gboolean given = precision->kind == PST_EXPR_LITERAL && scale->kind == PST_EXPR_LITERAL
+                   && precision->value.kind == PST_INTEGER && scale->value.kind == PST_INTEGER;
+
+  call->type = pst_sql_decimal_type (parser, pst_span_join (precision->span, scale->span),
+                                     given ? precision->value.integer : 0,
+                                     scale != precision ? scale->value.integer : 0);
+}
+
+static PstExpr *
+build_call (PstSqlParser *parser, const PstFunction *function, PstSpan span, GPtrArray *args)
+{
+  /* Decided by the text, so that one record's 5 and another's 5.0 divide alike. */
+  if (g_str_equal (function->name, "/")
+      && pst_sql_type_is_whole (((PstExpr *) args->pdata[0])->type)
+      && pst_sql_type_is_whole (((PstExpr *) args->pdata[1])->type))
+    function = pst_function_find (PST_IN_OCIENT, "integer /");
+
+  PstExpr *call = pst_sql_build_call (parser, function, span, args);
+
+  if (call->kind != PST_EXPR_CALL)
+    return call;
+  if (is_metadata (call, NULL))
+    resolve_metadata (parser, call);
+  else if (g_str_equal (function->name, "DECIMAL") && args->len > 1)
+    size_decimal (parser, call);
+  check_lambdas (parser, call);
+  check_metadata_apart (parser, call);
+  warn_of_uncast (parser, call);
+  return call;
+}
+
+static PstExpr *
+build_literal (PstSqlParser *parser, PstSpan span, PstValue value, const PstType *type)
+{
+  const char *reason;
+
+  if (!pst_type_bind (type, value, parser->builder->arena, &value, &reason))
+    pst_build_error (parser->builder, span, "bad-argument", "%s", reason);
+  return pst_sql_build_literal (parser, span, value, type);
+}
+
+const PstSqlDialect pst_ocient_dialect = { TRUE, parse_operand, parse_suffix, build_call,
+                                           build_literal };
+
+PstExpr *
+pst_ocient_parse_expression (PstBuilder *builder, const PstSnippet *snippet)
+{
+  PstSqlParser parser =
+      pst_sql_parser_new (builder, snippet, &pst_ocient_dialect, &(PstOcient){ 0 });
+
+  return pst_sql_parse_whole (&parser);
+}

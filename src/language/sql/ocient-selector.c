@@ -1,0 +1,200 @@
+/* SPDX-License-Identifier: MIT */
+#include "language/sql/ocient.h"
+
+static PstExpr *
+chain (PstSqlParser *parser, PstExpr *left, PstExpr *step)
+{
+  if (left->kind == PST_EXPR_CURRENT && left->span.start == left->span.end)
+    return step;
+  return pst_expr_new_binary (parser->builder->arena, PST_EXPR_CHAIN, left, step);
+}
+
+static PstExpr *
+new_current (PstSqlParser *parser)
+{
+  guint32 here = pst_sql_span (parser, parser->token - 1).end;
+
+  return pst_expr_new (parser->builder->arena, PST_EXPR_CURRENT, pst_span (here, here), NULL, 0);
+}
+
+static PstExpr *
+new_index (PstSqlParser *parser, PstSpan span, gint64 position)
+{
+  if (position == 0)
+    pst_build_error (parser->builder, span, "bad-argument", _ ("positions count from 1"));
+  return pst_expr_new_leaf (parser->builder->arena, PST_EXPR_INDEX, span,
+                            pst_integer (position - 1));
+}
+
+static PstExpr *
+parse_key (PstSqlParser *parser)
+{
+  const PstSqlToken *token = parser->token;
+  PstSpan span = pst_sql_span (parser, token);
+
+  if (token->kind != PST_SQL_WORD && token->kind != PST_SQL_QUOTED_NAME)
+    return pst_sql_fail (parser, _ ("a key"));
+
+  g_autofree char *folded = g_utf8_strdown (token->value.text, -1);
+  g_autofree char *quoted = g_strdup_printf ("\"%s\"", token->value.text);
+
+  if (token->kind == PST_SQL_WORD && !g_str_equal (folded, token->value.text))
+    pst_build_fix (
+        pst_build_warning (
+            parser->builder, span, "vendor-differs",
+            _ ("the vendor’s system folds this key to “%s”; in quotes it is the same on both"),
+            folded),
+        parser->snippet, token->start, token->end, quoted);
+  return pst_expr_new_leaf (parser->builder->arena, PST_EXPR_FIELD, span,
+                            pst_sql_take (parser)->value);
+}
+
+/* After the brace. */
+static PstExpr *
+parse_tuple (PstSqlParser *parser)
+{
+  g_autoptr (GPtrArray) parts = g_ptr_array_new ();
+  PstSpan first = pst_sql_span (parser, parser->token - 1);
+
+  do
+    {
+      PstExpr *key = parse_key (parser);
+      PstExpr *part = key ? pst_ocient_parse_steps (parser, key) : NULL;
+
+      if (!part)
+        return NULL;
+      g_ptr_array_add (parts, part);
+    }
+  while (pst_sql_accept (parser, ","));
+  if (!pst_sql_expect (parser, "}"))
+    return NULL;
+
+  PstExpr *tuple =
+      pst_expr_new (parser->builder->arena, PST_EXPR_ARRAY, pst_sql_span_from (parser, first),
+                    (PstExpr **) parts->pdata, parts->len);
+
+  tuple->flags = PST_EXPR_NULL_ON_NULL;
+  return tuple;
+}
+
+/* After `[]`, `[_]` or `[!]`, whose middle is `mode`. The steps that follow apply to each item. */
+static PstExpr *
+parse_projection (PstSqlParser *parser, PstExpr *array, char mode)
+{
+  PstArena *arena = parser->builder->arena;
+  PstSpan brackets = pst_sql_span_from (parser, array->span);
+  PstExpr *each = pst_ocient_parse_steps (parser, new_current (parser));
+
+  if (!each)
+    return NULL;
+  /* A delimited field holds its array as text. */
+  if (each->kind == PST_EXPR_CURRENT
+      || (array->kind != PST_EXPR_FIELD && array->kind != PST_EXPR_CHAIN))
+    array = pst_sql_operate (parser, "[]", brackets, array, NULL);
+  if (each->kind == PST_EXPR_CURRENT && mode == '\0')
+    return array;
+
+  PstExpr *projection = pst_expr_new (arena, PST_EXPR_PROJECT, pst_sql_span_from (parser, brackets),
+                                      (PstExpr *[]){ array, each }, 2);
+
+  projection->flags = mode == '!' ? 0 : PST_EXPR_KEEPS_NULLS;
+  return mode == '_' ? pst_expr_new_unary (arena, PST_EXPR_FLATTEN, projection->span, projection)
+                     : projection;
+}
+
+static PstExpr *
+parse_step (PstSqlParser *parser, PstExpr *left)
+{
+  PstSpan first = pst_sql_span (parser, parser->token);
+  PstExpr *step;
+  gint64 position;
+
+  if (pst_sql_accept (parser, "[ ]"))
+    return parse_projection (parser, left, '\0');
+  if (pst_sql_accept (parser, "[ _ ]") || pst_sql_accept (parser, "[ ! ]"))
+    return parse_projection (parser, left, *parser->token[-2].value.text);
+  if (pst_sql_accept (parser, "."))
+    step = pst_sql_accept (parser, "{") ? parse_tuple (parser) : parse_key (parser);
+  else if (pst_sql_take (parser) && pst_sql_parse_count (parser, &position)
+           && pst_sql_expect (parser, "]"))
+    {
+      left = left->kind == PST_EXPR_INDEX && ((PstOcient *) parser->context)->stream
+                     && ((PstOcient *) parser->context)->stream->format.kind == PST_FORMAT_DELIMITED
+                 ? pst_sql_operate (parser, "[]", left->span, left, NULL)
+                 : left;
+      step = new_index (parser, pst_sql_span_from (parser, first), position);
+    }
+  else
+    return NULL;
+  return step ? chain (parser, left, step) : NULL;
+}
+
+PstExpr *
+pst_ocient_parse_steps (PstSqlParser *parser, PstExpr *left)
+{
+  if (parser->depth >= PST_MAX_NESTING)
+    {
+      pst_build_nesting_error (parser->builder, left->span);
+      return NULL;
+    }
+  parser->depth++;
+  while (left && pst_sql_token_is_among (parser->token, ". ["))
+    left = pst_build_bounded (parser->builder, parse_step (parser, left));
+  parser->depth--;
+  return left;
+}
+
+static PstExpr *
+select_field (PstSqlParser *parser, PstSpan span, gint64 position)
+{
+  PstStream *stream = ((PstOcient *) parser->context)->stream;
+
+  if (stream && stream->format.kind != PST_FORMAT_DELIMITED)
+    pst_build_error (parser->builder, span, "wrong-selector",
+                     _ ("a number selects a delimited field; in JSON, select a key such as $id"));
+  else if (stream)
+    stream->format.delimited.n_fields_read =
+        (guint) MAX (stream->format.delimited.n_fields_read, MIN (position, PST_MAX_FIELDS));
+  return new_index (parser, span, position);
+}
+
+static PstExpr *
+select_named_field (PstSqlParser *parser, PstSpan span, const char *name)
+{
+  const char *const *headers = ((PstOcient *) parser->context)->headers;
+
+  for (guint i = 0; headers && headers[i]; i++)
+    if (g_ascii_strcasecmp (headers[i], name) == 0)
+      return select_field (parser, span, i + 1);
+  pst_build_error (parser->builder, span, "wrong-selector",
+                   _ ("HEADERS names no field “%s”; delimited fields are otherwise selected as $1, "
+                      "$2 and so on"),
+                   name);
+  return select_field (parser, span, 1);
+}
+
+PstExpr *
+pst_ocient_parse_selector (PstSqlParser *parser, PstSpan first)
+{
+  const PstOcient *ocient = parser->context;
+  const PstSqlToken *token = parser->token;
+  gint64 position;
+
+  if (ocient->in_function)
+    pst_build_error (parser->builder, first, "wrong-selector",
+                     _ ("here there is no record to select from"));
+  if (token->kind == PST_SQL_NUMBER)
+    return pst_sql_parse_count (parser, &position)
+               ? select_field (parser, pst_sql_span_from (parser, first), position)
+               : NULL;
+  if (ocient->stream && ocient->stream->format.kind == PST_FORMAT_DELIMITED
+      && (token->kind == PST_SQL_WORD || token->kind == PST_SQL_QUOTED_NAME))
+    return select_named_field (parser, pst_span_join (first, pst_sql_span (parser, token)),
+                               pst_sql_take (parser)->value.text);
+
+  PstExpr *key = parse_key (parser);
+
+  if (key)
+    key->span.start = first.start;
+  return key;
+}

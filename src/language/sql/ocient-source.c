@@ -1,0 +1,287 @@
+/* SPDX-License-Identifier: MIT */
+/* The SOURCE and EXTRACT clauses. */
+
+#include "language/format-settings.h"
+#include "language/json-settings.h"
+#include "language/sql/ocient.h"
+
+#define CLAUSES "EXTRACT MONITOR LOOKUP INSERT INTO"
+
+static const PstKeySet s3_keys, filesystem_keys, kafka_keys, json_keys, delimited_keys;
+static const PstKeySet *const relatives[] = { &s3_keys, &kafka_keys, &json_keys, &delimited_keys,
+                                              NULL };
+
+#define FILE_KEYS                                                                                  \
+  { "FILTER", PST_KEY_TEXT }, { "FILTER_GLOB", PST_KEY_TEXT }, { "FILTER_REGEX", PST_KEY_TEXT },   \
+      { "PREFIX", PST_KEY_TEXT }, { "COMPRESSION_METHOD", PST_KEY_TEXT },                          \
+      { "SORT_BY", PST_KEY_TEXT, 0, "filename created modified" },                                 \
+      { "SORT_DIRECTION", PST_KEY_TEXT, 0, "ASC DESC" },                                           \
+      { "SORT_REWRITE", PST_KEY_TEXT, PST_KEY_VENDOR_ONLY }, { "START_FILENAME", PST_KEY_TEXT },   \
+      { "END_FILENAME", PST_KEY_TEXT }, { "START_CREATED_TIMESTAMP", PST_KEY_TEXT },               \
+      { "END_CREATED_TIMESTAMP", PST_KEY_TEXT }, { "START_MODIFIED_TIMESTAMP", PST_KEY_TEXT },     \
+  {                                                                                                \
+    "END_MODIFIED_TIMESTAMP", PST_KEY_TEXT                                                         \
+  }
+
+static const PstKey s3[] = {
+  FILE_KEYS,
+  { "BUCKET", PST_KEY_TEXT, PST_KEY_REQUIRED },
+  { "ENDPOINT", PST_KEY_TEXT },
+  { "REGION", PST_KEY_TEXT },
+  { "ACCESS_KEY_ID", PST_KEY_TEXT },
+  { "SECRET_ACCESS_KEY", PST_KEY_TEXT },
+  { "SESSION_TOKEN", PST_KEY_TEXT },
+  { "OBJECT_KEY", PST_KEY_TEXTS },
+  { "ENABLE_PATH_STYLE_ACCESS", PST_KEY_BOOLEAN },
+  { "ROLE_ARN", PST_KEY_TEXT, PST_KEY_VENDOR_ONLY },
+  { "HEADERS", PST_KEY_ANY, PST_KEY_VENDOR_ONLY },
+  { "MAX_CONCURRENCY", PST_KEY_ANY },
+  { "READ_TIMEOUT", PST_KEY_ANY },
+  { "REQUEST_DEPTH", PST_KEY_ANY },
+  { "REQUEST_RETRIES", PST_KEY_ANY },
+  { NULL },
+};
+
+static const PstKey filesystem[] = { FILE_KEYS, { NULL } };
+
+static const PstKey kafka[] = {
+  { "BOOTSTRAP_SERVERS", PST_KEY_TEXT, PST_KEY_REQUIRED },
+  { "TOPIC", PST_KEY_TEXT, PST_KEY_REQUIRED },
+  { "CONFIG", PST_KEY_TEXT },
+  { "AUTO_OFFSET_RESET", PST_KEY_TEXT, 0, "earliest latest smallest beginning" },
+  { "WRITE_OFFSETS", PST_KEY_BOOLEAN },
+  { NULL },
+};
+
+#define GENERAL_KEYS                                                                               \
+  { "FORMAT", PST_KEY_TEXT, PST_KEY_REQUIRED, "json csv delimited" },                              \
+      { "COLUMN_DEFAULT_IF_NULL", PST_KEY_BOOLEAN }, { "CHARSET_NAME", PST_KEY_TEXT },             \
+      { "TRIM_WHITESPACE", PST_KEY_BOOLEAN }, { "NULL_STRINGS", PST_KEY_TEXTS },                   \
+      { "EMPTY_FIELD_AS_NULL", PST_KEY_BOOLEAN }, { "VALIDATE_CHARACTERS", PST_KEY_BOOLEAN },      \
+      { "REPLACE_INVALID_CHARACTERS", PST_KEY_BOOLEAN, PST_KEY_VENDOR_ONLY },                      \
+  {                                                                                                \
+    "REPLACEMENT_CHARACTER", PST_KEY_TEXT, PST_KEY_VENDOR_ONLY                                     \
+  }
+
+static const PstKey json[] = { GENERAL_KEYS, { "JSON_FIELDS", PST_KEY_TEXTS }, { NULL } };
+
+static const PstKey delimited[] = {
+  GENERAL_KEYS,
+  { "NUM_HEADER_LINES", PST_KEY_COUNT },
+  { "FIELD_DELIMITER", PST_KEY_TEXTS },
+  { "RECORD_DELIMITER", PST_KEY_TEXTS },
+  { "FIELD_OPTIONALLY_ENCLOSED_BY", PST_KEY_TEXT },
+  { "ESCAPE_CHAR", PST_KEY_TEXT },
+  { "COMMENT_CHAR", PST_KEY_TEXT },
+  { "SKIP_EMPTY_LINES", PST_KEY_BOOLEAN },
+  { "HEADERS", PST_KEY_TEXTS },
+  { "NUM_FOOTER_LINES", PST_KEY_COUNT, PST_KEY_UNSUPPORTED },
+  { "OPEN_ARRAY", PST_KEY_TEXT, PST_KEY_UNSUPPORTED },
+  { "CLOSE_ARRAY", PST_KEY_TEXT, PST_KEY_UNSUPPORTED },
+  { "ARRAY_ELEMENT_DELIMITER", PST_KEY_TEXT, PST_KEY_UNSUPPORTED },
+  { NULL },
+};
+
+static const PstKeySet s3_keys = { "SOURCE S3", s3, relatives };
+static const PstKeySet filesystem_keys = { "SOURCE FILESYSTEM", filesystem, relatives };
+static const PstKeySet kafka_keys = { "SOURCE KAFKA", kafka, relatives };
+static const PstKeySet json_keys = { "EXTRACT FORMAT json", json, relatives };
+static const PstKeySet delimited_keys = { "EXTRACT FORMAT delimited", delimited, relatives };
+
+PstSetting *
+pst_ocient_parse_options (PstSqlParser *parser, const PstSqlToken *owner, const char *until)
+{
+  PstSetting *options = pst_setting_new (parser->builder, pst_sql_span (parser, owner),
+                                         (PstValue){ .kind = PST_OBJECT });
+
+  options->name = owner->value.text;
+  options->name_span = options->span;
+  while (parser->token->kind == PST_SQL_WORD && !pst_sql_token_is_among (parser->token, until)
+         && !pst_builder_is_exhausted (parser->builder))
+    {
+      const PstSqlToken *key = pst_sql_take (parser);
+
+      if (pst_sql_token_is (parser->token, "="))
+        pst_build_fix (pst_build_error (parser->builder, pst_sql_span (parser, parser->token),
+                                        "syntax",
+                                        _ ("an option’s value follows its name with no =")),
+                       parser->snippet, key->end, pst_sql_take (parser)->end, "");
+      if (!pst_sql_parse_setting (parser, options, key,
+                                  pst_arena_adopt (parser->builder->arena,
+                                                   g_ascii_strup (key->value.text, -1), g_free)))
+        return NULL;
+    }
+  options->span = pst_sql_span_from (parser, options->span);
+  return options;
+}
+
+/* A store knows only when a file was last written, which is when an object was created. */
+static const gint64 *
+read_bound (PstBuilder *builder, const PstSetting *options, const char *modified,
+            const char *created)
+{
+  const PstSetting *bound =
+      pst_settings_choose (builder, options, (const char *[]){ modified, created, NULL });
+
+  return bound ? pst_settings_get_time (builder, options, bound->name) : NULL;
+}
+
+static PstFileFilter
+read_files (PstBuilder *builder, const PstSetting *options)
+{
+  const PstSetting *filter = pst_settings_choose (
+      builder, options,
+      (const char *[]){ "FILTER", "FILTER_GLOB", "FILTER_REGEX", "OBJECT_KEY", NULL });
+  gboolean has_pattern = filter && !g_str_equal (filter->name, "OBJECT_KEY");
+
+  if (!filter && !pst_settings_find (options, "PREFIX"))
+    pst_build_error (builder, options->name_span, "missing-key", _ ("%s needs “%s”"), options->name,
+                     "FILTER");
+  return (PstFileFilter){
+    .names = pst_settings_get_texts (builder, options, "OBJECT_KEY"),
+    .prefix = pst_settings_get_text (options, "PREFIX"),
+    .pattern = has_pattern ? filter->value.text : NULL,
+    .pattern_span = filter ? filter->span : options->name_span,
+    .syntax = pst_settings_find (options, "FILTER_REGEX") ? PST_PATTERN_REGEX : PST_PATTERN_GLOB,
+    .order = pst_settings_find (options, "SORT_BY")
+                     && !pst_settings_has_choice (options, "SORT_BY", "filename")
+                 ? PST_SORT_BY_MODIFIED
+                 : PST_SORT_BY_NAME,
+    .descending = pst_settings_has_choice (options, "SORT_DIRECTION", "DESC"),
+    .first_name = pst_settings_get_text (options, "START_FILENAME"),
+    .last_name = pst_settings_get_text (options, "END_FILENAME"),
+    .modified_from =
+        read_bound (builder, options, "START_MODIFIED_TIMESTAMP", "START_CREATED_TIMESTAMP"),
+    .modified_before =
+        read_bound (builder, options, "END_MODIFIED_TIMESTAMP", "END_CREATED_TIMESTAMP"),
+  };
+}
+
+static PstS3Spec
+read_s3 (const PstSetting *options)
+{
+  const PstSetting *path_style = pst_settings_find (options, "ENABLE_PATH_STYLE_ACCESS");
+
+  return (PstS3Spec){
+    .endpoint = pst_settings_get_text (options, "ENDPOINT"),
+    .bucket = pst_settings_get_text (options, "BUCKET"),
+    .region = pst_settings_get_text (options, "REGION"),
+    .access_key_id = pst_settings_get_text (options, "ACCESS_KEY_ID"),
+    .secret_access_key = pst_settings_get_text (options, "SECRET_ACCESS_KEY"),
+    .session_token = pst_settings_get_text (options, "SESSION_TOKEN"),
+    .addressing = !path_style                 ? PST_ADDRESSING_AUTOMATIC
+                  : path_style->value.boolean ? PST_ADDRESSING_PATH
+                                              : PST_ADDRESSING_VIRTUAL_HOST,
+  };
+}
+
+static PstKafkaSpec
+read_kafka (PstBuilder *builder, const PstSetting *options)
+{
+  static const char *const renamed[][2] = { { "BOOTSTRAP_SERVERS", "bootstrap.servers" },
+                                            { "AUTO_OFFSET_RESET", "auto.offset.reset" } };
+  GArray *properties =
+      pst_arena_adopt (builder->arena, g_array_new (FALSE, FALSE, sizeof (PstProperty)),
+                       (GDestroyNotify) g_array_unref);
+  const PstSetting *config = pst_settings_find (options, "CONFIG");
+
+  for (guint i = 0; i < G_N_ELEMENTS (renamed); i++)
+    {
+      const PstSetting *given = pst_settings_find (options, renamed[i][0]);
+
+      if (given)
+        g_array_append_vals (
+            properties,
+            &(PstProperty){ renamed[i][1], given->value.text, given->name_span, given->span }, 1);
+    }
+  if (config && config->snippet)
+    pst_settings_list_properties (builder, pst_json_settings_read_object (builder, config->snippet),
+                                  properties);
+  return (PstKafkaSpec){ pst_settings_get_text (options, "TOPIC"), (PstProperty *) properties->data,
+                         properties->len };
+}
+
+static gboolean
+parse_inline (PstSqlParser *parser, PstSourceSpec *source)
+{
+  const PstSqlToken *data = pst_sql_parse_string (parser);
+
+  source->kind = PST_SOURCE_INLINE;
+  source->data = data ? data->value.text : NULL;
+  return data != NULL;
+}
+
+gboolean
+pst_ocient_parse_source (PstSqlParser *parser, PstSourceSpec *source)
+{
+  PstBuilder *builder = parser->builder;
+  gint64 limit = 0;
+
+  if (pst_sql_accept (parser, "LIMIT") && !pst_sql_parse_count (parser, &limit))
+    return FALSE;
+
+  const PstSqlToken *kind = parser->token;
+
+  *source = (PstSourceSpec){ .span = pst_sql_span (parser, kind),
+                             .sample_limit = (guint) MIN (limit, G_MAXINT) };
+  if (pst_sql_accept (parser, "INLINE"))
+    return parse_inline (parser, source);
+  if (!pst_sql_token_is_among (kind, "S3 KAFKA FILESYSTEM"))
+    return (pst_sql_token_is (kind, "HDFS") ? pst_sql_refuse (parser, "SOURCE HDFS")
+                                            : pst_sql_fail (parser, _ ("S3, KAFKA or FILESYSTEM")))
+           != NULL;
+
+  PstSetting *options = pst_ocient_parse_options (parser, pst_sql_take (parser), CLAUSES);
+
+  if (!options)
+    return FALSE;
+  source->kind = pst_sql_token_is (kind, "S3")      ? PST_SOURCE_S3
+                 : pst_sql_token_is (kind, "KAFKA") ? PST_SOURCE_KAFKA
+                                                    : PST_SOURCE_FILES;
+  pst_settings_check (builder, options,
+                      source->kind == PST_SOURCE_S3      ? &s3_keys
+                      : source->kind == PST_SOURCE_KAFKA ? &kafka_keys
+                                                         : &filesystem_keys);
+  if (source->kind == PST_SOURCE_KAFKA)
+    source->kafka = read_kafka (builder, options);
+  else
+    source->files = read_files (builder, options);
+  source->s3 = read_s3 (options);
+  return TRUE;
+}
+
+gboolean
+pst_ocient_parse_extract (PstSqlParser *parser, PstFormatSpec *format)
+{
+  PstOcient *ocient = parser->context;
+  PstBuilder *builder = parser->builder;
+  PstSetting *options = pst_ocient_parse_options (parser, parser->token - 1, "INSERT INTO SELECT");
+  gboolean is_delimited = pst_settings_has_choice (options, "FORMAT", "csv")
+                          || pst_settings_has_choice (options, "FORMAT", "delimited");
+
+  if (!options)
+    return FALSE;
+  pst_settings_check (builder, options, is_delimited ? &delimited_keys : &json_keys);
+  *format = (PstFormatSpec){
+    .kind = is_delimited ? PST_FORMAT_DELIMITED : PST_FORMAT_JSON,
+    .span = options->span,
+    .charset = pst_settings_get_charset (builder, options, "CHARSET_NAME"),
+    .trim_whitespace = pst_settings_get_boolean (options, "TRIM_WHITESPACE", FALSE),
+    .empty_as_null = pst_settings_get_boolean (options, "EMPTY_FIELD_AS_NULL", is_delimited),
+    .null_strings = pst_settings_get_texts (builder, options, "NULL_STRINGS"),
+    .delimited = {
+      .delimiters = pst_settings_get_delimiters (builder, options, "FIELD_DELIMITER", ","),
+      .record_delimiters = pst_settings_get_record_delimiters (builder, options, "RECORD_DELIMITER"),
+      .quote = pst_settings_get_character (builder, options, "FIELD_OPTIONALLY_ENCLOSED_BY", '"'),
+      .escape = pst_settings_get_character (builder, options, "ESCAPE_CHAR", '\0'),
+      .comment = pst_settings_get_character (builder, options, "COMMENT_CHAR", '\0'),
+      .keeps_blank_lines = !pst_settings_get_boolean (options, "SKIP_EMPTY_LINES", TRUE),
+      .n_header_lines = pst_settings_get_count (options, "NUM_HEADER_LINES", 0),
+    },
+  };
+  if (format->delimited.escape == format->delimited.quote)
+    format->delimited.escape = '\0';
+  ocient->headers = pst_settings_get_texts (builder, options, "HEADERS");
+  ocient->defaults_for_nulls = pst_settings_get_boolean (options, "COLUMN_DEFAULT_IF_NULL", FALSE);
+  return TRUE;
+}

@@ -1,0 +1,319 @@
+/* SPDX-License-Identifier: MIT */
+/* The statements of an Ocient script. */
+
+#include "language/sql/ocient.h"
+
+#include "language/sql/sql.h"
+
+static const PstKey tuning[] = {
+  { "CORES", PST_KEY_COUNT },      { "PARTITIONS", PST_KEY_COUNT },
+  { "BATCH_SIZE", PST_KEY_COUNT }, { "RECORD_NUMBER_FORMAT", PST_KEY_ANY },
+  { "MODE", PST_KEY_TEXT },        { NULL },
+};
+static const PstKeySet tuning_keys = { "CREATE PIPELINE", tuning };
+
+static gboolean
+parse_column (PstSqlParser *parser)
+{
+  PstOcient *ocient = parser->context;
+  PstBuilder *builder = parser->builder;
+  g_autoptr (GPtrArray) defaults = ocient->defaults = g_ptr_array_new ();
+  PstExpr *expr = pst_sql_parse_expression (parser);
+  const char *name = NULL;
+
+  ocient->defaults = NULL;
+  if (expr
+      && (pst_sql_accept (parser, "AS") || pst_sql_fail (parser, _ ("AS and the column’s name"))))
+    name = pst_sql_parse_name (parser, _ ("the column’s name"));
+  if (!name)
+    return FALSE;
+
+  PstSpan span = pst_sql_span (parser, parser->token - 1);
+
+  pst_build_check_column (builder, expr);
+  if (!pst_plan_add_column (builder->plan, ocient->route, name, span, expr))
+    pst_build_error (
+        builder, span, "duplicate-column",
+        _ ("the table already has a column “%s”; names fold to lower case unless they are quoted"),
+        name);
+  for (guint i = 0; i < defaults->len; i++)
+    pst_ocient_await_default (builder, ocient->route->table, name, defaults->pdata[i]);
+  return TRUE;
+}
+
+/* Also carries on where the comma was forgotten: `$a AS a $b AS b`. */
+static gboolean
+accept_comma (PstSqlParser *parser)
+{
+  gboolean is_missing =
+      pst_sql_token_is (parser->token - 2, "AS") && parser->token->kind != PST_SQL_END
+      && (pst_sql_token_is (parser->token, "$")
+          || (parser->token->kind == PST_SQL_WORD && pst_sql_token_is (parser->token + 1, "(")
+              && !pst_sql_token_is (parser->token, "WHERE")));
+
+  if (is_missing)
+    {
+      guint end = pst_sql_span (parser, parser->token - 1).end;
+      PstSpan gap = { end, end };
+
+      pst_diagnostic_set_fix (
+          pst_build_error (parser->builder, gap, "syntax", _ ("a comma is missing here")), gap,
+          ",");
+    }
+  return is_missing || pst_sql_accept (parser, ",");
+}
+
+static void
+parse_columns (PstSqlParser *parser)
+{
+  do
+    {
+      const PstSqlToken *start = parser->token;
+
+      if (parse_column (parser))
+        continue;
+      parser->token = start;
+      pst_sql_skip_to (parser, ", WHERE INSERT INTO");
+    }
+  while (accept_comma (parser) && !pst_builder_is_exhausted (parser->builder));
+}
+
+/* After INTO. */
+static gboolean
+parse_route (PstSqlParser *parser)
+{
+  PstOcient *ocient = parser->context;
+  PstBuilder *builder = parser->builder;
+  PstSpan first = pst_sql_span (parser, parser->token);
+  const char *const *parts = pst_sql_parse_qualified_name (parser, _ ("a table’s name"));
+  PstSpan span = pst_sql_span_from (parser, first);
+  GPtrArray *exploded = pst_build_list (builder);
+
+  if (!parts || !pst_sql_expect (parser, "SELECT"))
+    return FALSE;
+
+  PstTable *table = pst_plan_ensure_table (builder->plan, parts, span);
+
+  if (!(ocient->route = pst_plan_add_route (builder->plan, ocient->stream, table, span)))
+    {
+      pst_build_error (builder, span, "duplicate-table",
+                       _ ("these records already go to the table “%s”"), table->name);
+      return FALSE;
+    }
+  table->keeps_nulls = !ocient->defaults_for_nulls;
+  builder->exploded = exploded;
+  parse_columns (parser);
+  builder->exploded = NULL;
+  if (pst_sql_accept (parser, "WHERE"))
+    {
+      PstExpr *filter = pst_sql_parse_expression (parser);
+
+      if (!filter)
+        return FALSE;
+      pst_build_check_filter (builder, filter);
+      pst_plan_add_filter (builder->plan, ocient->route, filter);
+    }
+  pst_plan_add_explosion (builder->plan, ocient->route, exploded, TRUE);
+  ocient->route->span = pst_sql_span_from (parser, first);
+  return TRUE;
+}
+
+/* A clause such as `MONITOR SQS …`, which changes nothing in the rows. */
+static gboolean
+skip_vendor_clause (PstSqlParser *parser, const char *keyword, const char *until)
+{
+  const PstSqlToken *token = parser->token;
+
+  while (pst_sql_accept (parser, keyword))
+    {
+      pst_build_warning (parser->builder, pst_sql_span (parser, token), "vendor-only",
+                         _ ("“%s” applies only on the vendor’s system, and has no effect here"),
+                         keyword);
+      if (!pst_sql_parse_name (parser, _ ("a name"))
+          || !pst_ocient_parse_options (parser, token, until))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+parse_stream (PstSqlParser *parser, const char *name, PstSpan name_span, gboolean is_batch)
+{
+  PstOcient *ocient = parser->context;
+  PstPlan *plan = parser->builder->plan;
+  PstSetting *options =
+      pst_ocient_parse_options (parser, parser->token - 1, "BAD_DATA_TARGET SOURCE EXTRACT INTO");
+  PstSourceSpec source;
+
+  pst_settings_check (parser->builder, options, &tuning_keys);
+  if (!options || !skip_vendor_clause (parser, "BAD_DATA_TARGET", "SOURCE")
+      || !pst_sql_expect (parser, "SOURCE") || !pst_ocient_parse_source (parser, &source))
+    return FALSE;
+  if (is_batch && source.kind == PST_SOURCE_KAFKA)
+    pst_build_warning (parser->builder, source.span, "vendor-differs",
+                       _ ("a topic is read continuously, also under BATCH; run with --until-end to "
+                          "stop at its end"));
+  plan->id = plan->streams->len == 0 ? name : plan->id;
+  name = source.kafka.topic ? source.kafka.topic : name;
+  if (pst_plan_find_stream (plan, name))
+    pst_build_error (parser->builder, name_span, "duplicate-stream",
+                     _ ("an earlier pipeline reads “%s”; give that one another INTO"), name);
+  ocient->stream = pst_plan_add_stream (plan, name, name_span);
+  ocient->stream->source = source;
+  return skip_vendor_clause (parser, "MONITOR", "LOOKUP EXTRACT")
+         && skip_vendor_clause (parser, "LOOKUP", "LOOKUP EXTRACT")
+         && pst_sql_expect (parser, "EXTRACT")
+         && pst_ocient_parse_extract (parser, &ocient->stream->format);
+}
+
+/* After PIPELINE. */
+static gboolean
+parse_pipeline (PstSqlParser *parser)
+{
+  gboolean is_batch = pst_sql_token_is_among (parser->token - 2, "BATCH TRANSACTIONAL");
+
+  if (pst_sql_token_is (parser->token - 2, "TRANSACTIONAL"))
+    pst_build_warning (parser->builder, pst_sql_span (parser, parser->token - 2), "vendor-only",
+                       _ ("here rows appear as they are loaded, and not only at the end"));
+  pst_sql_accept (parser, "IF NOT EXISTS");
+
+  const char *name = pst_sql_parse_name (parser, _ ("the pipeline’s name"));
+
+  if (!name || !parse_stream (parser, name, pst_sql_span (parser, parser->token - 1), is_batch))
+    return FALSE;
+  do
+    {
+      pst_sql_accept (parser, "INSERT");
+      if (!pst_sql_expect (parser, "INTO") || !parse_route (parser))
+        return FALSE;
+    }
+  while (pst_sql_token_is_among (parser->token, "INSERT INTO"));
+  return TRUE;
+}
+
+static gboolean
+parse_error_limit (PstSqlParser *parser)
+{
+  gboolean is_unlimited = pst_sql_accept (parser, "-");
+  gint64 limit;
+
+  if (!pst_sql_parse_count (parser, &limit))
+    return FALSE;
+  parser->builder->plan->max_errors =
+      is_unlimited ? NULL : pst_arena_memdup (parser->builder->arena, &limit, sizeof limit);
+  return TRUE;
+}
+
+static gboolean
+parse_start (PstSqlParser *parser)
+{
+  if (!pst_sql_parse_name (parser, _ ("the pipeline’s name")))
+    return FALSE;
+  pst_sql_accept (parser, "ERROR");
+  if (pst_sql_accept (parser, "LIMIT") && !parse_error_limit (parser))
+    return FALSE;
+  pst_sql_accept (parser, "ERROR");
+  pst_sql_accept (parser, "FILE_ERROR FAIL");
+  if (parser->token->kind == PST_SQL_WORD && !pst_sql_token_is (parser->token, "CREATE"))
+    {
+      pst_build_warning (parser->builder, pst_sql_span (parser, parser->token), "vendor-only",
+                         _ ("“%s” applies only on the vendor’s system, and has no effect here"),
+                         parser->token->value.text);
+      pst_sql_skip_to (parser, "CREATE");
+    }
+  return TRUE;
+}
+
+static gboolean
+parse_create (PstSqlParser *parser, gboolean in_schema)
+{
+  pst_sql_accept (parser, "OR REPLACE");
+  if (pst_sql_accept (parser, "TABLE"))
+    return pst_ocient_parse_table (parser);
+  if (pst_sql_accept (parser, "PIPELINE FUNCTION"))
+    return pst_ocient_parse_function (parser);
+  if (pst_sql_token_is_among (parser->token, "SCHEMA DATABASE INDEX"))
+    {
+      pst_sql_skip_to (parser, "CREATE");
+      return TRUE;
+    }
+  if (in_schema)
+    return pst_sql_fail (parser, _ ("TABLE or PIPELINE FUNCTION")) != NULL;
+  if (pst_sql_token_is_among (parser->token, "BATCH CONTINUOUS TRANSACTIONAL"))
+    parser->token++;
+  return pst_sql_expect (parser, "PIPELINE") && parse_pipeline (parser);
+}
+
+static gboolean
+parse_statement (PstSqlParser *parser, gboolean in_schema)
+{
+  if (!in_schema && pst_sql_accept (parser, "PREVIEW PIPELINE"))
+    return parse_pipeline (parser);
+  if (pst_sql_accept (parser, "START PIPELINE"))
+    return parse_start (parser);
+  if (!pst_sql_token_is_among (parser->token, "DROP STOP SHOW EXPORT SELECT GRANT TRUNCATE"))
+    return pst_sql_expect (parser, "CREATE") && parse_create (parser, in_schema);
+  pst_build_warning (parser->builder, pst_sql_span (parser, parser->token), "vendor-only",
+                     _ ("this statement is passed over, and has no effect here"));
+  pst_sql_skip_to (parser, "CREATE");
+  return TRUE;
+}
+
+static void
+parse_script (PstBuilder *builder, const PstSnippet *snippet, gboolean in_schema)
+{
+  PstOcient ocient;
+  PstSqlParser parser = pst_sql_parser_new (builder, snippet, &pst_ocient_dialect, &ocient);
+
+  while (parser.token->kind != PST_SQL_END && !pst_builder_is_exhausted (builder))
+    {
+      ocient = (PstOcient){ 0 };
+      if (pst_sql_accept (&parser, ";"))
+        continue;
+      if (parse_statement (&parser, in_schema)
+          && (parser.token->kind == PST_SQL_END
+              || pst_sql_token_is_among (parser.token, "; CREATE START")
+              || pst_sql_fail (&parser, _ ("a comma, or the end of the statement"))))
+        continue;
+      while (parser.token->kind != PST_SQL_END && !pst_sql_accept (&parser, ";"))
+        parser.token++;
+    }
+}
+
+void
+pst_ocient_compile (PstBuilder *builder)
+{
+  parse_script (builder, builder->file, FALSE);
+  if (builder->plan->streams->len == 0 && !pst_diagnostics_have_errors (builder->diagnostics))
+    pst_build_error (builder, pst_span (0, 0), "no-pipeline",
+                     _ ("the script has no CREATE PIPELINE"));
+}
+
+void
+pst_sql_read_schema (PstBuilder *builder, const PstSnippet *snippet)
+{
+  PstVocabulary own = builder->vocabulary;
+
+  builder->vocabulary = PST_IN_OCIENT;
+  parse_script (builder, snippet, TRUE);
+  builder->vocabulary = own;
+}
+
+gboolean
+pst_sql_recognize (const char *text, gsize length, gboolean *is_druid)
+{
+  g_autoptr (PstArena) arena = pst_arena_new ();
+  const PstSnippet *snippet =
+      pst_snippet_new (pst_arena_strndup (arena, text, length), length, arena);
+  PstSqlToken token = { PST_SQL_COMMENT };
+  gboolean has_line_comment = FALSE;
+
+  while ((token = pst_sql_lex (snippet, token.end, arena)).kind == PST_SQL_COMMENT)
+    has_line_comment |= text[token.start] == '-';
+  *is_druid = pst_sql_token_is_among (&token, "SET INSERT REPLACE WITH SELECT");
+  return has_line_comment
+         || (token.kind == PST_SQL_WORD
+             && !strchr (":{",
+                         snippet->text[token.end + strspn (snippet->text + token.end, " \r\n")]))
+         || (token.kind == PST_SQL_WORD && !strchr (snippet->text, '{'));
+}

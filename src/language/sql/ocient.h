@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "language/sql/parser.h"
+
+/* The context of Ocient's parser. Outside a pipeline, all is NULL. */
+typedef struct
+{
+  PstStream *stream;
+  PstRoute *route;
+  const char *const *headers; /* the names of delimited fields */
+  gboolean defaults_for_nulls;
+  gboolean in_function;
+  GPtrArray *defaults; /* collects the nodes that stand for DEFAULT in a column */
+} PstOcient;
+
+extern const PstSqlDialect pst_ocient_dialect;
+
+/* A name and perhaps a type, which join the scope with a new slot. */
+gboolean pst_ocient_parse_parameter (PstSqlParser *parser);
+
+/* ocient-selector.c */
+/* After the dollar. */
+PstExpr *pst_ocient_parse_selector (PstSqlParser *parser, PstSpan first);
+PstExpr *pst_ocient_parse_steps (PstSqlParser *parser, PstExpr *left);
+
+/* ocient-source.c */
+/* Options up to one of the keywords in `until`. */
+PstSetting *pst_ocient_parse_options (PstSqlParser *parser, const PstSqlToken *owner,
+                                      const char *until);
+/* Each starts after its keyword. */
+gboolean pst_ocient_parse_source (PstSqlParser *parser, PstSourceSpec *source);
+gboolean pst_ocient_parse_extract (PstSqlParser *parser, PstFormatSpec *format);
+
+/* declarations.c */
+/* Each starts after its keywords. */
+gboolean pst_ocient_parse_table (PstSqlParser *parser);
+gboolean pst_ocient_parse_function (PstSqlParser *parser);
+/* Has `node` become the default of that column, once it is known. */
+void pst_ocient_await_default (PstBuilder *builder, const PstTable *table, const char *column,
+                               PstExpr *node);

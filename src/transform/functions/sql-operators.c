@@ -1,0 +1,353 @@
+/* SPDX-License-Identifier: MIT */
+/* Logic and comparison, with SQL's three truth values. */
+
+#include "transform/functions/ordering.h"
+#include "transform/functions/sql.h"
+#include "value/datetime.h"
+#include "value/number.h"
+#include "value/text.h"
+
+PstValue *
+pst_call_new_items (PstCall *call, guint64 length)
+{
+  return pst_call_reserve (call, MIN (length, G_MAXUINT) * sizeof (PstValue))
+             ? pst_arena_array (call->arena, PstValue, length)
+             : NULL;
+}
+
+static gboolean
+is_lenient (const PstCall *call)
+{
+  return (call->expr->flags & PST_EXPR_LENIENT) != 0;
+}
+
+/* Converts `*value` if the other's kind takes precedence. */
+static gboolean
+meet (PstCall *call, PstValue *value, PstValue other)
+{
+  static const PstTypeKind types[] = {
+    [PST_BOOLEAN] = PST_TYPE_BOOLEAN, [PST_INTEGER] = PST_TYPE_DECIMAL,
+    [PST_DOUBLE] = PST_TYPE_DOUBLE,   [PST_DECIMAL] = PST_TYPE_DECIMAL,
+    [PST_BYTES] = PST_TYPE_VARBINARY, [PST_TIMESTAMP] = PST_TYPE_TIMESTAMP,
+    [PST_DATE] = PST_TYPE_TIMESTAMP,  [PST_TIME] = PST_TYPE_TIME,
+    [PST_OBJECT] = PST_TYPE_ANY,
+  };
+  const char *reason;
+
+  if (is_lenient (call) && value->kind == PST_STRING && other.kind == PST_TIMESTAMP)
+    *value = pst_druid_parse_time (*value, pst_call_get_zone (call));
+  else if (is_lenient (call) && (value->kind == PST_STRING || value->kind == PST_BOOLEAN)
+           && pst_value_is_number (other))
+    *value = pst_druid_to_number (*value, call->arena);
+  else if (value->kind == PST_STRING || (value->kind == PST_DATE && other.kind == PST_TIMESTAMP))
+    return pst_type_bind (pst_type_simple (types[other.kind]), *value, call->arena, value, &reason);
+  return TRUE;
+}
+
+gboolean
+pst_sql_compare (PstCall *call, PstValue a, PstValue b, int *order)
+{
+  PstValue left = a;
+  PstValue right = b;
+
+  if (a.kind != b.kind && meet (call, &left, right) && meet (call, &right, left))
+    meet (call, &left, right);
+  *order = pst_value_compare (left, right);
+  if (left.kind == right.kind || (pst_value_is_number (left) && pst_value_is_number (right)))
+    return TRUE;
+
+  g_autofree char *first = pst_value_describe (a);
+  g_autofree char *second = pst_value_describe (b);
+
+  if (!is_lenient (call))
+    pst_call_fail (call, a, _ ("%s cannot be compared with %s"), first, second);
+  return FALSE;
+}
+
+static PstValue
+test (PstCall *call, PstValue a, PstValue b, int outcomes)
+{
+  int order;
+
+  if (a.kind == PST_NULL || b.kind == PST_NULL)
+    return pst_null ();
+  /* A multi-value string is equal to each of its values, and unequal only to all. */
+  if (is_lenient (call) && a.kind == PST_ARRAY && b.kind != PST_ARRAY)
+    {
+      gboolean negated = outcomes == (PST_LESS | PST_GREATER);
+
+      for (guint i = 0; i < a.length; i++)
+        if (test (call, a.items[i], b, negated ? PST_EQUAL : outcomes).boolean)
+          return pst_boolean (!negated);
+      return pst_boolean (negated);
+    }
+  return pst_sql_compare (call, a, b, &order) ? pst_boolean (pst_order_is (order, outcomes))
+                                              : pst_null ();
+}
+
+static PstValue
+run_comparison (PstCall *call)
+{
+  return test (call, call->args[0], call->args[1], call->variant);
+}
+
+/* `decisive` is TRUE for OR, and FALSE for AND. */
+static PstValue
+combine (PstValue a, PstValue b, gboolean decisive)
+{
+  if (a.kind == PST_BOOLEAN && a.boolean == decisive)
+    return a;
+  return a.kind == PST_BOOLEAN || (b.kind == PST_BOOLEAN && b.boolean == decisive) ? b : a;
+}
+
+static PstValue
+evaluate_truth (PstCall *call, guint index)
+{
+  PstValue value = pst_call_evaluate (call, index);
+  const char *reason;
+
+  if (value.kind == PST_BOOLEAN
+      || pst_type_bind (pst_type_simple (PST_TYPE_BOOLEAN), value, call->arena, &value, &reason))
+    return value;
+  return pst_call_fail (call, value, "%s", reason);
+}
+
+static PstValue
+run_logic (PstCall *call)
+{
+  PstValue left = evaluate_truth (call, 0);
+
+  return left.kind == PST_BOOLEAN && left.boolean == call->variant
+             ? left
+             : combine (left, evaluate_truth (call, 1), call->variant);
+}
+
+static PstValue
+run_not (PstCall *call)
+{
+  return pst_boolean (!call->args[0].boolean);
+}
+
+static PstValue
+run_between (PstCall *call)
+{
+  const PstValue *args = call->args;
+
+  return combine (test (call, args[0], args[1], PST_GREATER | PST_EQUAL),
+                  test (call, args[0], args[2], PST_LESS | PST_EQUAL), FALSE);
+}
+
+static PstValue
+run_in (PstCall *call)
+{
+  PstValue found = pst_boolean (FALSE);
+
+  for (guint i = 1; i < call->n_args && !found.boolean; i++)
+    found = combine (found, test (call, call->args[0], call->args[i], PST_EQUAL), TRUE);
+  return found;
+}
+
+static PstValue
+run_is_null (PstCall *call)
+{
+  return pst_boolean (call->args[0].kind == PST_NULL);
+}
+
+static PstValue
+run_is_truth (PstCall *call)
+{
+  return pst_boolean (call->args[0].kind == PST_BOOLEAN && call->args[0].boolean == call->variant);
+}
+
+static PstValue
+run_is_distinct (PstCall *call)
+{
+  if (call->args[0].kind == PST_NULL && call->args[1].kind == PST_NULL)
+    return pst_boolean (FALSE);
+  return pst_boolean (!test (call, call->args[0], call->args[1], PST_EQUAL).boolean);
+}
+
+/* Conditions and results in turn, and then perhaps the result if none holds. */
+static PstValue
+run_case (PstCall *call)
+{
+  guint i = 0;
+
+  for (; i + 1 < call->n_args; i += 2)
+    if (evaluate_truth (call, i).boolean)
+      return pst_call_evaluate (call, i + 1);
+  return i < call->n_args ? pst_call_evaluate (call, i) : pst_null ();
+}
+
+static PstValue
+run_coalesce (PstCall *call)
+{
+  PstValue value = pst_null ();
+
+  for (guint i = 0; i < call->n_args && value.kind == PST_NULL; i++)
+    value = pst_call_evaluate (call, i);
+  return value;
+}
+
+static PstValue
+run_null_if (PstCall *call)
+{
+  return test (call, call->args[0], call->args[1], PST_EQUAL).boolean ? pst_null () : call->args[0];
+}
+
+static PstValue
+run_extreme (PstCall *call)
+{
+  PstValue best = pst_null ();
+  gboolean has_text = FALSE;
+  gboolean has_double = FALSE;
+
+  for (guint i = 0; i < call->n_args && is_lenient (call); i++)
+    {
+      has_text |= call->args[i].kind == PST_STRING;
+      has_double |= call->args[i].kind == PST_DOUBLE;
+    }
+  for (guint i = 0; i < call->n_args; i++)
+    {
+      PstValue value = has_text ? pst_druid_to_text (call->args[i], call->arena) : call->args[i];
+
+      if (best.kind == PST_NULL || test (call, value, best, call->variant).boolean)
+        best = value;
+    }
+  return has_double && pst_value_is_number (best) ? pst_double (pst_number_to_double (best)) : best;
+}
+
+#define COMPARISON(symbol, outcomes)                                                               \
+  symbol, NULL, PST_IN_ANY_SQL, { ANY ("left"), ANY ("right") }, PST_TYPE_BOOLEAN, PST_OPERATOR,   \
+      run_comparison, NULL, outcomes
+#define TEST(symbol, ...) symbol, NULL, PST_IN_ANY_SQL, { __VA_ARGS__ }, PST_TYPE_BOOLEAN
+#define CHOICE PST_TYPE_ANY, PST_LIKE_ARGUMENTS
+
+const PstFunction pst_sql_operators[] = {
+  { COMPARISON ("=", PST_EQUAL), N_ ("Equal; text is converted to the other side’s type"),
+    "'10' = 10", "true" },
+  { COMPARISON ("<>", PST_LESS | PST_GREATER), N_ ("Unequal; also written !="), "'a' <> NULL",
+    "null" },
+  { COMPARISON ("<", PST_LESS), N_ ("Less than"), "'B' < 'a'", "true" },
+  { COMPARISON ("<=", PST_LESS | PST_EQUAL), N_ ("At most"), "2 <= 2.0", "true" },
+  { COMPARISON (">", PST_GREATER), N_ ("Greater than"), "10 > 9", "true" },
+  { COMPARISON (">=", PST_GREATER | PST_EQUAL), N_ ("At least"), "1 >= 2", "false" },
+  { TEST ("AND", ANY ("left"), ANY ("right")), PST_OPERATOR | PST_LAZY, run_logic, NULL, FALSE,
+    N_ ("False if either side is; else NULL if either is"), "NULL AND FALSE", "false" },
+  { TEST ("OR", ANY ("left"), ANY ("right")), PST_OPERATOR | PST_LAZY, run_logic, NULL, TRUE,
+    N_ ("True if either side is; else NULL if either is"), "NULL OR TRUE", "true" },
+  { TEST ("NOT", TRUTH ("condition")), PST_OPERATOR | NULLS, run_not, NULL, 0,
+    N_ ("The opposite; NULL stays NULL"), "NOT 1 > 2", "true" },
+  { TEST ("BETWEEN", ANY ("value"), ANY ("low"), ANY ("high")), PST_OPERATOR, run_between, NULL, 0,
+    N_ ("Within two bounds, both included"), "5 BETWEEN 1 AND 5", "true" },
+  { TEST ("IN", ANY ("value"), ANY ("choice", PST_REPEATED)), PST_OPERATOR, run_in, NULL, 0,
+    N_ ("Equal to one of a list"), "3 NOT IN (1, NULL)", "null" },
+  { TEST ("IS NULL", ANY ("value")), PST_OPERATOR, run_is_null, NULL, 0,
+    N_ ("Whether there is no value"), "'' IS NULL", "false" },
+  { TEST ("IS TRUE", TRUTH ("value", PST_NULLABLE)), PST_OPERATOR, run_is_truth, NULL, TRUE,
+    N_ ("True, and not NULL"), "NULL IS NOT TRUE", "true" },
+  { TEST ("IS FALSE", TRUTH ("value", PST_NULLABLE)), PST_OPERATOR, run_is_truth, NULL, FALSE,
+    N_ ("False, and not NULL"), "(1 = 2) IS FALSE", "true" },
+  { TEST ("IS DISTINCT FROM", ANY ("left"), ANY ("right")), PST_OPERATOR, run_is_distinct, NULL, 0,
+    N_ ("Unequal, with NULL as a value of its own"), "1 IS DISTINCT FROM NULL", "true" },
+  { "CASE",
+    NULL,
+    PST_IN_ANY_SQL,
+    { ANY ("part", PST_REPEATED) },
+    CHOICE | PST_OPERATOR | PST_LAZY,
+    run_case,
+    NULL,
+    0,
+    N_ ("The result of the first WHEN that holds"),
+    "CASE 2 WHEN 1 THEN 'one' ELSE 'many' END",
+    "\"many\"" },
+  { "IF",
+    NULL,
+    PST_IN_OCIENT,
+    { ANY ("condition"), ANY ("then"), ANY ("otherwise", PST_OPTIONAL) },
+    CHOICE | PST_LAZY,
+    run_case,
+    NULL,
+    0,
+    N_ ("One of two values"),
+    "IF(1 > 2, 'yes', 'no')",
+    "\"no\"" },
+  { "COALESCE",
+    NULL,
+    PST_IN_ANY_SQL,
+    { ANY ("value", PST_REPEATED) },
+    CHOICE | PST_LAZY,
+    run_coalesce,
+    NULL,
+    0,
+    N_ ("The first value that is not NULL"),
+    "COALESCE(NULL, '', 'x')",
+    "\"\"" },
+  { "NVL",
+    NULL,
+    PST_IN_DRUID,
+    { ANY ("value"), ANY ("otherwise") },
+    CHOICE | PST_LAZY,
+    run_coalesce,
+    NULL,
+    0,
+    N_ ("The value, or another if it is NULL"),
+    "NVL(NULL, 0)",
+    "0" },
+  { "IF_NULL",
+    "IFNULL",
+    PST_IN_OCIENT,
+    { ANY ("value"), ANY ("otherwise") },
+    CHOICE | PST_LAZY,
+    run_coalesce,
+    NULL,
+    0,
+    N_ ("The value, or another if it is NULL"),
+    "IF_NULL(NULL, 0)",
+    "0" },
+  { "NULLIF",
+    NULL,
+    PST_IN_DRUID,
+    { ANY ("value"), ANY ("unwanted") },
+    CHOICE,
+    run_null_if,
+    NULL,
+    0,
+    N_ ("NULL if the two are equal, else the first"),
+    "NULLIF('n/a', 'n/a')",
+    "null" },
+  { "NULL_IF",
+    "NULLIF",
+    PST_IN_OCIENT,
+    { ANY ("value"), ANY ("unwanted") },
+    CHOICE,
+    run_null_if,
+    NULL,
+    0,
+    N_ ("NULL if the two are equal, else the first"),
+    "NULL_IF('n/a', 'n/a')",
+    "null" },
+  { "GREATEST",
+    NULL,
+    PST_IN_ANY_SQL,
+    { ANY ("value", PST_REPEATED) },
+    CHOICE,
+    run_extreme,
+    NULL,
+    PST_GREATER,
+    N_ ("The greatest value that is not NULL"),
+    "GREATEST(1, NULL, 3)",
+    "3" },
+  { "LEAST",
+    NULL,
+    PST_IN_ANY_SQL,
+    { ANY ("value", PST_REPEATED) },
+    CHOICE,
+    run_extreme,
+    NULL,
+    PST_LESS,
+    N_ ("The least value that is not NULL"),
+    "LEAST('b', 'a')",
+    "\"a\"" },
+  { 0 },
+};

@@ -1,0 +1,232 @@
+/* SPDX-License-Identifier: MIT */
+#include "transform/functions/characters.h"
+#include "transform/functions/regex.h"
+#include "transform/functions/sql.h"
+
+static void
+append_plain (GString *regex, const char *character)
+{
+  if (g_ascii_ispunct (*character))
+    g_string_append_c (regex, '\\');
+  g_string_append_len (regex, character, g_utf8_next_char (character) - character);
+}
+
+/* Each run between two % is matched at its first place and never tried again, so time is linear. */
+static gpointer
+compile_like (const PstValue *args, guint n_args, GError **error)
+{
+  PstValue escape = n_args > 2 ? args[2] : pst_cstring ("");
+  const char *end = args[1].text + args[1].length;
+  g_autoptr (GString) regex = g_string_new ("\\A(?>");
+
+  if (n_args > 2 && pst_text_count_characters (escape) != 1)
+    {
+      g_set_error_literal (error, PST_REGEX_ERROR, PST_REGEX_ERROR_PATTERN,
+                           _ ("ESCAPE takes one character"));
+      return NULL;
+    }
+  for (const char *at = args[1].text; at < end; at = g_utf8_next_char (at))
+    if (escape.length > 0 && (gsize) (end - at) > escape.length
+        && memcmp (at, escape.text, escape.length) == 0)
+      append_plain (regex, at += escape.length);
+    else if (*at == '%' || *at == '_')
+      g_string_append (regex, *at == '%' ? ")(?>.*?" : ".");
+    else
+      append_plain (regex, at);
+  g_string_append (regex, "\\z)");
+  return pst_regex_new (pst_string (regex->str, regex->len), PST_REGEX_DOT_ALL, error);
+}
+
+static gpointer
+compile_search (const PstValue *args, guint n_args, GError **error)
+{
+  return pst_regex_new (args[1], 0, error);
+}
+
+static gpointer
+compile_replace (const PstValue *args, guint n_args, GError **error)
+{
+  g_autoptr (PstRegex) regex = pst_regex_new (args[1], 0, error);
+
+  return regex && pst_regex_set_replacement (regex, args[2], error) ? g_steal_pointer (&regex)
+                                                                    : NULL;
+}
+
+static const PstArgumentCompiler like = { compile_like, (GDestroyNotify) pst_regex_free };
+static const PstArgumentCompiler search = { compile_search, (GDestroyNotify) pst_regex_free };
+static const PstArgumentCompiler replacing = { compile_replace, (GDestroyNotify) pst_regex_free };
+
+static PstValue
+run_matches (PstCall *call)
+{
+  return pst_boolean (pst_regex_next (&(PstRegexScan){ call->compiled, call->args[0] }, call));
+}
+
+static PstValue
+run_extract (PstCall *call)
+{
+  PstRegexScan scan = { call->compiled, call->args[0] };
+  gint64 group = call->n_args > 2 ? call->args[2].integer : 0;
+
+  if (group < 0 || group > pst_regex_count_groups (scan.regex))
+    return pst_call_fail (call, call->args[2], _ ("the pattern has no group %lld"),
+                          (long long) group);
+  return pst_regex_next (&scan, call) ? pst_regex_get_group (&scan, (guint) group) : pst_null ();
+}
+
+static PstValue
+run_count (PstCall *call)
+{
+  PstRegexScan scan = { call->compiled, call->args[0] };
+  gint64 count = 0;
+
+  while (pst_regex_next (&scan, call))
+    count++;
+  return pst_integer (count);
+}
+
+static PstValue
+run_replace (PstCall *call)
+{
+  return pst_regex_replace (call->compiled, call->args[0], call);
+}
+
+/* As Java's split(), which drops the empty pieces at the end. */
+static PstValue
+run_split (PstCall *call)
+{
+  PstValue pieces = pst_regex_split (call->compiled, call->args[0], call);
+
+  while (call->args[0].length > 0 && pieces.length > 0
+         && pieces.items[pieces.length - 1].length == 0)
+    pieces.length--;
+  return pieces;
+}
+
+static PstValue
+run_filter (PstCall *call)
+{
+  PstValue values = call->args[0].kind == PST_ARRAY ? call->args[0] : pst_array (call->args, 1);
+  PstValue *kept = pst_arena_array (call->arena, PstValue, values.length);
+  gsize length = 0;
+
+  for (guint i = 0; i < values.length; i++)
+    if (values.items[i].kind == PST_STRING
+        && pst_regex_next (&(PstRegexScan){ call->compiled, values.items[i] }, call))
+      kept[length++] = values.items[i];
+  return length > 0 ? pst_array (kept, length) : pst_null ();
+}
+
+#define PATTERN TEXT ("pattern", PST_COMPILED)
+
+const PstFunction pst_sql_pattern_functions[] = {
+  { "LIKE",
+    NULL,
+    PST_IN_ANY_SQL,
+    { TEXT ("text"), PATTERN, TEXT ("escape", PST_COMPILED | PST_OPTIONAL) },
+    PST_TYPE_BOOLEAN,
+    NULLS | PST_OPERATOR,
+    run_matches,
+    &like,
+    0,
+    N_ ("Whether the whole text matches, with % for any text and _ for one character"),
+    "'50%' LIKE '_0!%' ESCAPE '!'",
+    "true" },
+  { "REGEXP_LIKE",
+    NULL,
+    PST_IN_ANY_SQL,
+    { TEXT ("text"), PATTERN },
+    PST_TYPE_BOOLEAN,
+    NULLS,
+    run_matches,
+    &search,
+    0,
+    N_ ("Whether a regular expression matches anywhere in the text"),
+    "REGEXP_LIKE('pump-12', '\\d+$')",
+    "true" },
+  { "REGEXP_EXTRACT",
+    NULL,
+    PST_IN_DRUID,
+    { TEXT ("text"), PATTERN, WHOLE ("group", PST_OPTIONAL) },
+    PST_TYPE_VARCHAR,
+    NULLS,
+    run_extract,
+    &search,
+    0,
+    N_ ("The first match, or one of its groups; NULL if there is none"),
+    "REGEXP_EXTRACT('pump-12', '-(\\d+)', 1)",
+    "\"12\"" },
+  { "REGEXP_SUBSTR",
+    NULL,
+    PST_IN_OCIENT,
+    { TEXT ("text"), PATTERN },
+    PST_TYPE_VARCHAR,
+    NULLS,
+    run_extract,
+    &search,
+    0,
+    N_ ("The first match; NULL if there is none"),
+    "REGEXP_SUBSTR('pump-12', '\\d+')",
+    "\"12\"" },
+  { "REGEXP_COUNT",
+    NULL,
+    PST_IN_OCIENT,
+    { TEXT ("text"), PATTERN },
+    PST_TYPE_BIGINT,
+    NULLS,
+    run_count,
+    &search,
+    0,
+    N_ ("The number of matches"),
+    "REGEXP_COUNT('1, 22, 333', '\\d+')",
+    "3" },
+  { "REGEXP_REPLACE",
+    NULL,
+    PST_IN_ANY_SQL,
+    { TEXT ("text"), PATTERN, TEXT ("replacement", PST_COMPILED) },
+    PST_TYPE_VARCHAR,
+    NULLS,
+    run_replace,
+    &replacing,
+    0,
+    N_ ("Replaces every match of a regular expression; $1 is its first group"),
+    "REGEXP_REPLACE('12kg', '(\\d+)kg', '$1 kg')",
+    "\"12 kg\"" },
+  { "STRING_TO_ARRAY",
+    NULL,
+    PST_IN_DRUID,
+    { TEXT ("text"), PATTERN },
+    PST_TYPE_ARRAY,
+    NULLS,
+    run_split,
+    &search,
+    0,
+    N_ ("Splits a text at a regular expression"),
+    "STRING_TO_ARRAY('a|b|', '\\|')",
+    "[\"a\",\"b\"]" },
+  { "STRING_TO_MV",
+    NULL,
+    PST_IN_DRUID,
+    { TEXT ("text"), PATTERN },
+    PST_TYPE_VARCHAR,
+    NULLS,
+    run_split,
+    &search,
+    0,
+    N_ ("Splits a text into a multi-value string"),
+    "STRING_TO_MV('a,b', ',')",
+    "[\"a\",\"b\"]" },
+  { "MV_FILTER_REGEX",
+    NULL,
+    PST_IN_DRUID,
+    { ANY ("values"), PATTERN },
+    PST_TYPE_VARCHAR,
+    NULLS,
+    run_filter,
+    &search,
+    0,
+    N_ ("Keeps the values that match a regular expression"),
+    "MV_FILTER_REGEX(STRING_TO_MV('a1,b', ','), '\\d')",
+    "[\"a1\"]" },
+  { 0 },
+};
