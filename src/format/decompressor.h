@@ -8,11 +8,11 @@
 typedef struct PstDecompressor PstDecompressor;
 
 PstDecompressor *pst_decompressor_new (GInputStream *stream);
-void pst_decompressor_free (PstDecompressor *decompressor);
+void pst_decompressor_free (PstDecompressor *self);
 
 /* As g_input_stream_read(). A stream that is cut short gives all that it holds, then an error. */
-gssize pst_decompressor_read (PstDecompressor *decompressor, char *buffer, gsize size,
+gssize pst_decompressor_read (PstDecompressor *self, char *buffer, gsize size,
                               GCancellable *cancellable, GError **error);
 
 /* Counts the stream's own bytes. */
-guint64 pst_decompressor_get_bytes_read (const PstDecompressor *decompressor);
+guint64 pst_decompressor_get_bytes_read (const PstDecompressor *self);

@@ -124,7 +124,8 @@ skip_container (PstReader *reader)
             return FALSE;
           closers[depth++] = byte == '{' ? '}' : ']';
         }
-      else if (byte == END_OF_FILE || ((byte == '}' || byte == ']') && closers[--depth] != byte))
+      else if (byte == END_OF_FILE
+               || ((byte == '}' || byte == ']') && (depth == 0 || closers[--depth] != byte)))
         return FALSE;
 
       previous = byte;

@@ -49,7 +49,7 @@ share_out (KafkaSource *source, gint64 wanted)
     source->partitions[i].share = 0;
   do
     {
-      gint64 each = MAX (wanted / source->n_partitions, 1);
+      gint64 each = MAX (wanted / MAX (source->n_partitions, 1), 1);
 
       given = 0;
       for (guint i = 0; i < source->n_partitions; i++)

@@ -9,7 +9,7 @@
 typedef struct PstS3Client PstS3Client;
 
 /* Contacts nothing yet. `secrets` must outlast it. */
-PstS3Client *pst_s3_client_new (const PstS3Spec *spec, PstSecrets *secrets,
+PstS3Client *pst_s3_client_new (const PstS3Spec *given, PstSecrets *secrets,
                                 GCancellable *cancellable, GError **error);
 void pst_s3_client_free (PstS3Client *client);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstS3Client, pst_s3_client_free)

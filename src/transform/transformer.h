@@ -26,22 +26,22 @@ typedef struct
 typedef struct PstTransformer PstTransformer;
 
 PstTransformer *pst_transformer_new (PstPlan *plan, PstValue now);
-void pst_transformer_free (PstTransformer *transformer);
+void pst_transformer_free (PstTransformer *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstTransformer, pst_transformer_free)
 
 /* For the time, the notices and an observer. */
-PstEvaluator *pst_transformer_get_evaluator (PstTransformer *transformer);
+PstEvaluator *pst_transformer_get_evaluator (PstTransformer *self);
 
 /* Decodes the record and returns its fates, one for each route of `stream`. They lie in `arena`,
  * and borrow from the record's bytes and from the plan. */
-const PstFate *pst_transformer_run (PstTransformer *transformer, const PstStream *stream,
+const PstFate *pst_transformer_run (PstTransformer *self, const PstStream *stream,
                                     const PstRecord *record, PstArena *arena);
 /* The fate of a group, given its keys and then its aggregates. Where a route has a grouping, the
  * cells of a record's fate are the grouping's inputs. */
-PstFate pst_transformer_run_group (PstTransformer *transformer, const PstRoute *route,
+PstFate pst_transformer_run_group (PstTransformer *self, const PstRoute *route,
                                    const PstValue *values, PstArena *arena);
 /* As pst_transformer_run(), for a record that has already been decoded, with success, into `value`.
  */
-const PstFate *pst_transformer_run_decoded (PstTransformer *transformer, const PstStream *stream,
+const PstFate *pst_transformer_run_decoded (PstTransformer *self, const PstStream *stream,
                                             const PstRecord *record, PstValue value,
                                             PstArena *arena);

@@ -145,7 +145,7 @@ exact_round (Exact *exact, int exponent, PstRounding rounding)
   if (n_cut <= 0)
     return;
   for (int i = 0; i < MIN (n_cut, exact->length); i++)
-    inexact |= exact->digits[i] != 0;
+    inexact |= digit_at (exact, i) != 0;
 
   gboolean away = (rounding == PST_ROUND_HALF_AWAY && digit_at (exact, n_cut - 1) >= 5)
                   || (rounding == PST_ROUND_FLOOR && inexact && exact->negative)

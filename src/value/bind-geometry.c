@@ -34,7 +34,7 @@ skip_token (Wkt *wkt, const char *token)
   gsize length = strlen (token);
 
   skip_space (wkt);
-  if ((gsize) (wkt->end - wkt->next) < length
+  if (!wkt->next || (gsize) (wkt->end - wkt->next) < length
       || g_ascii_strncasecmp (wkt->next, token, length) != 0)
     return FALSE;
   wkt->next += length;

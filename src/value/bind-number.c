@@ -81,7 +81,8 @@ digits_to_decimal (const Digits *digits, guint scale, PstArena *arena)
 {
   gsize point = (digits->negative ? 1 : 0) + (gsize) MAX (digits->n_whole, 1);
   gsize length = point + (scale > 0 ? 1 + scale : 0);
-  char *text = memset (pst_arena_alloc (arena, length + 1), '0', length);
+  const char zero = '0';
+  char *text = memset (pst_arena_alloc (arena, length + 1), zero, length);
   char *out = text + point - digits->n_whole + (digits->n_whole < 0);
 
   text[point] = '.';

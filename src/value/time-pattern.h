@@ -23,9 +23,9 @@ typedef enum
 /* The syntax of Java's DateTimeFormatter, in US English. */
 PstTimePattern *pst_time_pattern_new_java (const char *text, gsize length, GError **error);
 /* Joda-Time's, which reads more leniently, and supplies what the text leaves out. */
-PstTimePattern *pst_time_pattern_new_joda (const char *text, gsize length, GError **error);
+PstTimePattern *pst_time_pattern_new_joda (const char *given, gsize length, GError **error);
 /* Ocient's own, such as `YYYY-MM-DD HH24:MI`. Only for reading. */
-PstTimePattern *pst_time_pattern_new_ocient (const char *text, gsize length, GError **error);
+PstTimePattern *pst_time_pattern_new_ocient (const char *given, gsize length, GError **error);
 void pst_time_pattern_free (PstTimePattern *pattern);
 
 /* Below, `kind` is PST_TIMESTAMP, PST_DATE or PST_TIME. */

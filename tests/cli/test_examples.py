@@ -54,3 +54,10 @@ def test_remote_examples_work_on_their_records(penstock, name, n_rows):
     result = preview(penstock, name, "--records", EXAMPLES / name / "records.jsonl")
     assert [len(table["rows"]) for table in result["tables"]] == n_rows
     assert result["failures"] == []
+
+
+@pytest.mark.parametrize(("name", "n_rows"), [("ocient", [19, 11]), ("druid", [4])])
+def test_sql_examples(penstock, name, n_rows):
+    result = json.loads(penstock("preview", EXAMPLES / name / "pipeline.sql", "--json").stdout)
+    assert [len(table["rows"]) for table in result["tables"]] == n_rows
+    assert result["diagnostics"] == []

@@ -137,9 +137,10 @@ def open_window(
 ) -> Iterator[Window]:
     """Fails afterwards if GTK has complained."""
     folders = {f"XDG_{kind}_HOME": str(home / kind.lower()) for kind in ("CONFIG", "DATA", "STATE")}
-    with daemon(
-        [penstock.designer, *arguments], home / "designer.log", {**folders, **(env or {})}
-    ) as program:
+    # GTK and its modules keep memory until exit, so the leak check is left to the engine's tests.
+    sanitizer = {"ASAN_OPTIONS": "abort_on_error=1:detect_leaks=0"}
+    variables = {**folders, **sanitizer, **(env or {})}
+    with daemon([penstock.designer, *arguments], home / "designer.log", variables) as program:
         yield Window(program, display)
     check_no_fault(program.output())
     assert not _COMPLAINT.search(program.output()), program.output()

@@ -11,7 +11,8 @@ import pytest
 ROWS = [
     {"i": i, "j": j, "s": s}
     for i, j, s in [
-        (3, -2, "ab"), (0, None, "a_b"), (None, None, None), (-7, 5, ""), (2, 2, " É%"), (1, 0, None),
+        (3, -2, "ab"), (0, None, "a_b"), (None, None, None), (-7, 5, ""),
+        (2, 2, " É%"), (1, 0, None),
     ]
 ]  # fmt: skip
 # Each form's holes are filled with an integer (I), a text (S) or a boolean (B).
@@ -23,7 +24,8 @@ FORMS = {
     ],
     "S": [
         "(S || S)", "UPPER(S)", "LOWER(S)", "TRIM(S)", "REVERSE(S)", "REPLACE(S, 'a', S)",
-        "LEFT(S, 2)", "RIGHT(S, 1)", "COALESCE(SUBSTRING(S, 2, 2), '')", "CAST(I AS VARCHAR)", "COALESCE(S, S)",
+        "LEFT(S, 2)", "RIGHT(S, 1)", "COALESCE(SUBSTRING(S, 2, 2), '')",
+        "CAST(I AS VARCHAR)", "COALESCE(S, S)",
         "CASE WHEN B THEN S ELSE S END",
     ],
     "B": [

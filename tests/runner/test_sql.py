@@ -8,10 +8,21 @@ import pytest
 from rigs.kafka import Record
 from runner.loading import Target, to_lines
 
-ORDER_COLUMNS = ["id", "user_id", "product_id", "subtotal", "tax", "total", "discount", "created_at", "quantity"]
+ORDER_COLUMNS = [
+    "id",
+    "user_id",
+    "product_id",
+    "subtotal",
+    "tax",
+    "total",
+    "discount",
+    "created_at",
+    "quantity",
+]
 ORDERS = (
     ",".join(ORDER_COLUMNS)
-    + "\n1,1,14,37.65,2.07,39.72,,2019-02-11T21:40:27.892Z,2\n2,1,123,110.93,6.1,117.03,,2018-05-15,3\n"
+    + "\n1,1,14,37.65,2.07,39.72,,2019-02-11T21:40:27.892Z,2\n"
+    + "2,1,123,110.93,6.1,117.03,,2018-05-15,3\n"
 )
 
 
@@ -61,7 +72,16 @@ def test_csv_from_s3_with_metadata(
 def test_kafka_metadata(penstock, kafka, tmp_path, database):
     topic = kafka.create_topic(partitions=2)
     kafka.produce(topic, [Record('{"a": [1, 2]}', b"\xff", 1, 1500), Record("{ }", None, 1, 2000)])
-    keys = ["topic", "partition", "offset", "key", "record_timestamp", "record", "row_id", "source_record_id"]
+    keys = [
+        "topic",
+        "partition",
+        "offset",
+        "key",
+        "record_timestamp",
+        "record",
+        "row_id",
+        "source_record_id",
+    ]
     columns = ", ".join(f"METADATA('{key}') AS \"{key}\"" for key in keys)
     pipeline = write(
         tmp_path,
@@ -84,7 +104,8 @@ def test_kafka_metadata(penstock, kafka, tmp_path, database):
 
 def druid(source, head="INSERT INTO t", columns="*", tail=""):
     return (
-        f"{head} SELECT {columns} FROM TABLE(EXTERN('{json.dumps(source)}', '{{\"type\": \"json\"}}'))"
+        f"{head} SELECT {columns}"
+        f" FROM TABLE(EXTERN('{json.dumps(source)}', '{{\"type\": \"json\"}}'))"
         f" EXTEND (__time BIGINT, n BIGINT) {tail} PARTITIONED BY DAY"
     )
 
@@ -110,7 +131,10 @@ def test_replace_all(penstock, tmp_path, target):
 
 def test_replace_a_range(penstock, tmp_path, database):
     penstock("run", write(tmp_path, druid(inline((0, 1), (1, 2), (2, 3)))), database.option)
-    head = "REPLACE INTO t OVERWRITE WHERE __time >= TIMESTAMP '1970-01-02' AND __time < TIMESTAMP '1970-01-03'"
+    head = (
+        "REPLACE INTO t OVERWRITE WHERE __time >= TIMESTAMP '1970-01-02'"
+        " AND __time < TIMESTAMP '1970-01-03'"
+    )
     penstock("run", write(tmp_path, druid(inline((1, 20)), head)), database.option)
     assert sorted(database.column("t", "n")) == [1, 3, 20]
 

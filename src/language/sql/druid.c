@@ -232,7 +232,7 @@ parse_ingestion (PstSqlParser *parser)
       replaces || pst_sql_expect (parser, "INSERT INTO") ? parse_target (parser) : NULL;
   PstReplacement *replacement = pst_arena_new0 (parser->builder->arena, PstReplacement, 1);
   const PstExpr *condition = NULL;
-  const char *grain;
+  const char *grain = NULL;
 
   if (!table
       || (replaces && !pst_sql_accept (parser, "OVERWRITE ALL")

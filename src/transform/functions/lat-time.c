@@ -270,7 +270,7 @@ const PstFunction pst_lat_time_functions[] = {
       .name = "format_timestamp",
       .aliases = "format_date format_time",
       .vocabularies = PST_IN_LAT,
-      .parameters = { { "time", TAKES_MOMENT | TAKES_CLOCK },
+      .parameters = { { "time", TAKES_MOMENT | PST_TAKES (PST_TIME) },
                       { "pattern", PST_TAKES_STRING, PST_COMPILED },
                       { "zone", PST_TAKES_STRING, PST_COMPILED | PST_OPTIONAL } },
       .returns = PST_TYPE_VARCHAR,
