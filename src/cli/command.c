@@ -115,6 +115,10 @@ pst_command_invoke (const PstCommand *command, char **args)
     return refuse_options (command, args, error);
   if (wants_help)
     return print_help (command, context);
+  if (!command->operand && operands)
+    return pst_command_refuse (command, _ ("“%s” is no option"), operands[0]);
+  if (!command->operand)
+    return command->run (NULL);
   if (!operands || !operands[0])
     return pst_command_refuse (command, _ ("%s is missing"), command->operand);
   if (operands[1])

@@ -25,6 +25,7 @@ typedef struct
 
 extern const PstCommand pst_command_check;
 extern const PstCommand pst_command_eval;
+extern const PstCommand pst_command_init;
 extern const PstCommand pst_command_preview;
 extern const PstCommand pst_command_run;
 extern const PstCommand pst_command_sample;

@@ -3,6 +3,7 @@ cli_sources = files(
   'command.c',
   'compiling.c',
   'eval.c',
+  'init.c',
   'interrupt.c',
   'main.c',
   'output.c',

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "language/builder.h"
 
+#include "language/pattern-advice.h"
 #include "plan/spelling.h"
 #include "transform/plugins.h"
 
@@ -185,7 +186,10 @@ pst_build_call (PstBuilder *builder, const PstFunction *function, PstSpan span,
       call->size = (guint) MIN ((guint64) call->size + function->body->size, G_MAXUINT);
     }
   if (function->compiler)
-    compile_constants (builder, call, values);
+    {
+      pst_advise_on_time_pattern (builder, call);
+      compile_constants (builder, call, values);
+    }
   return call;
 }
 

@@ -12,6 +12,7 @@ engine_sources += files(
   'lat/source.c',
   'lat/transform.c',
   'notices.c',
+  'pattern-advice.c',
   'pipeline-file.c',
   'settings.c',
   'snippet.c',
@@ -32,4 +33,5 @@ engine_sources += files(
   'sql/operand.c',
   'sql/parser.c',
   'sql/types.c',
+  'writing.c',
 )

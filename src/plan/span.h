@@ -23,6 +23,12 @@ pst_span_join (PstSpan first, PstSpan last)
   return (PstSpan){ first.start, last.end };
 }
 
+static inline gboolean
+pst_span_contains (PstSpan span, guint offset)
+{
+  return span.start <= offset && offset < span.end;
+}
+
 /* Both count from 1, and a column is a character. */
 typedef struct
 {

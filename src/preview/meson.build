@@ -1,9 +1,15 @@
 engine_sources += files(
   'decoded.c',
   'display.c',
+  'field-writing.c',
+  'fields.c',
+  'hints.c',
   'preview-record.c',
   'preview.c',
   'record-text.c',
   'report-json.c',
   'report-text.c',
+  'starter-text.c',
+  'starter.c',
+  'trace.c',
 )

@@ -5,6 +5,7 @@
 
 #include "language/language.h"
 #include "preview/decoded.h"
+#include "preview/hints.h"
 #include "transform/rollup.h"
 #include "value/datetime.h"
 
@@ -137,10 +138,10 @@ finish_rollup (PstPreview *self, const PstRoute *route, PstTransformer *transfor
 }
 
 static void
-transform_records (PstPreview *self, GCancellable *cancellable)
+transform_records (PstPreview *self, PstTransformer *transformer, PstHinter *hinter,
+                   GCancellable *cancellable)
 {
   const PstRoute *summarizing = pst_plan_find_summarizing_route (self->plan);
-  g_autoptr (PstTransformer) transformer = pst_transformer_new (self->plan, self->now);
   g_autoptr (GArray) notices = g_array_new (FALSE, FALSE, sizeof (PstNotice));
   guint n_records = pst_preview_get_n_records (self);
 
@@ -157,6 +158,7 @@ transform_records (PstPreview *self, GCancellable *cancellable)
           break;
         }
       transform_record (self, transformer, i);
+      pst_hinter_end_record (hinter);
     }
 
   if (summarizing)
@@ -300,14 +302,20 @@ compute (PstPreview *self, GCancellable *cancellable)
   if (!self->plan)
     return;
 
+  g_autoptr (PstTransformer) transformer = pst_transformer_new (self->plan, self->now);
+  g_autoptr (PstHinter) hinter =
+      pst_hinter_new (self->plan, pst_transformer_get_evaluator (transformer));
+
   self->n_tables = self->plan->tables->len;
   self->tables = pst_arena_new0 (self->arena, PstPreviewTable, self->n_tables);
-  transform_records (self, cancellable);
+  transform_records (self, transformer, hinter, cancellable);
   if (g_cancellable_is_cancelled (cancellable))
     return;
   fill_tables (self);
   warn_of_unread_streams (self);
-  pst_diagnostics_sort (self->diagnostics);
+  pst_hinter_report (hinter, self, self->diagnostics);
+  pst_sources_check_secrets (self->plan, self->diagnostics);
+  pst_diagnostics_tidy (self->diagnostics);
 }
 
 PstPreview *
@@ -407,6 +415,12 @@ pst_preview_get_record (const PstPreview *preview, guint index)
   g_return_val_if_fail (index < pst_preview_get_n_records (preview), NULL);
 
   return &preview->records[index];
+}
+
+PstValue
+pst_preview_get_value (const PstPreview *preview, const PstStream *stream, guint record)
+{
+  return pst_decoded_get (preview->decoded, stream, record)->value;
 }
 
 guint

@@ -103,6 +103,9 @@ pst_preview_table_get_cell (const PstPreviewTable *table, guint row, guint colum
 guint pst_preview_get_n_records (const PstPreview *preview);
 const PstPreviewRecord *pst_preview_get_record (const PstPreview *preview, guint index);
 
+/* The record as `stream`, which must take it, reads it. */
+PstValue pst_preview_get_value (const PstPreview *preview, const PstStream *stream, guint record);
+
 /* The record's outcome in that table (the first, if several streams lead there), or NULL. */
 const PstOutcome *pst_preview_record_find_outcome (const PstPreviewRecord *record,
                                                    const PstTable *table);

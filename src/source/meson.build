@@ -1,6 +1,7 @@
 engine_sources += files(
   'aws-signature.c',
   'batch.c',
+  'browse.c',
   'deadline.c',
   'file-choice.c',
   'file-source.c',
@@ -23,6 +24,7 @@ engine_sources += files(
   'sampler.c',
   'secrets.c',
   'source.c',
+  'written-secrets.c',
   'xml-answer.c',
 )
 

@@ -285,3 +285,9 @@ pst_ocient_parse_extract (PstSqlParser *parser, PstFormatSpec *format)
   ocient->defaults_for_nulls = pst_settings_get_boolean (options, "COLUMN_DEFAULT_IF_NULL", FALSE);
   return TRUE;
 }
+
+const PstKeySet *const *
+pst_ocient_get_key_sets (void)
+{
+  return relatives;
+}

@@ -39,3 +39,4 @@ gboolean pst_ocient_parse_function (PstSqlParser *parser);
 /* Has `node` become the default of that column, once it is known. */
 void pst_ocient_await_default (PstBuilder *builder, const PstTable *table, const char *column,
                                PstExpr *node);
+const PstKeySet *const *pst_ocient_get_key_sets (void);

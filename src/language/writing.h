@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "language/language.h"
+
+/* The pieces of a pipeline's text, spelled so that any name or text stays what it is. */
+
+PstDialect pst_plan_get_dialect (const PstPlan *plan);
+
+/* A key of a record, or in SQL any name; quoted where it must be. */
+char *pst_write_name (PstDialect dialect, const char *name);
+char *pst_write_sql_string (const char *text);
+char *pst_write_json_string (const char *text);
+
+/* An expression as the file must hold it, and the reverse: in a pipeline.json it is inside a
+ * string. The second is NULL if the escapes are wrong. */
+char *pst_escape_expression (PstDialect dialect, const char *expression);
+char *pst_unescape_expression (PstDialect dialect, const char *text, gsize length);
+/* All of a column's or a filter's text, with the brackets that its span may leave out. */
+PstSpan pst_find_whole_expression (const PstPlan *plan, const PstExpr *expr);
+
+/* The dialect's keys, options and keywords. Free the array, not the words. */
+const char **pst_dialect_list_words (PstDialect dialect);

@@ -1,0 +1,293 @@
+/* SPDX-License-Identifier: MIT */
+#include "preview/hints.h"
+
+#include <glib/gi18n.h>
+
+#include "language/writing.h"
+#include "plan/spelling.h"
+#include "preview/fields.h"
+#include "value/number.h"
+#include "value/text.h"
+
+/* After this many records, only the fields that are yet to be found keep it watching. */
+#define RECORDS_TO_WATCH 200
+
+typedef struct
+{
+  guint kinds; /* PST_TAKES bits of its values */
+  gboolean found;
+} Sightings;
+
+struct PstHinter
+{
+  const PstPlan *plan;
+  PstEvaluator *evaluator;
+  GHashTable *sightings; /* by PstExpr */
+  guint n_records;
+  guint n_unfound;
+
+  PstPreview *preview;
+  PstDiagnostics *diagnostics;
+  GPtrArray *keys;       /* of the sample, once they are needed */
+  GHashTable *explained; /* the nodes that have drawn a hint */
+};
+
+static void
+observe (const PstExpr *expr, PstValue value, const PstMember *member, gpointer data)
+{
+  PstHinter *self = data;
+  gboolean is_field = expr->kind == PST_EXPR_FIELD;
+  Sightings *sightings;
+
+  if (self->n_records >= RECORDS_TO_WATCH && !(is_field && member))
+    return;
+  sightings = g_hash_table_lookup (self->sightings, expr);
+  if (!sightings)
+    {
+      g_hash_table_insert (self->sightings, (gpointer) expr, sightings = g_new0 (Sightings, 1));
+      self->n_unfound += is_field;
+    }
+  sightings->kinds |= PST_TAKES (value.kind);
+  if (is_field && !sightings->found && (member || value.kind != PST_NULL))
+    {
+      sightings->found = TRUE;
+      self->n_unfound--;
+    }
+}
+
+PstHinter *
+pst_hinter_new (const PstPlan *plan, PstEvaluator *evaluator)
+{
+  PstHinter *self = g_new (PstHinter, 1);
+
+  *self = (PstHinter){ plan, evaluator, g_hash_table_new_full (NULL, NULL, NULL, g_free),
+                       .explained = g_hash_table_new (NULL, NULL) };
+  pst_evaluator_set_observer (evaluator, observe, self);
+  return self;
+}
+
+void
+pst_hinter_free (PstHinter *self)
+{
+  g_hash_table_unref (self->sightings);
+  g_hash_table_unref (self->explained);
+  g_clear_pointer (&self->keys, g_ptr_array_unref);
+  g_free (self);
+}
+
+void
+pst_hinter_end_record (PstHinter *self)
+{
+  if (++self->n_records >= RECORDS_TO_WATCH && self->n_unfound == 0)
+    pst_evaluator_set_observer (self->evaluator, NULL, NULL);
+}
+
+static gboolean
+is_explained (const PstExpr *expr, gpointer self)
+{
+  return g_hash_table_contains (((PstHinter *) self)->explained, expr);
+}
+
+static const char *const *
+list_keys (PstHinter *self)
+{
+  if (!self->keys)
+    {
+      g_autoptr (PstFields) fields = pst_fields_new_unread (self->preview);
+
+      self->keys = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+      for (guint i = 0; i < fields->all->len; i++)
+        g_ptr_array_add (self->keys, g_strdup (((PstField *) fields->all->pdata[i])->name));
+    }
+  return (const char *const *) self->keys->pdata;
+}
+
+static void
+hint_missing_field (PstHinter *self, const PstExpr *field)
+{
+  PstDialect dialect = pst_plan_get_dialect (self->plan);
+  g_autofree char *name = pst_value_to_text (field->value);
+  const char *const *keys = list_keys (self);
+  gboolean is_elsewhere = g_strv_contains (keys, name);
+  const char *nearest = is_elsewhere ? NULL : pst_nearest_name (name, keys);
+  PstSpan span = field->span;
+
+  g_hash_table_add (self->explained, (gpointer) field);
+  if (!nearest)
+    {
+      pst_diagnose_warning (self->diagnostics, span, "missing-field",
+                            is_elsewhere ? _ ("no record of the sample has “%s” at this place")
+                                         : _ ("no record of the sample has “%s”"),
+                            name);
+      return;
+    }
+
+  PstDiagnostic *hint = pst_diagnose_warning (
+      self->diagnostics, span, "missing-field",
+      _ ("no record of the sample has “%s”; did you mean “%s”?"), name, nearest);
+  g_autofree char *written = pst_write_name (dialect, nearest);
+  g_autofree char *fix = pst_escape_expression (dialect, written);
+
+  span.start += self->plan->text[span.start] == '$';
+  /* Druid's name is declared in one place and used in others, so one edit cannot mend it. */
+  if (dialect != PST_DIALECT_DRUID)
+    pst_diagnostic_set_fix (hint, span, fix);
+}
+
+static gboolean
+gave_only (PstHinter *self, const PstExpr *expr, guint kinds)
+{
+  const Sightings *sightings = g_hash_table_lookup (self->sightings, expr);
+
+  return sightings && (sightings->kinds & kinds)
+         && !(sightings->kinds & ~(kinds | PST_TAKES (PST_NULL)));
+}
+
+/* SQL converts one side; JMESPath finds a number and a text unequal. */
+static void
+hint_quoted_number (PstHinter *self, const PstExpr *literal, const PstExpr *other)
+{
+  g_autoptr (PstArena) arena = pst_arena_new ();
+  PstValue value = literal->value, number;
+  g_autofree char *text = pst_value_to_text (value);
+  gboolean is_quoted =
+      value.kind == PST_STRING && pst_number_parse (value.text, value.length, arena, &number);
+
+  if (literal->kind != PST_EXPR_LITERAL
+      || !(is_quoted ? gave_only (self, other, PST_TAKES_NUMBER)
+                     : pst_value_is_number (value) && gave_only (self, other, PST_TAKES_STRING)))
+    return;
+
+  g_autofree char *fix = g_strdup_printf (is_quoted ? "`%s`" : "'%s'", text);
+
+  g_hash_table_add (self->explained, (gpointer) literal);
+  pst_diagnostic_set_fix (
+      pst_diagnose_warning (self->diagnostics, literal->span, "quoted-number",
+                            is_quoted
+                                ? _ ("this is text, but the other side is a number; write %s")
+                                : _ ("this is a number, but the other side is text; write %s"),
+                            fix),
+      literal->span, fix);
+}
+
+static gboolean
+hint_at_node (const PstExpr *expr, gpointer data)
+{
+  PstHinter *self = data;
+  const Sightings *sightings = g_hash_table_lookup (self->sightings, expr);
+
+  if (is_explained (expr, self))
+    return FALSE;
+  if (expr->kind == PST_EXPR_FIELD && sightings && !sightings->found)
+    hint_missing_field (self, expr);
+  if (expr->kind == PST_EXPR_CALL && expr->n_operands == 2
+      && strchr ("=!<>", expr->function->name[0])
+      && pst_plan_get_dialect (self->plan) == PST_DIALECT_LAT)
+    for (guint side = 0; side < 2; side++)
+      hint_quoted_number (self, expr->operands[side], expr->operands[1 - side]);
+
+  /* What follows a missing field is missing too. */
+  for (guint i = 0; i < expr->n_operands; i++)
+    if (!(i > 0 && expr->kind == PST_EXPR_CHAIN
+          && pst_expr_find (expr->operands[0], is_explained, self)))
+      hint_at_node (expr->operands[i], self);
+  return FALSE;
+}
+
+static void
+hint_closed_filter (PstHinter *self, const PstRoute *route)
+{
+  const PstExpr *last = NULL;
+
+  for (guint i = 0; i < pst_preview_get_n_records (self->preview); i++)
+    {
+      const PstOutcome *outcome =
+          pst_preview_record_find_outcome (pst_preview_get_record (self->preview, i), route->table);
+
+      if (outcome && outcome->fate.filter && (!last || last == route->stream->filter))
+        last = outcome->fate.filter;
+    }
+  if (last && !pst_expr_find (last, is_explained, self))
+    {
+      g_hash_table_add (self->explained, (gpointer) last);
+      pst_diagnose_warning (self->diagnostics, last->span, "passes-nothing",
+                            _ ("no record of the sample gets past this"));
+    }
+}
+
+static const char *
+name_kind (PstValue value)
+{
+  return pst_value_is_number (value) ? "number" : pst_kind_name (value.kind);
+}
+
+static void
+hint_mixed_types (PstHinter *self, const PstPreviewTable *table, guint column, const PstExpr *expr)
+{
+  PstValue first = pst_null ();
+
+  for (guint row = 0; row < table->n_rows; row++)
+    {
+      PstValue cell = pst_preview_table_get_cell (table, row, column);
+
+      if (first.kind == PST_NULL)
+        first = cell;
+      if (cell.kind == PST_NULL || cell.kind == first.kind
+          || g_str_equal (name_kind (cell), name_kind (first)))
+        continue;
+
+      g_autofree char *one = pst_value_describe (first), *another = pst_value_describe (cell);
+      PstDiagnostic *hint = pst_diagnose_warning (
+          self->diagnostics, expr->span, "mixed-types",
+          _ ("this column has values of different types, such as %s and %s"), one, another);
+      PstSpan span = pst_find_whole_expression (self->plan, expr);
+      g_autofree char *fix = g_strdup_printf (
+          pst_plan_get_dialect (self->plan) == PST_DIALECT_LAT ? "to_string(%.*s)"
+                                                               : "CAST(%.*s AS VARCHAR)",
+          (int) (span.end - span.start), self->plan->text + span.start);
+
+      /* JMESPath's to_string() would turn a null into text. */
+      if (pst_plan_get_dialect (self->plan) != PST_DIALECT_LAT
+          || table->columns[column].n_nulls == 0)
+        pst_diagnostic_set_fix (hint, span, fix);
+      return;
+    }
+}
+
+static void
+hint_at_route (PstHinter *self, const PstRoute *route)
+{
+  const PstPreviewTable *table = pst_preview_get_table (self->preview, route->table->index);
+
+  if (table->n_loaded == 0 && table->n_failed == 0)
+    hint_closed_filter (self, route);
+  for (guint i = 0; i < route->columns->len && table->n_rows > 0; i++)
+    {
+      const PstExpr *expr = route->columns->pdata[i];
+      const PstPreviewColumn *column = &table->columns[i];
+
+      if (!expr || expr->kind == PST_EXPR_LITERAL || column->unavailable
+          || pst_expr_find (expr, is_explained, self))
+        continue;
+      if (column->n_nulls == table->n_rows)
+        pst_diagnose_warning (self->diagnostics, expr->span, "always-null",
+                              _ ("this column is NULL in every row of the sample"));
+      else if (!column->declared && column->type->kind == PST_TYPE_JSON)
+        hint_mixed_types (self, table, i, expr);
+    }
+}
+
+void
+pst_hinter_report (PstHinter *self, PstPreview *preview, PstDiagnostics *diagnostics)
+{
+  self->preview = preview;
+  self->diagnostics = diagnostics;
+  for (guint i = 0; i < self->plan->streams->len; i++)
+    {
+      const PstStream *stream = self->plan->streams->pdata[i];
+
+      pst_stream_foreach_expr (stream, hint_at_node, self);
+      for (guint j = 0; j < stream->routes->len; j++)
+        hint_at_route (self, stream->routes->pdata[j]);
+    }
+}

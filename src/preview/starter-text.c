@@ -1,0 +1,195 @@
+/* SPDX-License-Identifier: MIT */
+/* A starter pipeline's text, in each dialect. */
+
+#include "preview/starter-private.h"
+
+#define JSON(text) pst_draft_keep (draft, pst_write_json_string (text))
+#define SQL(text) pst_draft_keep (draft, pst_write_sql_string (text))
+#define NAME(text) pst_draft_keep (draft, pst_write_name (draft->dialect, text))
+#define PRINT(...) pst_arena_printf (draft->arena, __VA_ARGS__)
+
+static const PstDraftTable *
+get_table (const PstDraft *draft, guint index)
+{
+  return &g_array_index (draft->tables, PstDraftTable, index);
+}
+
+static const char *
+list_headers (const PstDraft *draft)
+{
+  GString *list = g_string_new (NULL);
+
+  for (guint i = 0; i < draft->fields->root->children->len; i++)
+    {
+      const char *name = ((const PstField *) draft->fields->root->children->pdata[i])->name;
+
+      g_string_append_printf (list, "%s%s", i > 0 ? ", " : "",
+                              draft->dialect == PST_DIALECT_LAT ? JSON (name) : SQL (name));
+    }
+  return pst_draft_keep (draft, g_string_free (list, FALSE));
+}
+
+static gboolean
+uses_tabs (const PstDraft *draft)
+{
+  return draft->stream->format.delimited.delimiters[0][0] == '\t';
+}
+
+static void
+append_columns (GString *out, const PstDraft *draft, const PstDraftTable *table, const char *indent)
+{
+  for (guint i = 0; i < table->columns->len; i++)
+    {
+      const PstDraftColumn *column = &g_array_index (table->columns, PstDraftColumn, i);
+
+      g_string_append_printf (out, "%s%s%s", i > 0 ? ",\n" : "", indent,
+                              draft->dialect == PST_DIALECT_LAT
+                                  ? PRINT ("%s: %s", JSON (column->name), JSON (column->expression))
+                                  : PRINT ("%s AS %s", column->expression, NAME (column->name)));
+    }
+}
+
+static const char *
+write_lat_source (const PstDraft *draft)
+{
+  const PstSourceSpec *source = &draft->stream->source;
+
+  if (source->kind == PST_SOURCE_KAFKA)
+    return PRINT ("    \"type\": \"kafka\",\n    \"kafka\": { \"bootstrap.servers\": %s }",
+                  JSON (source->kafka.properties[0].value));
+
+  const char *groups = PRINT ("    \"file_groups\": { %s: { \"prefix\": %s } }",
+                              JSON (draft->stream->name), JSON (source->files.prefix));
+
+  if (source->kind == PST_SOURCE_FILES)
+    return PRINT ("    \"type\": \"local\",\n%s", groups);
+  return PRINT ("    \"type\": \"s3\",\n%s    \"bucket\": %s,\n%s",
+                source->s3.endpoint ? PRINT ("    \"endpoint\": %s,\n", JSON (source->s3.endpoint))
+                                    : "",
+                JSON (source->s3.bucket), groups);
+}
+
+static void
+append_lat (GString *out, const PstDraft *draft)
+{
+  const PstStream *stream = draft->stream;
+
+  g_string_append_printf (
+      out, "{\n  \"version\": 2,\n  \"pipeline_id\": %s,\n  \"source\": {\n%s\n  },\n",
+      JSON (draft->name), write_lat_source (draft));
+  if (stream->format.kind == PST_FORMAT_DELIMITED)
+    g_string_append_printf (out,
+                            "  \"extract\": {\n    %s: {\n      \"record_type\": \"delimited\",\n%s"
+                            "      \"num_header_lines\": 1,\n      \"empty_as_null\": true,\n      "
+                            "\"headers\": [%s]\n    }\n  },\n",
+                            JSON (stream->name),
+                            uses_tabs (draft) ? "      \"field_delimiter\": \"\\t\",\n" : "",
+                            list_headers (draft));
+  g_string_append_printf (
+      out, "  \"transform\": {\n    \"%s\": {\n      %s: {\n        \"tables\": {\n",
+      stream->source.kind == PST_SOURCE_KAFKA ? "topics" : "file_groups", JSON (stream->name));
+  for (guint i = 0; i < draft->tables->len; i++)
+    {
+      const PstDraftTable *table = get_table (draft, i);
+
+      g_string_append_printf (out, "%s          %s: {\n", i > 0 ? ",\n" : "", JSON (table->name));
+      if (table->filter)
+        g_string_append_printf (out, "            \"filter\": %s,\n", JSON (table->filter));
+      g_string_append (out, "            \"columns\": {\n");
+      append_columns (out, draft, table, "              ");
+      g_string_append (out, "\n            }\n          }");
+    }
+  g_string_append (out, "\n        }\n      }\n    }\n  }\n}\n");
+}
+
+static const char *
+write_ocient_source (const PstDraft *draft)
+{
+  const PstSourceSpec *source = &draft->stream->source;
+
+  if (source->kind == PST_SOURCE_KAFKA)
+    return PRINT ("KAFKA\n    BOOTSTRAP_SERVERS %s\n    TOPIC %s\n    AUTO_OFFSET_RESET 'earliest'",
+                  SQL (source->kafka.properties[0].value), SQL (source->kafka.topic));
+  if (source->kind == PST_SOURCE_FILES)
+    return PRINT ("FILESYSTEM\n    PREFIX %s\n    FILTER '**'", SQL (source->files.prefix));
+  return PRINT ("S3\n%s    BUCKET %s\n    PREFIX %s\n    FILTER '**'",
+                source->s3.endpoint ? PRINT ("    ENDPOINT %s\n", SQL (source->s3.endpoint)) : "",
+                SQL (source->s3.bucket), SQL (source->files.prefix));
+}
+
+static void
+append_ocient (GString *out, const PstDraft *draft)
+{
+  g_string_append_printf (out, "CREATE PIPELINE %s\nSOURCE %s\nEXTRACT\n    FORMAT %s",
+                          NAME (draft->name), write_ocient_source (draft),
+                          draft->stream->format.kind == PST_FORMAT_JSON
+                              ? "json"
+                              : PRINT ("csv\n%s    NUM_HEADER_LINES 1\n    HEADERS [%s]",
+                                       uses_tabs (draft) ? "    FIELD_DELIMITER e'\\t'\n" : "",
+                                       list_headers (draft)));
+  for (guint i = 0; i < draft->tables->len; i++)
+    {
+      const PstDraftTable *table = get_table (draft, i);
+
+      g_string_append_printf (out, "\nINTO public.%s\nSELECT\n", NAME (table->name));
+      append_columns (out, draft, table, "    ");
+      if (table->filter)
+        g_string_append_printf (out, "\nWHERE %s", table->filter);
+    }
+  g_string_append (out, ";\n");
+}
+
+static const char *
+write_druid_source (const PstDraft *draft)
+{
+  const PstSourceSpec *source = &draft->stream->source;
+  const char *prefix = source->files.prefix;
+
+  if (source->kind == PST_SOURCE_FILES)
+    return g_file_test (prefix, G_FILE_TEST_IS_DIR)
+               ? PRINT ("{\"type\": \"local\", \"baseDir\": %s, \"filter\": \"*\"}", JSON (prefix))
+               : PRINT ("{\"type\": \"local\", \"files\": [%s]}", JSON (prefix));
+  return PRINT ("{\"type\": \"s3\", \"prefixes\": [%s]%s}",
+                JSON (PRINT ("s3://%s/%s", source->s3.bucket, prefix)),
+                source->s3.endpoint
+                    ? PRINT (", \"endpointConfig\": {\"url\": %s}", JSON (source->s3.endpoint))
+                    : "");
+}
+
+static void
+append_druid (GString *out, const PstDraft *draft)
+{
+  const PstDraftTable *table = get_table (draft, 0);
+  const GPtrArray *inputs = draft->fields->root->children;
+
+  g_string_append_printf (out, "INSERT INTO %s\nSELECT\n", NAME (table->name));
+  append_columns (out, draft, table, "  ");
+  g_string_append_printf (out, "\nFROM TABLE(EXTERN(\n  %s,\n  '%s'\n)) EXTEND (\n",
+                          SQL (write_druid_source (draft)),
+                          draft->stream->format.kind == PST_FORMAT_JSON
+                              ? "{\"type\": \"json\"}"
+                              : PRINT ("{\"type\": \"%s\", \"findColumnsFromHeader\": true}",
+                                       uses_tabs (draft) ? "tsv" : "csv"));
+  for (guint i = 0; i < inputs->len; i++)
+    g_string_append_printf (out, "  %s %s%s\n", NAME (((const PstField *) inputs->pdata[i])->name),
+                            pst_field_get_druid_type (inputs->pdata[i]),
+                            i + 1 < inputs->len ? "," : "");
+  g_string_append_printf (
+      out, ")\nPARTITIONED BY %s\n",
+      g_str_equal (g_array_index (table->columns, PstDraftColumn, 0).name, "__time") ? "DAY"
+                                                                                     : "ALL");
+}
+
+char *
+pst_draft_write (const PstDraft *draft)
+{
+  GString *out = g_string_new (NULL);
+
+  if (draft->dialect == PST_DIALECT_OCIENT)
+    append_ocient (out, draft);
+  else if (draft->dialect == PST_DIALECT_DRUID)
+    append_druid (out, draft);
+  else
+    append_lat (out, draft);
+  return g_string_free (out, FALSE);
+}

@@ -1,0 +1,230 @@
+/* SPDX-License-Identifier: MIT */
+#include <glib/gi18n.h>
+
+#include "preview/starter-private.h"
+
+static void
+choose_format (PstFormatSpec *format, const char *name)
+{
+  static const char *const comma[] = { ",", NULL }, *const tab[] = { "\t", NULL };
+  gboolean is_csv = g_regex_match_simple ("\\.csv(\\.gz)?$", name, G_REGEX_CASELESS, 0);
+
+  if (is_csv || g_regex_match_simple ("\\.tsv(\\.gz)?$", name, G_REGEX_CASELESS, 0))
+    *format = (PstFormatSpec){ PST_FORMAT_DELIMITED, .empty_as_null = TRUE,
+                               .delimited = { is_csv ? comma : tab, .quote = '"',
+                                              .n_header_lines = 1, .named_by_header = TRUE } };
+}
+
+/* `orders` for `exports/Orders.jsonl.gz`. */
+static char *
+name_stream (const PstSourceSpec *source)
+{
+  const char *path =
+      source->files.prefix && *source->files.prefix ? source->files.prefix : source->s3.bucket;
+  char *name = g_path_get_basename (path ? path : "records");
+
+  name[strcspn (name + 1, ".") + 1] = '\0';
+  return name;
+}
+
+PstPlan *
+pst_starter_new_probe (const PstSourceSpec *source)
+{
+  PstPlan *plan = pst_plan_new ("", 0, NULL);
+  g_autofree char *name =
+      source->kafka.topic ? g_strdup (source->kafka.topic) : name_stream (source);
+  PstStream *stream = pst_plan_add_stream (plan, name, pst_span (0, 0));
+  PstSourceSpec *copy = &stream->source;
+  PstProperty *properties = pst_arena_new0 (plan->arena, PstProperty, source->kafka.n_properties);
+  const char **texts[] = { &copy->kafka.topic, &copy->s3.endpoint, &copy->s3.bucket,
+                           &copy->files.prefix };
+
+  *copy = *source;
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
+    *texts[i] = pst_arena_strdup (plan->arena, *texts[i]);
+  for (guint i = 0; i < source->kafka.n_properties; i++)
+    properties[i] =
+        (PstProperty){ pst_arena_strdup (plan->arena, source->kafka.properties[i].name),
+                       pst_arena_strdup (plan->arena, source->kafka.properties[i].value) };
+  copy->kafka.properties = properties;
+  choose_format (&stream->format, copy->files.prefix ? copy->files.prefix : "");
+  pst_plan_finish (plan);
+  return plan;
+}
+
+static GHashTable *
+new_names (const PstDraft *draft)
+{
+  return pst_arena_adopt (draft->arena,
+                          g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+                          (GDestroyNotify) g_hash_table_unref);
+}
+
+/* A field of the record's own table that is named like its id; or else the first that is always
+ * there. */
+static const PstField *
+find_key (const PstFields *fields)
+{
+  static const char *const names[] = { "^(?i:_?id|uuid)$", "(_id|Id|ID)$", "" };
+
+  for (guint n = 0; n < G_N_ELEMENTS (names); n++)
+    for (guint i = 0; i < fields->root->children->len; i++)
+      {
+        const PstField *field = fields->root->children->pdata[i];
+
+        if (!field->is_array && field->children->len == 0
+            && g_regex_match_simple (names[n], field->name, 0, 0)
+            && (*names[n] || field->n_records == fields->n_records))
+          return field;
+      }
+  return NULL;
+}
+
+static const char *
+write_value (const PstDraft *draft, const PstField *field)
+{
+  g_autofree char *path = pst_field_write_path (field, NULL, draft->dialect);
+
+  return pst_draft_keep (draft, pst_field_write_cast (field, path, draft->dialect));
+}
+
+/* Unlike a projection, map() keeps the items that lack the field, so the columns stay in step. */
+static const char *
+write_exploded (const PstDraft *draft, const PstField *field, const PstField *array)
+{
+  g_autofree char *items = pst_field_write_path (array, NULL, draft->dialect);
+  g_autofree char *path = pst_field_write_path (field, array, draft->dialect);
+  g_autofree char *exploded = draft->dialect == PST_DIALECT_LAT
+                                  ? g_strdup_printf ("EXPLODE(map(&%s, %s))", path, items)
+                                  : g_strdup_printf ("EXPLODE_OUTER(%s.%s)", items, path);
+
+  return pst_draft_keep (draft, pst_field_write_cast (field, exploded, draft->dialect));
+}
+
+static PstDraftTable
+new_table (const PstDraft *draft, const char *name)
+{
+  return (PstDraftTable){ name, NULL,
+                          pst_arena_adopt (draft->arena,
+                                           g_array_new (FALSE, FALSE, sizeof (PstDraftColumn)),
+                                           (GDestroyNotify) g_array_unref) };
+}
+
+static void
+add_column (PstDraftTable *table, const char *name, const char *expression)
+{
+  g_array_append_vals (table->columns, &(PstDraftColumn){ name, expression }, 1);
+}
+
+/* A column for each value under `field`, up to its arrays. Those of objects go to `arrays`, if
+ * that is not NULL. */
+static void
+add_columns (const PstDraft *draft, PstDraftTable *table, const PstField *field,
+             const PstField *array, GHashTable *names, GPtrArray *arrays)
+{
+  for (guint i = 0; i < field->children->len; i++)
+    {
+      const PstField *child = field->children->pdata[i];
+      gboolean has_objects = child->children->len > 0;
+
+      if (has_objects && !child->is_array)
+        add_columns (draft, table, child, array, names, arrays);
+      else if (has_objects && arrays)
+        g_ptr_array_add (arrays, (gpointer) child);
+      else if (draft->dialect == PST_DIALECT_DRUID && child->time_form != PST_TIME_NONE
+               && !child->is_array && child->n_records == draft->fields->n_records
+               && g_hash_table_add (names, g_strdup ("__time")))
+        g_array_prepend_vals (table->columns,
+                              &(PstDraftColumn){ "__time", write_value (draft, child) }, 1);
+      else
+        add_column (table, pst_field_name_column (child, array, names),
+                    array ? write_exploded (draft, child, array) : write_value (draft, child));
+    }
+}
+
+static void
+add_child_table (PstDraft *draft, const PstField *array, GHashTable *table_names)
+{
+  PstField owner = { draft->name, .parent = draft->fields->root };
+  PstField named = *array;
+  const PstField *key = find_key (draft->fields);
+  GHashTable *names = new_names (draft);
+  g_autofree char *items = pst_field_write_path (array, NULL, draft->dialect);
+
+  named.parent = &owner;
+
+  PstDraftTable table = new_table (draft, pst_field_name_column (&named, NULL, table_names));
+
+  table.filter = pst_arena_printf (draft->arena,
+                                   draft->dialect == PST_DIALECT_LAT ? "length(%s || `[]`) > `0`"
+                                                                     : "ARRAY_LENGTH(%s) > 0",
+                                   items);
+  if (key)
+    {
+      named = *key;
+      named.parent = strlen (key->name) <= strlen ("uuid") ? &owner : key->parent;
+      add_column (&table, pst_field_name_column (&named, NULL, names), write_value (draft, key));
+    }
+  add_columns (draft, &table, array, array, names, NULL);
+  g_array_append_val (draft->tables, table);
+}
+
+static void
+add_tables (PstDraft *draft)
+{
+  GHashTable *table_names = new_names (draft);
+  g_autoptr (GPtrArray) arrays = g_ptr_array_new ();
+
+  draft->name = pst_field_name_column (
+      &(PstField){ draft->stream->name, .parent = draft->fields->root }, NULL, table_names);
+
+  PstDraftTable table = new_table (draft, draft->name);
+
+  /* A Druid statement fills one table, so there the arrays stay whole. */
+  add_columns (draft, &table, draft->fields->root, NULL, new_names (draft),
+               draft->dialect == PST_DIALECT_DRUID ? NULL : arrays);
+  if (table.columns->len > 0)
+    g_array_append_val (draft->tables, table);
+  for (guint i = 0; i < arrays->len; i++)
+    add_child_table (draft, arrays->pdata[i], table_names);
+}
+
+char *
+pst_starter_write (PstPlan *probe, PstSample *sample, PstDialect dialect, GError **error)
+{
+  g_autoptr (PstPreview) preview = pst_preview_new (probe, sample, NULL, NULL, NULL);
+  g_autoptr (PstFields) fields = pst_fields_new_unread (preview);
+  g_autoptr (GArray) tables = g_array_new (FALSE, FALSE, sizeof (PstDraftTable));
+  PstDraft draft = { dialect, probe->streams->pdata[0], fields, fields->arena, NULL, tables };
+  const char *problem =
+      pst_sample_get_length (sample) > 0 ? pst_preview_get_record (preview, 0)->problem : NULL;
+
+  if (dialect == PST_DIALECT_DRUID && draft.stream->source.kind == PST_SOURCE_KAFKA)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                 _ ("Druid’s SQL cannot read from Kafka."));
+  else if (fields->all->len == 0 && problem)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _ ("The records cannot be read: %s"),
+                 problem);
+  else if (fields->all->len == 0)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                 _ ("No record of “%s” is an object with fields."), draft.stream->name);
+  else
+    {
+      add_tables (&draft);
+      return pst_draft_write (&draft);
+    }
+  return NULL;
+}
+
+PstSample *
+pst_starter_take_sample (PstPlan *probe, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PstSample) sample = pst_sample_take (probe, &(PstSampleOptions){ 0 }, cancellable, error);
+  g_autofree char *problems = sample ? pst_sample_describe_problems (sample) : NULL;
+
+  if (sample && pst_sample_get_length (sample) > 0)
+    return g_steal_pointer (&sample);
+  if (sample)
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, problems ? problems : _ ("There are no records."));
+  return NULL;
+}

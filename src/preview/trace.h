@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "preview/preview.h"
+
+/* One record of a preview, evaluated again with the value of every node kept. */
+typedef struct PstTrace PstTrace;
+
+PstTrace *pst_trace_new (PstPreview *preview, guint record);
+void pst_trace_free (PstTrace *trace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstTrace, pst_trace_free)
+
+/* A set of each PstMember of the record that anything read. */
+GHashTable *pst_trace_list_all_members (const PstTrace *trace);
+/* Of PstMember: the innermost ones that `expr` read for the record's row `nth_row`. */
+GPtrArray *pst_trace_list_members (const PstTrace *trace, const PstExpr *expr, guint nth_row);
+
+/* The smallest expression at that byte of the pipeline, and its values; or NULL. */
+char *pst_trace_describe_place (const PstTrace *trace, guint offset);
+/* Why the record gave what it gave: "qty > 0: qty is null". */
+char *pst_trace_explain (const PstTrace *trace, const PstOutcome *outcome);

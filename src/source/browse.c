@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: MIT */
+#include "source/browse.h"
+
+#include "source/kafka-survey.h"
+#include "source/s3-client.h"
+
+static gboolean
+add_object (const PstS3Object *object, gpointer names, GError **error)
+{
+  g_ptr_array_add (names, g_strdup (object->key));
+  return TRUE;
+}
+
+static gboolean
+list_objects (const PstSourceSpec *spec, PstSecrets *secrets, GPtrArray *names,
+              GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PstS3Client) client = pst_s3_client_new (&spec->s3, secrets, cancellable, error);
+  PstS3Listing listing = { spec->files.prefix, TRUE };
+  gboolean listed =
+      client && pst_s3_client_list (client, &listing, add_object, names, cancellable, error);
+
+  g_free (listing.next_page);
+  return listed;
+}
+
+static gboolean
+list_topics (const PstPlan *plan, const PstSourceSpec *spec, PstSecrets *secrets, GPtrArray *names,
+             GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PstKafkaClient) client =
+      pst_kafka_client_new (RD_KAFKA_CONSUMER, &spec->kafka, (const char *[]){ NULL }, plan->folder,
+                            secrets, cancellable, error);
+  g_autoptr (PstKafkaSurvey) survey =
+      client ? pst_kafka_survey (client, NULL, -1, cancellable, error) : NULL;
+
+  for (guint i = 0; survey && i < survey->topics->len; i++)
+    if (!g_str_has_prefix (survey->topics->pdata[i], "__"))
+      g_ptr_array_add (names, g_strdup (survey->topics->pdata[i]));
+  return survey != NULL;
+}
+
+GStrv
+pst_source_browse (const PstPlan *plan, GCancellable *cancellable, GError **error)
+{
+  const PstSourceSpec *spec = &((const PstStream *) plan->streams->pdata[0])->source;
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  PstSecrets *secrets = pst_secrets_new ();
+  gboolean listed = spec->kind == PST_SOURCE_KAFKA
+                        ? list_topics (plan, spec, secrets, names, cancellable, error)
+                        : list_objects (spec, secrets, names, cancellable, error);
+
+  if (!listed && error)
+    pst_secrets_redact (secrets, *error);
+  pst_secrets_free (secrets);
+  if (!listed)
+    return NULL;
+  g_ptr_array_add (names, NULL);
+  return (GStrv) g_ptr_array_free (g_steal_pointer (&names), FALSE);
+}
