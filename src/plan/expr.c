@@ -37,9 +37,8 @@ gboolean
 pst_expr_equal (const PstExpr *a, const PstExpr *b)
 {
   if (a->kind != b->kind || a->flags != b->flags || a->function != b->function || a->slot != b->slot
-      || a->size != b->size || a->n_operands != b->n_operands || a->value.kind != b->value.kind
-      || !pst_value_equal (a->value, b->value)
-      || pst_type_get_kind (a->type) != pst_type_get_kind (b->type))
+      || a->size != b->size || a->n_operands != b->n_operands
+      || !pst_value_identical (a->value, b->value) || !pst_type_equal (a->type, b->type))
     return FALSE;
   for (guint i = 0; i < a->n_operands; i++)
     if (!pst_expr_equal (a->operands[i], b->operands[i]))

@@ -203,7 +203,7 @@ pst_plan_add_route (PstPlan *plan, PstStream *stream, PstTable *table, PstSpan s
 
   PstRoute *route = pst_arena_array (plan->arena, PstRoute, 1);
 
-  *route = (PstRoute){ stream, table, span, new_list (plan), new_list (plan) };
+  *route = (PstRoute){ stream, table, span, stream->routes->len, new_list (plan), new_list (plan) };
   g_ptr_array_add (stream->routes, route);
   return route;
 }

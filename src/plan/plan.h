@@ -91,6 +91,8 @@ typedef struct
   const PstExpr *filter; /* of the groups; or NULL */
 } PstGrouping;
 
+#define PST_NO_COLUMN G_MAXUINT
+
 typedef struct PstStream PstStream;
 
 /* How one stream's records become one table's rows: through the steps, then the columns. */
@@ -99,6 +101,7 @@ typedef struct
   const PstStream *stream;
   const PstTable *table;
   PstSpan span;
+  guint index;      /* in the stream's routes */
   GPtrArray *steps; /* of PstStep */
   /* Of PstExpr, one for each column of the table: NULL where only other routes fill it. */
   GPtrArray *columns;

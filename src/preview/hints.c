@@ -11,6 +11,7 @@
 
 /* After this many records, only the fields that are yet to be found keep it watching. */
 #define RECORDS_TO_WATCH 200
+#define RECORDS_TO_SEARCH 2000
 
 typedef struct
 {
@@ -18,19 +19,18 @@ typedef struct
   gboolean found;
 } Sightings;
 
-struct PstHinter
+typedef struct
 {
-  const PstPlan *plan;
-  PstEvaluator *evaluator;
+  PstPlan *plan;
   GHashTable *sightings; /* by PstExpr */
-  guint n_records;
+  guint n_records;       /* of the stream, so far */
   guint n_unfound;
 
   PstPreview *preview;
   PstDiagnostics *diagnostics;
   GPtrArray *keys;       /* of the sample, once they are needed */
   GHashTable *explained; /* the nodes that have drawn a hint */
-};
+} PstHinter;
 
 static void
 observe (const PstExpr *expr, PstValue value, const PstMember *member, gpointer data)
@@ -55,31 +55,32 @@ observe (const PstExpr *expr, PstValue value, const PstMember *member, gpointer 
     }
 }
 
-PstHinter *
-pst_hinter_new (const PstPlan *plan, PstEvaluator *evaluator)
+static void
+watch_stream (PstHinter *self, const PstStream *stream, GCancellable *cancellable)
 {
-  PstHinter *self = g_new (PstHinter, 1);
+  g_autoptr (PstTransformer) transformer =
+      pst_transformer_new (self->plan, pst_preview_get_now (self->preview));
+  g_autoptr (PstArena) arena = pst_arena_new ();
 
-  *self = (PstHinter){ plan, evaluator, g_hash_table_new_full (NULL, NULL, NULL, g_free),
-                       .explained = g_hash_table_new (NULL, NULL) };
-  pst_evaluator_set_observer (evaluator, observe, self);
-  return self;
-}
+  self->n_records = self->n_unfound = 0;
+  pst_evaluator_set_observer (pst_transformer_get_evaluator (transformer), observe, self);
+  for (guint i = 0;
+       i < pst_preview_get_n_records (self->preview)
+       && self->n_records < (self->n_unfound > 0 ? RECORDS_TO_SEARCH : RECORDS_TO_WATCH)
+       && !g_cancellable_is_cancelled (cancellable);
+       i++)
+    {
+      const PstSampled *sampled = pst_sample_get (pst_preview_get_sample (self->preview), i);
+      PstValue value = pst_sampled_belongs_to (sampled, stream)
+                           ? pst_preview_get_value (self->preview, stream, i)
+                           : pst_null ();
 
-void
-pst_hinter_free (PstHinter *self)
-{
-  g_hash_table_unref (self->sightings);
-  g_hash_table_unref (self->explained);
-  g_clear_pointer (&self->keys, g_ptr_array_unref);
-  g_free (self);
-}
-
-void
-pst_hinter_end_record (PstHinter *self)
-{
-  if (++self->n_records >= RECORDS_TO_WATCH && self->n_unfound == 0)
-    pst_evaluator_set_observer (self->evaluator, NULL, NULL);
+      if (value.kind == PST_NULL)
+        continue;
+      pst_transformer_run_decoded (transformer, stream, &sampled->record, value, arena);
+      pst_arena_reset (arena);
+      self->n_records++;
+    }
 }
 
 static gboolean
@@ -113,21 +114,25 @@ hint_missing_field (PstHinter *self, const PstExpr *field)
   PstSpan span = field->span;
 
   g_hash_table_add (self->explained, (gpointer) field);
-  if (!nearest)
-    {
-      pst_diagnose_warning (self->diagnostics, span, "missing-field",
-                            is_elsewhere ? _ ("no record of the sample has “%s” at this place")
-                                         : _ ("no record of the sample has “%s”"),
-                            name);
-      return;
-    }
+  PstDiagnostic *hint =
+      self->n_records < RECORDS_TO_SEARCH
+          ? pst_diagnose_warning (self->diagnostics, span, "missing-field",
+                                  is_elsewhere
+                                      ? _ ("no record of the sample has “%s” at this place")
+                                      : _ ("no record of the sample has “%s”"),
+                                  name)
+          : pst_diagnose_warning (self->diagnostics, span, "missing-field",
+                                  _ ("none of the first %u records has “%s” here"), self->n_records,
+                                  name);
 
-  PstDiagnostic *hint = pst_diagnose_warning (
-      self->diagnostics, span, "missing-field",
-      _ ("no record of the sample has “%s”; did you mean “%s”?"), name, nearest);
+  if (!nearest)
+    return;
+
+  g_autofree char *message = hint->message;
   g_autofree char *written = pst_write_name (dialect, nearest);
   g_autofree char *fix = pst_escape_expression (dialect, written);
 
+  hint->message = g_strdup_printf (_ ("%s; did you mean “%s”?"), message, nearest);
   span.start += self->plan->text[span.start] == '$';
   /* Druid's name is declared in one place and used in others, so one edit cannot mend it. */
   if (dialect != PST_DIALECT_DRUID)
@@ -278,16 +283,21 @@ hint_at_route (PstHinter *self, const PstRoute *route)
 }
 
 void
-pst_hinter_report (PstHinter *self, PstPreview *preview, PstDiagnostics *diagnostics)
+pst_find_hints (PstPreview *preview, PstDiagnostics *diagnostics, GCancellable *cancellable)
 {
-  self->preview = preview;
-  self->diagnostics = diagnostics;
-  for (guint i = 0; i < self->plan->streams->len; i++)
-    {
-      const PstStream *stream = self->plan->streams->pdata[i];
+  g_autoptr (GHashTable) sightings = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  g_autoptr (GHashTable) explained = g_hash_table_new (NULL, NULL);
+  PstHinter self = { pst_preview_get_plan (preview), sightings, .preview = preview,
+                     .diagnostics = diagnostics, .explained = explained };
 
-      pst_stream_foreach_expr (stream, hint_at_node, self);
+  for (guint i = 0; i < self.plan->streams->len; i++)
+    {
+      const PstStream *stream = self.plan->streams->pdata[i];
+
+      watch_stream (&self, stream, cancellable);
+      pst_stream_foreach_expr (stream, hint_at_node, &self);
       for (guint j = 0; j < stream->routes->len; j++)
-        hint_at_route (self, stream->routes->pdata[j]);
+        hint_at_route (&self, stream->routes->pdata[j]);
     }
+  g_clear_pointer (&self.keys, g_ptr_array_unref);
 }

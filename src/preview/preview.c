@@ -4,8 +4,9 @@
 #include <glib/gi18n.h>
 
 #include "language/language.h"
-#include "preview/decoded.h"
+#include "preview/changes.h"
 #include "preview/hints.h"
+#include "preview/route-result.h"
 #include "transform/rollup.h"
 #include "value/datetime.h"
 
@@ -17,6 +18,7 @@ struct PstPreview
   PstValue now;
   PstArena *arena;
 
+  GPtrArray *results; /* of PstRouteResult, stream after stream */
   PstPreviewTable *tables;
   guint n_tables;
   PstPreviewRecord *records;
@@ -69,21 +71,8 @@ count_outcome (PstPreview *self, PstOutcome *outcome)
     }
 }
 
-static const PstFate *
-transform_as_stream (PstPreview *self, PstTransformer *transformer, const PstStream *stream,
-                     guint index)
-{
-  const PstRecord *record = self->records[index].record;
-  const PstDecodedRecord *decoded = pst_decoded_get (self->decoded, stream, index);
-
-  /* The fates of a tombstone and of a bad record are the transformer's to give, as in a run. */
-  if (!record->bytes || decoded->problem)
-    return pst_transformer_run (transformer, stream, record, self->arena);
-  return pst_transformer_run_decoded (transformer, stream, record, decoded->value, self->arena);
-}
-
 static void
-transform_record (PstPreview *self, PstTransformer *transformer, guint index)
+gather_outcomes (PstPreview *self, guint index)
 {
   const PstSampled *sampled = pst_sample_get (self->sample, index);
   PstPreviewRecord *record = &self->records[index];
@@ -91,23 +80,21 @@ transform_record (PstPreview *self, PstTransformer *transformer, guint index)
       pst_arena_array (self->arena, PstOutcome, count_routes_taking (self->plan, sampled));
 
   record->outcomes = outcomes;
-  for (guint i = 0; i < self->plan->streams->len; i++)
+  for (guint i = 0; i < self->results->len; i++)
     {
-      const PstStream *stream = self->plan->streams->pdata[i];
-      const PstFate *fates;
+      const PstRouteResult *result = self->results->pdata[i];
+      const PstRoute *route = pst_route_result_get_route (result);
 
-      if (!pst_sampled_belongs_to (sampled, stream))
+      if (!pst_sampled_belongs_to (sampled, route->stream))
         continue;
-      fates = transform_as_stream (self, transformer, stream, index);
-      for (guint route = 0; route < stream->routes->len; route++)
-        {
-          PstOutcome *outcome = &outcomes[record->n_outcomes++];
 
-          *outcome = (PstOutcome){ stream->routes->pdata[route], fates[route], index };
-          if (self->rollup && !self->rollup_error)
-            pst_rollup_add (self->rollup, &outcome->fate, &self->rollup_error);
-          count_outcome (self, outcome);
-        }
+      PstOutcome *outcome = &outcomes[record->n_outcomes++];
+
+      *outcome =
+          (PstOutcome){ route, pst_route_result_get_fate (result, index, self->arena), index };
+      if (self->rollup && !self->rollup_error)
+        pst_rollup_add (self->rollup, &outcome->fate, &self->rollup_error);
+      count_outcome (self, outcome);
     }
 }
 
@@ -121,8 +108,9 @@ get_streams_span (const PstPlan *plan)
 }
 
 static void
-finish_rollup (PstPreview *self, const PstRoute *route, PstTransformer *transformer)
+finish_rollup (PstPreview *self, const PstRoute *route)
 {
+  g_autoptr (PstTransformer) transformer = pst_transformer_new (self->plan, self->now);
   const PstValue *cells;
 
   while (!self->rollup_error
@@ -137,34 +125,65 @@ finish_rollup (PstPreview *self, const PstRoute *route, PstTransformer *transfor
   g_clear_pointer (&self->rollup, pst_rollup_free);
 }
 
+static const PstRouteResult *
+find_result (const PstPreview *preview, const PstRoute *like)
+{
+  for (guint i = 0; preview && i < preview->results->len; i++)
+    {
+      const PstRoute *route = pst_route_result_get_route (preview->results->pdata[i]);
+
+      if (route->stream->index == like->stream->index
+          && g_str_equal (route->table->name, like->table->name))
+        return preview->results->pdata[i];
+    }
+  return NULL;
+}
+
 static void
-transform_records (PstPreview *self, PstTransformer *transformer, PstHinter *hinter,
-                   GCancellable *cancellable)
+run_routes (PstPreview *self, const PstPreview *previous, GCancellable *cancellable)
+{
+  guint n_routes = count_routes_taking (self->plan, &(PstSampled){ 0 });
+  PstRouteWork work = {
+    self->plan, self->sample, self->decoded, self->now, PST_PREVIEW_MAX_SIZE / MAX (n_routes, 1),
+    cancellable
+  };
+
+  for (guint i = 0; i < self->plan->streams->len; i++)
+    {
+      const GPtrArray *routes = ((const PstStream *) self->plan->streams->pdata[i])->routes;
+
+      for (guint j = 0; j < routes->len; j++)
+        g_ptr_array_add (self->results,
+                         pst_route_result_new (&work, routes->pdata[j],
+                                               find_result (previous, routes->pdata[j])));
+    }
+}
+
+static void
+gather_results (PstPreview *self, GCancellable *cancellable)
 {
   const PstRoute *summarizing = pst_plan_find_summarizing_route (self->plan);
   g_autoptr (GArray) notices = g_array_new (FALSE, FALSE, sizeof (PstNotice));
-  guint n_records = pst_preview_get_n_records (self);
+  guint n_records = pst_preview_get_n_records (self), n_done = n_records;
+
+  for (guint i = 0; i < self->results->len; i++)
+    {
+      n_done = MIN (n_done, pst_route_result_count_done (self->results->pdata[i]));
+      pst_route_result_list_notices (self->results->pdata[i], notices);
+    }
+  pst_explain_notices (self->plan, notices, self->diagnostics);
+  if (n_done < n_records)
+    pst_diagnose_warning (self->diagnostics, get_streams_span (self->plan), "preview-full",
+                          _ ("the preview stops at record %u of %u, because its rows have reached "
+                             "the limit of %u MiB"),
+                          n_done, n_records, (guint) (PST_PREVIEW_MAX_SIZE / PST_MIB));
 
   self->rollup = summarizing ? pst_rollup_new (summarizing) : NULL;
-  for (guint i = 0;
-       i < n_records && !self->rollup_error && !g_cancellable_is_cancelled (cancellable); i++)
-    {
-      if (pst_arena_get_size (self->arena) > PST_PREVIEW_MAX_SIZE)
-        {
-          pst_diagnose_warning (self->diagnostics, get_streams_span (self->plan), "preview-full",
-                                _ ("the preview stops at record %u of %u, because its rows have "
-                                   "reached the limit of %u MiB"),
-                                i, n_records, (guint) (PST_PREVIEW_MAX_SIZE / PST_MIB));
-          break;
-        }
-      transform_record (self, transformer, i);
-      pst_hinter_end_record (hinter);
-    }
-
+  for (guint i = 0; i < n_done && !self->rollup_error && !g_cancellable_is_cancelled (cancellable);
+       i++)
+    gather_outcomes (self, i);
   if (summarizing)
-    finish_rollup (self, summarizing, transformer);
-  pst_evaluator_take_notices (pst_transformer_get_evaluator (transformer), notices);
-  pst_explain_notices (self->plan, notices, self->diagnostics);
+    finish_rollup (self, summarizing);
 }
 
 static void
@@ -249,8 +268,19 @@ add_rows (const PstOutcome *outcome, PstPreviewColumn *columns, PstPreviewRow *r
     }
 }
 
+/* Whether the table has the very cells that it had. */
+static gboolean
+is_untouched (const PstPreview *self, const PstTable *table)
+{
+  for (guint i = 0; i < self->results->len; i++)
+    if (pst_route_result_get_route (self->results->pdata[i])->table == table
+        && !pst_route_result_is_shared (self->results->pdata[i]))
+      return FALSE;
+  return TRUE;
+}
+
 static void
-fill_tables (PstPreview *self)
+fill_tables (PstPreview *self, const PstPreview *previous)
 {
   PstPreviewColumn **columns = pst_arena_array (self->arena, PstPreviewColumn *, self->n_tables);
   PstPreviewRow **rows = pst_arena_array (self->arena, PstPreviewRow *, self->n_tables);
@@ -274,6 +304,15 @@ fill_tables (PstPreview *self)
                              PST_NO_RECORD,
                              i },
               columns[0], rows[0], self->arena);
+
+  for (guint i = 0; previous && previous->plan && i < self->n_tables; i++)
+    {
+      const PstTable *before = pst_plan_find_table (previous->plan, self->tables[i].table->name);
+
+      if (before && !is_untouched (self, self->tables[i].table))
+        pst_mark_changes (&self->tables[i], columns[i], &previous->tables[before->index],
+                          self->arena);
+    }
 }
 
 static void
@@ -296,24 +335,21 @@ list_records (PstPreview *self)
 }
 
 static void
-compute (PstPreview *self, GCancellable *cancellable)
+compute (PstPreview *self, const PstPreview *previous, GCancellable *cancellable)
 {
   list_records (self);
   if (!self->plan)
     return;
 
-  g_autoptr (PstTransformer) transformer = pst_transformer_new (self->plan, self->now);
-  g_autoptr (PstHinter) hinter =
-      pst_hinter_new (self->plan, pst_transformer_get_evaluator (transformer));
-
   self->n_tables = self->plan->tables->len;
   self->tables = pst_arena_new0 (self->arena, PstPreviewTable, self->n_tables);
-  transform_records (self, transformer, hinter, cancellable);
+  run_routes (self, previous, cancellable);
+  gather_results (self, cancellable);
   if (g_cancellable_is_cancelled (cancellable))
     return;
-  fill_tables (self);
+  fill_tables (self, previous);
   warn_of_unread_streams (self);
-  pst_hinter_report (hinter, self, self->diagnostics);
+  pst_find_hints (self, self->diagnostics, cancellable);
   pst_sources_check_secrets (self->plan, self->diagnostics);
   pst_diagnostics_tidy (self->diagnostics);
 }
@@ -327,18 +363,22 @@ pst_preview_new (PstPlan *plan, PstSample *sample, const PstPreviewOptions *opti
 
   self->plan = plan ? pst_plan_ref (plan) : NULL;
   self->sample = pst_sample_ref (sample);
-  self->now = options && options->now.kind != PST_NULL ? options->now : pst_timestamp_now ();
+  self->results = g_ptr_array_new_with_free_func ((GDestroyNotify) pst_route_result_free);
   self->arena = pst_arena_new ();
   self->failures = g_ptr_array_new ();
   self->group_rows = g_ptr_array_new ();
   self->diagnostics = pst_diagnostics_new ();
 
-  if (previous && pst_decoded_suits (previous->decoded, plan, sample))
-    self->decoded = pst_decoded_ref (previous->decoded);
-  else
-    self->decoded = pst_decoded_new (plan, sample, cancellable);
+  if (previous && !pst_decoded_suits (previous->decoded, plan, sample))
+    previous = NULL;
+  self->now = options && options->now.kind != PST_NULL ? options->now
+              : previous                               ? previous->now
+                                                       : pst_timestamp_now ();
+  self->decoded =
+      previous ? pst_decoded_ref (previous->decoded) : pst_decoded_new (plan, sample, cancellable);
+
   if (self->decoded)
-    compute (self, cancellable);
+    compute (self, previous, cancellable);
 
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
@@ -359,6 +399,7 @@ preview_clear (gpointer data)
   g_ptr_array_unref (self->diagnostics);
   g_ptr_array_unref (self->failures);
   g_ptr_array_unref (self->group_rows);
+  g_ptr_array_unref (self->results);
   pst_arena_free (self->arena);
   g_clear_pointer (&self->decoded, pst_decoded_unref);
   pst_sample_unref (self->sample);

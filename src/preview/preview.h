@@ -8,7 +8,8 @@
 #include "transform/transformer.h"
 #include "value/bounds.h"
 
-/* When its rows take this much, a preview leaves the other records unread, with a warning. */
+/* When a table's rows take their share of this, a preview leaves the other records unread, with a
+ * warning. */
 #define PST_PREVIEW_MAX_SIZE (1024 * PST_MIB)
 
 /* A sample under a plan. Any thread may compute one. It never changes afterwards, so any thread
@@ -26,6 +27,8 @@ typedef struct
   guint n_nulls;
   /* The node that only the vendor's system can compute, or NULL. The cells then mean nothing. */
   const PstExpr *unavailable;
+  /* For each row, whether the cell differs from that of the previous preview; NULL if none does. */
+  const guint8 *changed;
 } PstPreviewColumn;
 
 typedef struct
@@ -72,8 +75,9 @@ typedef struct
 typedef struct
 {
   PstValue now; /* what now() gives; null for the present moment */
-  /* An earlier preview, or NULL. Its decoded records are shared if the sample and the streams'
-   * formats are the same, so that an edit costs only the evaluation. */
+
+  /* An earlier preview, or NULL. If the sample and the streams' formats are the same, its decoded
+   * records, its now() and what the edit has left alone are used again. */
   PstPreview *previous;
 } PstPreviewOptions;
 

@@ -216,15 +216,34 @@ pst_starter_write (PstPlan *probe, PstSample *sample, PstDialect dialect, GError
   return NULL;
 }
 
+/* A folder's name does not tell its format, so the name of its first file does. */
+static PstSample *
+take_in_format (PstPlan *probe, GCancellable *cancellable, GError **error)
+{
+  PstStream *stream = probe->streams->pdata[0];
+
+  if (stream->source.kind != PST_SOURCE_KAFKA && stream->format.kind == PST_FORMAT_JSON)
+    {
+      g_autoptr (PstSample) first =
+          pst_sample_take (probe, &(PstSampleOptions){ .limit = 1 }, cancellable, error);
+
+      if (!first || pst_sample_get_length (first) == 0)
+        return g_steal_pointer (&first);
+      choose_format (&stream->format, pst_sample_get (first, 0)->record.origin->name);
+    }
+  return pst_sample_take (probe, &(PstSampleOptions){ 0 }, cancellable, error);
+}
+
 PstSample *
 pst_starter_take_sample (PstPlan *probe, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (PstSample) sample = pst_sample_take (probe, &(PstSampleOptions){ 0 }, cancellable, error);
+  g_autoptr (PstSample) sample = take_in_format (probe, cancellable, error);
   g_autofree char *problems = sample ? pst_sample_describe_problems (sample) : NULL;
 
   if (sample && pst_sample_get_length (sample) > 0)
     return g_steal_pointer (&sample);
   if (sample)
-    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, problems ? problems : _ ("There are no records."));
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,
+                         problems ? problems : _ ("There are no records."));
   return NULL;
 }

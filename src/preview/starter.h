@@ -11,7 +11,8 @@
  * prefix; its texts are copied. Names that end in .csv or .tsv are read as such, with a header. */
 PstPlan *pst_starter_new_probe (const PstSourceSpec *source);
 
-/* Blocks. Fails if no record arrives. */
+/* Blocks, and settles the format of the probe, which must not be shared yet. Fails if no record
+ * arrives. */
 PstSample *pst_starter_take_sample (PstPlan *probe, GCancellable *cancellable, GError **error);
 /* NULL if the sample has no record with fields, or the dialect cannot read the source. */
 char *pst_starter_write (PstPlan *probe, PstSample *sample, PstDialect dialect, GError **error);

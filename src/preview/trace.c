@@ -187,10 +187,9 @@ pst_trace_list_members (const PstTrace *trace, const PstExpr *expr, guint nth_ro
   return innermost;
 }
 
-static char *
-quote (const PstTrace *trace, PstSpan span)
+char *
+pst_quote_expression (const PstPlan *plan, PstSpan span)
 {
-  const PstPlan *plan = pst_preview_get_plan (trace->preview);
   g_autofree char *text = pst_unescape_expression (pst_plan_get_dialect (plan),
                                                    plan->text + span.start, span.end - span.start);
   g_autoptr (GRegex) space = g_regex_new ("\\s*\\n\\s*", 0, 0, NULL);
@@ -204,7 +203,7 @@ static char *
 describe_values (const PstTrace *trace, const PstExpr *expr)
 {
   g_autoptr (GString) values = g_string_new (NULL);
-  g_autofree char *text = quote (trace, expr->span);
+  g_autofree char *text = pst_quote_expression (pst_preview_get_plan (trace->preview), expr->span);
   guint n_values = 0;
 
   for (guint i = 0; i < trace->steps->len && n_values <= MAX_VALUES_SHOWN; i++)
@@ -228,7 +227,7 @@ pst_trace_describe_place (const PstTrace *trace, guint offset)
     {
       const PstExpr *expr = get_step (trace, i)->expr;
 
-      if (expr->kind != PST_EXPR_LITERAL && expr->span.start <= offset && offset < expr->span.end
+      if (expr->kind != PST_EXPR_LITERAL && pst_span_contains (expr->span, offset)
           && (!smallest
               || expr->span.end - expr->span.start <= smallest->span.end - smallest->span.start))
         smallest = expr;
@@ -264,8 +263,8 @@ static char *
 explain_filter (const PstTrace *trace, const PstExpr *filter)
 {
   g_autoptr (GPtrArray) operands = g_ptr_array_new_null_terminated (1, g_free, TRUE);
-  g_autofree char *text =
-      quote (trace, pst_find_whole_expression (pst_preview_get_plan (trace->preview), filter));
+  const PstPlan *plan = pst_preview_get_plan (trace->preview);
+  g_autofree char *text = pst_quote_expression (plan, pst_find_whole_expression (plan, filter));
 
   if (filter->kind == PST_EXPR_EXPLODED)
     return g_strdup_printf (_ ("Filtered: %s has no items"), text);
@@ -277,8 +276,8 @@ explain_filter (const PstTrace *trace, const PstExpr *filter)
                           text, values);
 }
 
-static char *
-explain_failure (const PstFailure *failure)
+char *
+pst_failure_explain (const PstFailure *failure)
 {
   g_autofree char *value = pst_value_describe (failure->value);
   g_autofree char *reason =
@@ -305,7 +304,7 @@ pst_trace_explain (const PstTrace *trace, const PstOutcome *outcome)
   const PstFate *fate = &outcome->fate;
 
   if (fate->kind == PST_FATE_FAILED)
-    return explain_failure (fate->failure);
+    return pst_failure_explain (fate->failure);
   if (fate->kind == PST_FATE_FILTERED)
     return fate->filter ? explain_filter (trace, fate->filter) : g_strdup (_ ("Filtered"));
   if (fate->n_rows == 0)

@@ -19,3 +19,8 @@ GPtrArray *pst_trace_list_members (const PstTrace *trace, const PstExpr *expr, g
 char *pst_trace_describe_place (const PstTrace *trace, guint offset);
 /* Why the record gave what it gave: "qty > 0: qty is null". */
 char *pst_trace_explain (const PstTrace *trace, const PstOutcome *outcome);
+
+/* The expression's text as a person reads it: on one short line, with no JSON escapes. */
+char *pst_quote_expression (const PstPlan *plan, PstSpan span);
+/* "Failed in column qty: …" */
+char *pst_failure_explain (const PstFailure *failure);

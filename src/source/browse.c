@@ -40,21 +40,46 @@ list_topics (const PstPlan *plan, const PstSourceSpec *spec, PstSecrets *secrets
   return survey != NULL;
 }
 
+static int
+compare_names (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(char *const *) a, *(char *const *) b);
+}
+
+static gboolean
+list_files (const char *folder, GPtrArray *names, GError **error)
+{
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, error);
+  const char *name;
+
+  while (dir && (name = g_dir_read_name (dir)))
+    {
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+
+      if (name[0] != '.' && g_utf8_validate (name, -1, NULL))
+        g_ptr_array_add (
+            names, g_strconcat (path, g_file_test (path, G_FILE_TEST_IS_DIR) ? "/" : "", NULL));
+    }
+  return dir != NULL;
+}
+
 GStrv
 pst_source_browse (const PstPlan *plan, GCancellable *cancellable, GError **error)
 {
   const PstSourceSpec *spec = &((const PstStream *) plan->streams->pdata[0])->source;
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
   PstSecrets *secrets = pst_secrets_new ();
-  gboolean listed = spec->kind == PST_SOURCE_KAFKA
-                        ? list_topics (plan, spec, secrets, names, cancellable, error)
-                        : list_objects (spec, secrets, names, cancellable, error);
+  gboolean listed =
+      spec->kind == PST_SOURCE_KAFKA ? list_topics (plan, spec, secrets, names, cancellable, error)
+      : spec->kind == PST_SOURCE_FILES ? list_files (spec->files.prefix, names, error)
+                                       : list_objects (spec, secrets, names, cancellable, error);
 
   if (!listed && error)
     pst_secrets_redact (secrets, *error);
   pst_secrets_free (secrets);
   if (!listed)
     return NULL;
+  g_ptr_array_sort (names, compare_names);
   g_ptr_array_add (names, NULL);
   return (GStrv) g_ptr_array_free (g_steal_pointer (&names), FALSE);
 }

@@ -7,6 +7,7 @@ struct PstSample
   GArray *records;     /* of PstSampled */
   GArray *outcomes;    /* of PstSampleOutcome */
   GHashTable *origins; /* a set, holding a reference to each */
+  GHashTable *lenders; /* likewise, of the samples whose records it shares */
 };
 
 gboolean
@@ -34,6 +35,7 @@ pst_sample_new (void)
   sample->outcomes = g_array_new (FALSE, FALSE, sizeof (PstSampleOutcome));
   g_array_set_clear_func (sample->outcomes, clear_outcome);
   sample->origins = g_hash_table_new_full (NULL, NULL, (GDestroyNotify) pst_origin_unref, NULL);
+  sample->lenders = g_hash_table_new_full (NULL, NULL, (GDestroyNotify) pst_sample_unref, NULL);
   return sample;
 }
 
@@ -49,6 +51,7 @@ clear_sample (gpointer data)
   PstSample *sample = data;
 
   g_hash_table_unref (sample->origins);
+  g_hash_table_unref (sample->lenders);
   g_array_unref (sample->outcomes);
   g_array_unref (sample->records);
   pst_arena_free (sample->arena);
@@ -71,6 +74,14 @@ pst_sample_add (PstSample *sample, const char *stream, const PstRecord *record)
   if (!g_hash_table_contains (sample->origins, record->origin))
     g_hash_table_add (sample->origins, pst_origin_ref (record->origin));
   g_array_append_val (sample->records, sampled);
+}
+
+void
+pst_sample_add_from (PstSample *sample, PstSample *other, guint index)
+{
+  if (!g_hash_table_contains (sample->lenders, other))
+    g_hash_table_add (sample->lenders, pst_sample_ref (other));
+  g_array_append_vals (sample->records, pst_sample_get (other, index), 1);
 }
 
 void

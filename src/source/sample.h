@@ -80,4 +80,6 @@ PstSample *pst_sample_take (PstPlan *plan, const PstSampleOptions *options,
 
 PstSample *pst_sample_new (void);
 void pst_sample_add (PstSample *sample, const char *stream, const PstRecord *record);
+/* Shares the record, and so keeps `other` alive. */
+void pst_sample_add_from (PstSample *sample, PstSample *other, guint index);
 void pst_sample_add_outcome (PstSample *sample, const PstSampleOutcome *outcome);

@@ -37,6 +37,7 @@ typedef struct
   guint64 n_rows_exploded;
   const PstExpr *stopped_by;
   const GPtrArray *inputs; /* of the route's grouping, while the rows are on their way to it */
+  const PstKnownCells *known;
 } Passage;
 
 static gboolean
@@ -197,6 +198,7 @@ static void
 add_row (Passage *passage)
 {
   guint n_columns = passage->route->columns->len;
+  const PstKnownCells *known = passage->known;
 
   passage->evaluator->row = passage->n_rows;
   if (!make_room_for_rows (passage, 1))
@@ -209,6 +211,10 @@ add_row (Passage *passage)
       row[i] = pst_null ();
     else if (passage->frequencies[i] == ONCE_PER_RECORD && passage->n_rows > 0)
       row[i] = passage->cells[i];
+    else if (known && known->columns[i] != PST_NO_COLUMN)
+      row[i] = pst_value_copy (
+          known->cells[(gsize) passage->n_rows * known->n_columns + known->columns[i]],
+          passage->evaluator->arena);
     else if (!fill_cell (passage, i, &row[i]))
       return;
   passage->n_rows++;
@@ -385,6 +391,34 @@ same_fate_on_all_routes (const PstStream *stream, PstFate fate, PstArena *arena)
   return fates;
 }
 
+static PstFate
+take_route (PstTransformer *self, const PstRoute *route, PstValue record,
+            const PstKnownCells *known)
+{
+  Passage passage = { self->evaluator,
+                      route,
+                      self->frequencies[route->stream->index][route->index],
+                      record,
+                      .inputs = route->grouping ? route->grouping->inputs : NULL,
+                      .known = known };
+
+  pst_evaluator_begin_result (self->evaluator);
+  take_steps (&passage, 0);
+  return get_fate (&passage);
+}
+
+PstFate
+pst_transformer_run_route (PstTransformer *self, const PstRoute *route, const PstRecord *record,
+                           PstValue value, const PstKnownCells *known, PstArena *arena)
+{
+  const PstExpr *filter = route->stream->filter;
+
+  pst_evaluator_begin_record (self->evaluator, record, arena);
+  if (filter && !passes (self->evaluator, filter, value))
+    return stopped_fate (self->evaluator, filter);
+  return take_route (self, route, value, known);
+}
+
 const PstFate *
 pst_transformer_run_decoded (PstTransformer *self, const PstStream *stream, const PstRecord *record,
                              PstValue value, PstArena *arena)
@@ -398,15 +432,7 @@ pst_transformer_run_decoded (PstTransformer *self, const PstStream *stream, cons
   PstFate *fates = pst_arena_array (arena, PstFate, stream->routes->len);
 
   for (guint i = 0; i < stream->routes->len; i++)
-    {
-      Passage passage = { evaluator, stream->routes->pdata[i], self->frequencies[stream->index][i],
-                          value };
-
-      passage.inputs = passage.route->grouping ? passage.route->grouping->inputs : NULL;
-      pst_evaluator_begin_result (evaluator);
-      take_steps (&passage, 0);
-      fates[i] = get_fate (&passage);
-    }
+    fates[i] = take_route (self, stream->routes->pdata[i], value, NULL);
   return fates;
 }
 

@@ -45,3 +45,17 @@ PstFate pst_transformer_run_group (PstTransformer *self, const PstRoute *route,
 const PstFate *pst_transformer_run_decoded (PstTransformer *self, const PstStream *stream,
                                             const PstRecord *record, PstValue value,
                                             PstArena *arena);
+
+/* Cells that need not be computed again, because the record gave them on a route with the same
+ * steps. */
+typedef struct
+{
+  const PstValue *cells;
+  guint n_columns;      /* in a row of those */
+  const guint *columns; /* for each of the route's columns: its place there, or PST_NO_COLUMN */
+} PstKnownCells;
+
+/* The same on one route. `known` may be NULL. */
+PstFate pst_transformer_run_route (PstTransformer *self, const PstRoute *route,
+                                   const PstRecord *record, PstValue value,
+                                   const PstKnownCells *known, PstArena *arena);

@@ -6,6 +6,7 @@ engine_sources += files(
   'bind-number.c',
   'bind-time.c',
   'bind.c',
+  'csv.c',
   'datetime.c',
   'number.c',
   'period.c',

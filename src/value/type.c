@@ -34,6 +34,20 @@ pst_type_array_of (const PstType *element, PstArena *arena)
   return array;
 }
 
+gboolean
+pst_type_equal (const PstType *a, const PstType *b)
+{
+  if (!a || !b)
+    return pst_type_get_kind (a) == pst_type_get_kind (b);
+  if (a->kind != b->kind || a->precision != b->precision || a->scale != b->scale
+      || a->n_elements != b->n_elements)
+    return FALSE;
+  for (guint i = 0; i < a->n_elements; i++)
+    if (!pst_type_equal (a->elements[i], b->elements[i]))
+      return FALSE;
+  return TRUE;
+}
+
 static void
 append_type (GString *out, const PstType *type)
 {

@@ -52,6 +52,8 @@ pst_type_get_kind (const PstType *type)
 const PstType *pst_type_simple (PstTypeKind kind);
 const PstType *pst_type_array_of (const PstType *element, PstArena *arena);
 
+gboolean pst_type_equal (const PstType *a, const PstType *b);
+
 /* As SQL writes it: `DECIMAL(5,1)`, `VARCHAR[]`. */
 char *pst_type_to_string (const PstType *type);
 

@@ -182,6 +182,23 @@ pst_value_hash (PstValue value)
     }
 }
 
+gboolean
+pst_value_identical (PstValue a, PstValue b)
+{
+  if (a.kind != b.kind || a.length != b.length)
+    return FALSE;
+  if (a.kind == PST_STRING || a.kind == PST_DECIMAL)
+    return a.text == b.text || pst_text_equal (a, b);
+  for (guint i = 0; a.kind == PST_ARRAY && i < a.length; i++)
+    if (!pst_value_identical (a.items[i], b.items[i]))
+      return FALSE;
+  for (guint i = 0; a.kind == PST_OBJECT && i < a.length; i++)
+    if (!pst_text_equal (a.members[i].key, b.members[i].key)
+        || !pst_value_identical (a.members[i].value, b.members[i].value))
+      return FALSE;
+  return a.kind == PST_ARRAY || a.kind == PST_OBJECT || pst_value_equal (a, b);
+}
+
 PstValue
 pst_value_copy (PstValue value, PstArena *arena)
 {

@@ -178,6 +178,8 @@ PstValue pst_object_from_repeated_keys (PstMember *members, gsize length);
 /* Numbers are equal by exact value, whatever their kind, and objects in any order of keys.
  * Nothing else is equal across kinds. Null equals null. */
 gboolean pst_value_equal (PstValue a, PstValue b);
+/* Whether they are also written alike, which 1.0 and 1.00 are not. */
+gboolean pst_value_identical (PstValue a, PstValue b);
 /* Equal values hash alike. */
 guint pst_value_hash (PstValue value);
 /* A set of pointers to values, or to structs that start with one. */

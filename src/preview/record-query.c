@@ -1,0 +1,175 @@
+/* SPDX-License-Identifier: MIT */
+#include "preview/record-query.h"
+
+#include "preview/flow.h"
+#include "preview/record-bytes.h"
+#include "preview/trace.h"
+#include "value/text.h"
+
+typedef struct
+{
+  const PstRecordQuery *query;
+  GRegex *wanted;     /* or NULL */
+  GRegex *particular; /* what differs between the messages of one cause */
+  GHashTable *causes; /* by id */
+  PstQueryResult *result;
+} Search;
+
+static gboolean
+has_text (const Search *self, const char *text, gsize length)
+{
+  if (pst_text_is_utf8 (text, length))
+    return g_regex_match_full (self->wanted, text, (gssize) length, 0, 0, NULL, NULL);
+  return memmem (text, length, self->query->text, strlen (self->query->text)) != NULL;
+}
+
+static gboolean
+value_has_text (const Search *self, PstValue value)
+{
+  for (guint i = 0; value.kind == PST_ARRAY && i < value.length; i++)
+    if (value_has_text (self, value.items[i]))
+      return TRUE;
+  for (guint i = 0; value.kind == PST_OBJECT && i < value.length; i++)
+    if (value_has_text (self, value.members[i].key)
+        || value_has_text (self, value.members[i].value))
+      return TRUE;
+  return value.kind == PST_STRING && value.length > 0 && has_text (self, value.text, value.length);
+}
+
+static gboolean
+record_has_text (const Search *self, const PstPreviewRecord *record)
+{
+  const PstRecord *raw = record->record;
+
+  /* Behind an escape, the bytes are not the text. */
+  if (raw->length > 0
+      && (has_text (self, raw->bytes, raw->length)
+          || (memchr (raw->bytes, '\\', raw->length) && value_has_text (self, record->value))))
+    return TRUE;
+
+  g_autofree char *place = pst_record_dup_short_place (raw);
+  g_autofree char *envelope = pst_record_describe_envelope (raw);
+
+  return has_text (self, place, strlen (place)) || has_text (self, envelope, strlen (envelope));
+}
+
+static char *
+identify_cause (const Search *self, const PstOutcome *outcome)
+{
+  const PstFailure *failure = outcome->fate.failure;
+  g_autofree char *valid = g_utf8_make_valid (failure->message, -1);
+  g_autofree char *gist = g_regex_replace_literal (self->particular, valid, -1, 0, "", 0, NULL);
+
+  return g_strjoin ("\n", failure->stage == PST_STAGE_DECODE ? "" : outcome->route->table->name,
+                    pst_stage_name (failure->stage), failure->column ? failure->column : "", gist,
+                    NULL);
+}
+
+static void
+count_cause (Search *self, const char *id, const PstOutcome *outcome)
+{
+  PstCause *cause = g_hash_table_lookup (self->causes, id);
+
+  if (!cause)
+    {
+      g_autofree char *reason = pst_failure_explain (outcome->fate.failure);
+
+      cause = g_new0 (PstCause, 1);
+      cause->id = g_strdup (id);
+      cause->example = outcome->fate.failure->stage == PST_STAGE_DECODE
+                           ? g_strdup (reason)
+                           : g_strdup_printf (
+                               "%s · %s", pst_table_get_short_name (outcome->route->table), reason);
+      g_hash_table_insert (self->causes, cause->id, cause);
+      g_ptr_array_add (self->result->causes, cause);
+    }
+  cause->n_records++;
+}
+
+/* Returns whether the query's cause is among them. */
+static gboolean
+count_causes (Search *self, const PstPreviewRecord *record)
+{
+  g_autofree char *last = NULL;
+  gboolean found = FALSE;
+
+  for (guint i = 0; i < record->n_outcomes; i++)
+    if (record->outcomes[i].fate.kind == PST_FATE_FAILED)
+      {
+        g_autofree char *before = last;
+
+        last = identify_cause (self, &record->outcomes[i]);
+        found |= g_strcmp0 (last, self->query->cause) == 0;
+        if (g_strcmp0 (last, before) != 0)
+          count_cause (self, last, &record->outcomes[i]);
+      }
+  return found;
+}
+
+static void
+cause_free (gpointer data)
+{
+  PstCause *cause = data;
+
+  g_free (cause->id);
+  g_free (cause->example);
+  g_free (cause);
+}
+
+static int
+compare_causes (gconstpointer a, gconstpointer b)
+{
+  return (int) (*(PstCause *const *) b)->n_records - (int) (*(PstCause *const *) a)->n_records;
+}
+
+/* A record that one table took and another filtered is both loaded and filtered. */
+static guint
+list_fates (const PstPreviewRecord *record)
+{
+  guint fates = 1U << record->fate;
+
+  for (guint i = 0; i < record->n_outcomes; i++)
+    fates |= 1U << record->outcomes[i].fate.kind;
+  return fates;
+}
+
+PstQueryResult *
+pst_query_records (const PstPreview *preview, const PstRecordQuery *query,
+                   GCancellable *cancellable)
+{
+  g_autofree char *escaped = g_regex_escape_string (query->text ? query->text : "", -1);
+  g_autoptr (GRegex) wanted =
+      *escaped ? g_regex_new (escaped, G_REGEX_CASELESS | G_REGEX_OPTIMIZE, 0, NULL) : NULL;
+  g_autoptr (GRegex) particular = g_regex_new (
+      "\"(?:\\\\.|[^\"\\\\])*+(?:\"|$)|“[^”]*”|[\\[{].*|-?\\d[\\d.eE+-]*|\\b(?:true|false)\\b",
+      G_REGEX_OPTIMIZE, 0, NULL);
+  g_autoptr (GHashTable) causes = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (PstFlow) flow = query->stage ? pst_flow_new (preview) : NULL;
+  const PstFlowNode *stage = flow ? pst_flow_find_node (flow, query->stage) : NULL;
+  PstQueryResult *result = g_new (PstQueryResult, 1);
+  Search search = { query, wanted, particular, causes, result };
+
+  *result = (PstQueryResult){ g_array_new (FALSE, FALSE, sizeof (guint)),
+                              g_ptr_array_new_with_free_func (cause_free) };
+  for (guint i = 0;
+       i < pst_preview_get_n_records (preview) && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      const PstPreviewRecord *record = pst_preview_get_record (preview, i);
+
+      if ((!query->fates || (query->fates & list_fates (record)))
+          && (!flow || (stage && pst_flow_node_holds (stage, record)))
+          && (!wanted || record_has_text (&search, record))
+          && (count_causes (&search, record) || !query->cause))
+        g_array_append_val (result->records, i);
+    }
+  g_ptr_array_sort (result->causes, compare_causes);
+  return result;
+}
+
+void
+pst_query_result_free (PstQueryResult *result)
+{
+  g_array_unref (result->records);
+  g_ptr_array_unref (result->causes);
+  g_free (result);
+}

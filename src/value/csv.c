@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: MIT */
+#include "value/csv.h"
+
+#include "value/text.h"
+
+static gboolean
+is_one_of (char c, const char *set)
+{
+  return c != '\0' && strchr (set, c);
+}
+
+static void
+enclose_from (GString *out, gsize start)
+{
+  gsize length = out->len - start;
+  g_autofree char *text = g_memdup2 (out->str + start, length);
+
+  g_string_truncate (out, start);
+  g_string_append_c (out, '"');
+  for (gsize i = 0; i < length; i++)
+    {
+      if (text[i] == '"')
+        g_string_append_c (out, '"');
+      g_string_append_c (out, text[i]);
+    }
+  g_string_append_c (out, '"');
+}
+
+static void
+append_cell (GString *out, PstValue value, PstCsvMode mode)
+{
+  gsize start = out->len;
+  gboolean needs_quotes;
+
+  if (mode == PST_CSV_FOR_SPREADSHEETS && value.kind == PST_STRING && value.length > 0
+      && is_one_of (value.text[0], "=+-@\t\r\n"))
+    g_string_append_c (out, '\'');
+  pst_value_append_text (out, value);
+
+  /* Some locales' spreadsheets also split at a semicolon or a tab. */
+  needs_quotes = out->len == start;
+  for (gsize i = start; i < out->len && !needs_quotes; i++)
+    needs_quotes = is_one_of (out->str[i], ",\"\r\n;\t");
+  if (needs_quotes)
+    enclose_from (out, start);
+}
+
+void
+pst_csv_append_row (GString *out, const PstValue *cells, guint n_cells, PstCsvMode mode)
+{
+  for (guint i = 0; i < n_cells; i++)
+    {
+      if (i > 0)
+        g_string_append_c (out, ',');
+      if (cells[i].kind != PST_NULL)
+        append_cell (out, cells[i], mode);
+    }
+  g_string_append_c (out, '\n');
+}
