@@ -6,15 +6,31 @@
     <file>ui/column-header.ui</file>
     <file>ui/deploy-dialog.ui</file>
     <file>ui/editor.ui</file>
+    <file>ui/expression-bar.ui</file>
+    <file>ui/field-list.ui</file>
+    <file>ui/field-row.ui</file>
+    <file>ui/find-bar.ui</file>
+    <file>ui/flow-stage.ui</file>
+    <file>ui/flow-view.ui</file>
     <file>ui/inspector.ui</file>
+    <file>ui/name-row.ui</file>
+    <file>ui/new-dialog.ui</file>
+    <file>ui/note-row.ui</file>
+    <file>ui/preferences.ui</file>
     <file>ui/problem-row.ui</file>
     <file>ui/problems.ui</file>
     <file>ui/record-list.ui</file>
     <file>ui/record-row.ui</file>
+    <file>ui/record-view.ui</file>
+    <file>ui/reload-bar.ui</file>
+    <file>ui/row-list.ui</file>
+    <file alias="gtk/help-overlay.ui">ui/shortcuts.ui</file>
     <file>ui/status-bar.ui</file>
     <file>ui/table-tab.ui</file>
     <file>ui/table-tabs.ui</file>
     <file>ui/table-view.ui</file>
+    <file>ui/text-dialog.ui</file>
+    <file>ui/welcome.ui</file>
     <file>ui/window.ui</file>
     <file>language-specs/penstock-druid.lang</file>
     <file>language-specs/penstock-lat.lang</file>

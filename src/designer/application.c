@@ -4,12 +4,14 @@
 #include <glib/gi18n.h>
 
 #include "designer/highlighting.h"
+#include "designer/preferences.h"
 #include "designer/window.h"
 #include "transform/plugins.h"
 
 struct _PstApplication
 {
   AdwApplication parent_instance;
+  gboolean has_started;
 };
 
 G_DEFINE_FINAL_TYPE (PstApplication, pst_application, ADW_TYPE_APPLICATION)
@@ -27,10 +29,32 @@ static const GOptionEntry options[] = {
 };
 
 static const char *const accelerators[][2] = {
-  { "win.new", "<Control>n" },      { "win.open", "<Control>o" },
-  { "win.save", "<Control>s" },     { "win.save-as", "<Control><Shift>s" },
-  { "win.sample", "<Control>r" },   { "win.deploy", "<Control>d" },
-  { "window.close", "<Control>w" }, { "app.quit", "<Control>q" },
+  { "win.new", "<Control>n" },
+  { "win.open", "<Control>o" },
+  { "win.save", "<Control>s" },
+  { "win.save-as", "<Control><Shift>s" },
+  { "win.sample", "<Control>r" },
+  { "win.deploy", "<Control>d" },
+  { "window.close", "<Control>w" },
+  { "app.quit", "<Control>q" },
+  { "app.preferences", "<Control>comma" },
+  { "win.follow", "<Control><Shift>r" },
+  { "win.find", "<Control>f" },
+  { "win.replace", "<Control>h" },
+  { "win.find-next", "<Control>g" },
+  { "win.find-previous", "<Control><Shift>g" },
+  { "win.search-records", "<Control><Shift>f" },
+  { "win.paste-records", "<Control><Shift>v" },
+  { "win.pin-record", "<Control>p" },
+  { "win.edit-record", "F2" },
+  { "win.show-flow", "F9" },
+  { "win.next-table", "<Control>Page_Down" },
+  { "win.previous-table", "<Control>Page_Up" },
+  { "win.focus::records", "<Alt>1" },
+  { "win.focus::fields", "<Alt>2" },
+  { "win.focus::editor", "<Alt>3" },
+  { "win.focus::rows", "<Alt>4" },
+  { "win.focus::expression", "<Control>l" },
 };
 
 PstApplication *
@@ -61,12 +85,21 @@ about_cb (GSimpleAction *action, GVariant *parameter, gpointer application)
 }
 
 static void
+preferences_cb (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  pst_preferences_present (gtk_application_get_active_window (application));
+}
+
+static void
 pst_application_startup (GApplication *application)
 {
-  static const GActionEntry actions[] = { { "quit", quit_cb }, { "about", about_cb } };
+  static const GActionEntry actions[] = { { "quit", quit_cb },
+                                          { "about", about_cb },
+                                          { "preferences", preferences_cb } };
 
   G_APPLICATION_CLASS (pst_application_parent_class)->startup (application);
   pst_highlighting_init ();
+  pst_preferences_apply_style ();
   g_set_application_name ("Penstock");
   gtk_window_set_default_icon_name (PST_APP_ID);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
@@ -77,14 +110,33 @@ pst_application_startup (GApplication *application)
 }
 
 static void
+pst_application_shutdown (GApplication *application)
+{
+  g_settings_sync ();
+  G_APPLICATION_CLASS (pst_application_parent_class)->shutdown (application);
+}
+
+static gboolean
+recover_once (GApplication *application)
+{
+  PstApplication *self = PST_APPLICATION (application);
+  gboolean is_first = !self->has_started;
+
+  self->has_started = TRUE;
+  return is_first && pst_window_recover_drafts (GTK_APPLICATION (self));
+}
+
+static void
 pst_application_activate (GApplication *application)
 {
-  gtk_window_present (GTK_WINDOW (pst_window_new (GTK_APPLICATION (application))));
+  if (!recover_once (application))
+    gtk_window_present (GTK_WINDOW (pst_window_new (GTK_APPLICATION (application))));
 }
 
 static void
 pst_application_open (GApplication *application, GFile **files, int n_files, const char *hint)
 {
+  recover_once (application);
   for (int i = 0; i < n_files; i++)
     pst_window_open (GTK_APPLICATION (application), &(PstOpening){ files[i] });
 }
@@ -109,7 +161,9 @@ pst_application_command_line (GApplication *application, GApplicationCommandLine
 
   g_variant_dict_lookup (g_application_command_line_get_options_dict (command_line),
                          G_OPTION_REMAINING, "^a&ay", &paths);
-  if (!paths)
+  if (paths)
+    recover_once (application);
+  else
     pst_application_activate (application);
   for (const char **path = paths; path && *path; path++)
     {
@@ -154,6 +208,7 @@ pst_application_class_init (PstApplicationClass *klass)
   GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
 
   application_class->startup = pst_application_startup;
+  application_class->shutdown = pst_application_shutdown;
   application_class->activate = pst_application_activate;
   application_class->open = pst_application_open;
   application_class->command_line = pst_application_command_line;

@@ -76,10 +76,7 @@ static void
 deploy_clicked_cb (PstDeployDialog *self)
 {
   g_autofree char *typed = g_strstrip (g_strdup (gtk_editable_get_text (self->path)));
-  g_autofree char *expanded = g_str_has_prefix (typed, "~/")
-                                  ? g_build_filename (g_get_home_dir (), typed + 1, NULL)
-                                  : g_strdup (typed);
-  g_autofree char *path = g_canonicalize_filename (expanded, self->plan->folder);
+  g_autofree char *path = pst_resolve_typed_path (typed, self->plan->folder);
   g_autofree char *target = g_strconcat (SCHEME, path, NULL);
   GWeakRef *parent = g_new (GWeakRef, 1);
 

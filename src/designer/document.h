@@ -16,6 +16,7 @@ typedef struct
   GFile *file;
   char *text;
   PstFileTraits traits;
+  gboolean unsaved; /* no file has this text */
 } PstDocument;
 
 void pst_document_free (PstDocument *document);

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "designer/editor.h"
 
+#include "designer/completer.h"
 #include "designer/highlighting.h"
 #include "designer/present.h"
+#include "designer/settings.h"
 #include "language/language.h"
 
 struct _PstEditor
@@ -10,6 +12,9 @@ struct _PstEditor
   PstPanel parent_instance;
   GtkTextView *view;
   GtkTextTag *underlines[PST_SEVERITY_ERROR + 1];
+  GtkTextTag *lineage;
+  int pointer_x, pointer_y;
+  gboolean typing; /* since the pointer last moved; a tooltip would then be in the way */
 };
 
 G_DEFINE_FINAL_TYPE (PstEditor, pst_editor, PST_TYPE_PANEL)
@@ -43,6 +48,37 @@ update_diagnostics (PstEditor *self)
 }
 
 static void
+update_part (PstEditor *self)
+{
+  PstSession *session = pst_panel_get_session (self);
+  const PstPlanPart *part = pst_session_get_part (session);
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (self->view);
+  GtkTextIter start, end;
+
+  pst_buffer_clear_tag (buffer, self->lineage);
+  if (!part)
+    return;
+  pst_session_get_span_iters (session, part->span, &start, &end);
+  gtk_text_buffer_apply_tag (buffer, self->lineage, &start, &end);
+}
+
+static void
+show_cursor (PstEditor *self)
+{
+  gtk_text_view_scroll_to_mark (self->view,
+                                gtk_text_buffer_get_insert (gtk_text_view_get_buffer (self->view)),
+                                0.15, FALSE, 0, 0);
+}
+
+static void
+update_wrapping (PstEditor *self)
+{
+  gtk_text_view_set_wrap_mode (
+      self->view, g_settings_get_boolean (pst_settings_get (), "wrap-lines") ? GTK_WRAP_WORD_CHAR
+                                                                             : GTK_WRAP_NONE);
+}
+
+static void
 reveal_cb (PstEditor *self, guint from, guint to)
 {
   GtkTextBuffer *buffer = gtk_text_view_get_buffer (self->view);
@@ -50,7 +86,7 @@ reveal_cb (PstEditor *self, guint from, guint to)
 
   pst_session_get_span_iters (pst_panel_get_session (self), pst_span (from, to), &start, &end);
   gtk_text_buffer_select_range (buffer, &start, &end);
-  gtk_text_view_scroll_to_mark (self->view, gtk_text_buffer_get_insert (buffer), 0.15, FALSE, 0, 0);
+  show_cursor (self);
   gtk_widget_grab_focus (GTK_WIDGET (self->view));
 }
 
@@ -63,6 +99,11 @@ query_tooltip_cb (PstEditor *self, int x, int y, gboolean by_keyboard, GtkToolti
   g_autoptr (GString) text = g_string_new (NULL);
   GtkTextIter place;
 
+  if (self->typing && !by_keyboard && x == self->pointer_x && y == self->pointer_y)
+    return FALSE;
+  self->typing = FALSE;
+  self->pointer_x = x;
+  self->pointer_y = y;
   gtk_text_view_window_to_buffer_coords (self->view, GTK_TEXT_WINDOW_WIDGET, x, y, &x, &y);
   gtk_text_buffer_get_iter_at_mark (buffer, &place, gtk_text_buffer_get_insert (buffer));
   if (pst_session_get_busy (session)
@@ -70,7 +111,10 @@ query_tooltip_cb (PstEditor *self, int x, int y, gboolean by_keyboard, GtkToolti
     return FALSE;
 
   guint offset = pst_session_get_offset (session, &place);
+  PstTrace *trace = pst_session_is_current (session) ? pst_session_get_trace (session) : NULL;
+  g_autofree char *value = trace ? pst_trace_describe_place (trace, offset) : NULL;
 
+  g_string_assign (text, value ? value : "");
   for (guint i = 0; i < diagnostics->len; i++)
     {
       const PstDiagnostic *diagnostic = diagnostics->pdata[i];
@@ -81,6 +125,12 @@ query_tooltip_cb (PstEditor *self, int x, int y, gboolean by_keyboard, GtkToolti
     }
   gtk_tooltip_set_text (tooltip, text->str);
   return text->len > 0;
+}
+
+static void
+typed_cb (PstEditor *self)
+{
+  self->typing = TRUE;
 }
 
 static GtkTextTag *
@@ -99,15 +149,23 @@ pst_editor_attach (PstPanel *panel, PstSession *session)
 {
   PstEditor *self = PST_EDITOR (panel);
   GtkTextBuffer *buffer = GTK_TEXT_BUFFER (pst_session_get_buffer (session));
+  g_autoptr (GtkSourceCompletionProvider) completer = pst_completer_new (session);
+  GtkSourceCompletion *completion = gtk_source_view_get_completion (GTK_SOURCE_VIEW (self->view));
 
   gtk_text_view_set_buffer (self->view, buffer);
+  g_object_set (completion, "show-icons", FALSE, "page-size", 8, NULL);
+  gtk_source_completion_add_provider (completion, completer);
+  self->lineage = pst_highlighting_add_lineage_tag (buffer);
   pst_highlighting_attach (GTK_SOURCE_BUFFER (buffer));
   self->underlines[PST_SEVERITY_WARNING] =
       create_underline (buffer, PST_SEVERITY_WARNING, PANGO_UNDERLINE_DOUBLE, "#e5a50a");
   self->underlines[PST_SEVERITY_ERROR] =
       create_underline (buffer, PST_SEVERITY_ERROR, PANGO_UNDERLINE_ERROR, "#ed333b");
   g_signal_connect_object (session, "reveal", G_CALLBACK (reveal_cb), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "pointed", G_CALLBACK (show_cursor), self, G_CONNECT_SWAPPED);
   pst_panel_watch (self, G_CALLBACK (update_diagnostics), "diagnostics", NULL);
+  pst_panel_watch (self, G_CALLBACK (update_part), "part", NULL);
+  pst_panel_watch (self, G_CALLBACK (typed_cb), "text", NULL);
 }
 
 static gboolean
@@ -132,4 +190,7 @@ static void
 pst_editor_init (PstEditor *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_object (pst_settings_get (), "changed::wrap-lines", G_CALLBACK (update_wrapping),
+                           self, G_CONNECT_SWAPPED);
+  update_wrapping (self);
 }

@@ -34,7 +34,7 @@ pst_grid_fit_column (PstGrid *self, guint column, gboolean *has_values)
 
   for (guint row = 0; row < MIN (shape->n_rows, ROWS_TO_FIT); row++)
     {
-      PstValue value = pst_grid_model_get_cell (self->model, row, column);
+      PstValue value = pst_table_model_get_cell (self->model, row, column);
       g_autofree char *text = pst_present_value (value, CHARS_TO_FIT);
 
       if (has_values != NULL && value.kind != PST_NULL)

@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /* The grid's pointer, keys and tooltips. */
+#include <glib/gi18n.h>
+
 #include "designer/grid-private.h"
 #include "designer/present.h"
 
 #define GRIP_REACH 5
 #define TOOLTIP_CHARS 600
+#define RESIZE_STEP 24
 
 static int
 to_content_x (PstGrid *self, double x)
@@ -49,16 +52,23 @@ pick (PstGrid *self, guint row, guint column)
 }
 
 static void
-pressed_cb (PstGrid *self, int n_presses, double x, double y)
+pressed_cb (PstGrid *self, int n_presses, double x, double y, GtkGestureSingle *click)
 {
   guint grip = grip_at (self, x, y);
   guint row = row_at (self, y);
+  guint column = column_at (self, x);
 
   gtk_widget_grab_focus (GTK_WIDGET (self));
-  if (grip != PST_NONE && n_presses == 2)
+  if (row != PST_NONE)
+    pick (self, row, column);
+  if (gtk_gesture_single_get_current_button (click) == GDK_BUTTON_SECONDARY)
+    g_signal_emit_by_name (self, "menu-asked", (guint) x, (guint) y);
+  else if (grip != PST_NONE && n_presses == 2)
     pst_grid_set_column_width (self, grip, pst_grid_fit_column (self, grip, NULL));
-  else if (row != PST_NONE)
-    pick (self, row, column_at (self, x));
+  else if (grip == PST_NONE && y < self->header_height && column != PST_NONE)
+    g_signal_emit_by_name (self, "header-pressed", column);
+  else if (row != PST_NONE && n_presses == 2)
+    g_signal_emit_by_name (self, "cell-opened");
 }
 
 static void
@@ -110,6 +120,20 @@ key_pressed_cb (PstGrid *self, guint key, guint keycode, GdkModifierType state)
     { GDK_KEY_End, to_end, G_MAXINT },
   };
 
+  if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && (state & GDK_SHIFT_MASK)))
+    {
+      g_signal_emit_by_name (self, "menu-asked", (guint) self->gutter_width,
+                             (guint) self->header_height);
+      return GDK_EVENT_STOP;
+    }
+  if ((key == GDK_KEY_Left || key == GDK_KEY_Right) && (state & GDK_SHIFT_MASK)
+      && self->selected_column < shape->n_columns)
+    {
+      pst_grid_set_column_width (self, self->selected_column,
+                                 pst_grid_get_column_width (self, self->selected_column)
+                                     + (key == GDK_KEY_Left ? -RESIZE_STEP : RESIZE_STEP));
+      return GDK_EVENT_STOP;
+    }
   for (gsize i = 0; i < G_N_ELEMENTS (moves) && shape->n_rows > 0 && shape->n_columns > 0; i++)
     if (moves[i].key == key)
       {
@@ -120,27 +144,44 @@ key_pressed_cb (PstGrid *self, guint key, guint keycode, GdkModifierType state)
   return GDK_EVENT_PROPAGATE;
 }
 
-/* Shows the whole of what a cell or a header cuts short. */
+static char *
+describe_column (PstGrid *self, guint column)
+{
+  const PstGridColumn *shown = &pst_grid_get_shape (self)->columns[column];
+  g_autofree char *spread =
+      pst_column_profile_describe (pst_table_model_get_profile (self->model, column));
+
+  return g_strchomp (g_strjoin ("\n", shown->name, shown->type, spread, NULL));
+}
+
+/* NULL if the cell says it all. */
+static char *
+describe_cell (PstGrid *self, guint row, guint column)
+{
+  g_autofree char *text =
+      pst_present_value (pst_table_model_get_cell (self->model, row, column), TOOLTIP_CHARS);
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), text);
+  int width;
+
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  if (pst_table_model_is_changed (self->model, row, column))
+    return g_strconcat (text, "\n", _ ("Changed by the last edit"), NULL);
+  return width + 24 > pst_grid_get_column_width (self, column) ? g_steal_pointer (&text) : NULL;
+}
+
 static gboolean
 query_tooltip_cb (PstGrid *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
   guint row = by_keyboard ? self->selected_row : row_at (self, y);
   guint column = by_keyboard ? self->selected_column : column_at (self, x);
   const PstGridShape *shape = pst_grid_get_shape (self);
-  g_autoptr (PangoLayout) layout = NULL;
   g_autofree char *text = NULL;
-  int width;
 
   if (column >= shape->n_columns || (row >= shape->n_rows && y >= self->header_height))
     return FALSE;
-  text =
-      row >= shape->n_rows
-          ? g_strdup (shape->columns[column].name)
-          : pst_present_value (pst_grid_model_get_cell (self->model, row, column), TOOLTIP_CHARS);
-  layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), text);
-  pango_layout_get_pixel_size (layout, &width, NULL);
+  text = row >= shape->n_rows ? describe_column (self, column) : describe_cell (self, row, column);
   gtk_tooltip_set_text (tooltip, text);
-  return width + 24 > pst_grid_get_column_width (self, column);
+  return text != NULL;
 }
 
 void
@@ -152,6 +193,7 @@ pst_grid_add_controllers (PstGrid *self)
   GtkEventController *motion = gtk_event_controller_motion_new ();
   GtkEventController *keys = gtk_event_controller_key_new ();
 
+  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (pressed_cb), self);
   g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (drag_begin_cb), self);
   g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (drag_update_cb), self);

@@ -8,7 +8,7 @@ struct _PstGrid
 {
   GtkWidget parent_instance;
 
-  PstGridModel *model;
+  PstTableModel *model;
   GtkAdjustment *adjustments[2]; /* by GtkOrientation */
   GtkScrollablePolicy policies[2];
 

@@ -26,7 +26,7 @@ pst_grid_get_shape (PstGrid *self)
 {
   static const PstGridShape empty = { .name = "" };
 
-  return self->model != NULL ? pst_grid_model_get_shape (self->model) : &empty;
+  return self->model != NULL ? pst_table_model_get_shape (self->model) : &empty;
 }
 
 static GtkWidget *
@@ -43,7 +43,7 @@ fill_cell (PstGrid *self, PstGridLine *line, guint row, guint index)
   GtkInscription *cell = GTK_INSCRIPTION (pst_grid_line_get_cell (line, index));
   PstColumnHeader *header = PST_COLUMN_HEADER (pst_grid_line_get_cell (self->header, index));
   guint column = self->first_column + index;
-  PstValue value = pst_grid_model_get_cell (self->model, row, column);
+  PstValue value = pst_table_model_get_cell (self->model, row, column);
   g_autofree char *text = pst_present_value (value, CELL_CHARS);
 
   gtk_inscription_set_text (cell, text);
@@ -51,6 +51,7 @@ fill_cell (PstGrid *self, PstGridLine *line, guint row, guint index)
                                                            : (float) pst_value_is_number (value));
   pst_widget_set_css_class (cell, "null", value.kind == PST_NULL);
   pst_widget_set_css_class (cell, "empty", value.kind == PST_STRING && value.length == 0);
+  pst_widget_set_css_class (cell, "changed", pst_table_model_is_changed (self->model, row, column));
   pst_widget_set_css_class (cell, "picked",
                             row == self->selected_row && column == self->selected_column);
 }
@@ -58,12 +59,12 @@ fill_cell (PstGrid *self, PstGridLine *line, guint row, guint index)
 static void
 fill_line (PstGrid *self, PstGridLine *line, guint row)
 {
-  guint record = pst_grid_model_get_record (self->model, row);
+  guint record = pst_table_model_get_record (self->model, row);
   gboolean known = record != PST_NONE;
   gboolean continues =
-      known && row > 0 && pst_grid_model_get_record (self->model, row - 1) == record;
+      known && row > 0 && pst_table_model_get_record (self->model, row - 1) == record;
   gboolean goes_on = known && row + 1 < pst_grid_get_shape (self)->n_rows
-                     && pst_grid_model_get_record (self->model, row + 1) == record;
+                     && pst_table_model_get_record (self->model, row + 1) == record;
   gboolean numbered = known && (!continues || row == self->first_row);
   g_autofree char *number = numbered ? pst_present_count (record + 1) : NULL;
 
@@ -203,18 +204,18 @@ pst_grid_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   gtk_widget_snapshot_child (widget, GTK_WIDGET (self->header), snapshot);
 }
 
-PstGridModel *
+PstTableModel *
 pst_grid_get_model (PstGrid *self)
 {
   return self->model;
 }
 
 void
-pst_grid_set_model (PstGrid *self, PstGridModel *model)
+pst_grid_set_model (PstGrid *self, PstTableModel *model)
 {
   gboolean same_table =
       model != NULL
-      && g_str_equal (pst_grid_model_get_shape (model)->name, pst_grid_get_shape (self)->name);
+      && g_str_equal (pst_table_model_get_shape (model)->name, pst_grid_get_shape (self)->name);
 
   g_set_object (&self->model, model);
   for (gsize i = 0; i < G_N_ELEMENTS (self->adjustments) && !same_table; i++)
@@ -355,6 +356,11 @@ pst_grid_class_init (PstGridClass *klass)
   g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
   g_signal_new ("cell-picked", PST_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 2, G_TYPE_UINT, G_TYPE_UINT);
+  g_signal_new ("menu-asked", PST_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
+                G_TYPE_UINT, G_TYPE_UINT);
+  g_signal_new ("cell-opened", PST_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                0);
+  pst_signal_new_for_index (PST_TYPE_GRID, "header-pressed");
   gtk_widget_class_set_css_name (widget_class, "datagrid");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GRID);
 }

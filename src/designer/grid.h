@@ -3,17 +3,21 @@
 
 #include <gtk/gtk.h>
 
-#include "designer/grid-model.h"
+#include "designer/table-model.h"
 
 /* A table that has widgets only for the cells in view, and relabels them when its model is
  * replaced. GtkColumnView would rebuild hundreds of rows on each keystroke.
  *
- * Signal "cell-picked" (guint row, guint column): the user asks to select that cell. */
+ * Signals:
+ *   "cell-picked" (guint row, guint column)  the user asks to select that cell
+ *   "cell-opened"                            and to see it in full
+ *   "header-pressed" (guint column)
+ *   "menu-asked" (guint x, guint y) */
 #define PST_TYPE_GRID (pst_grid_get_type ())
 G_DECLARE_FINAL_TYPE (PstGrid, pst_grid, PST, GRID, GtkWidget)
 
-void pst_grid_set_model (PstGrid *self, PstGridModel *model);
-PstGridModel *pst_grid_get_model (PstGrid *self);
+void pst_grid_set_model (PstGrid *self, PstTableModel *model);
+PstTableModel *pst_grid_get_model (PstGrid *self);
 
 /* Highlights the rows of `record`, and one cell. Each may be PST_NONE. */
 void pst_grid_set_selection (PstGrid *self, guint record, guint row, guint column);

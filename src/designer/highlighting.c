@@ -41,3 +41,12 @@ pst_highlighting_set_language (GtkSourceBuffer *buffer, const char *name)
                                               gtk_source_language_manager_get_default (), id)
                                                : NULL);
 }
+
+GtkTextTag *
+pst_highlighting_add_lineage_tag (GtkTextBuffer *buffer)
+{
+  static const GdkRGBA blue = { 0.21F, 0.52F, 0.89F, 0.2F };
+
+  return gtk_text_buffer_create_tag (buffer, "lineage", "background-rgba", &blue, "weight",
+                                     PANGO_WEIGHT_BOLD, NULL);
+}

@@ -8,3 +8,6 @@ void pst_highlighting_init (void);
 void pst_highlighting_attach (GtkSourceBuffer *buffer);
 /* `name` is a dialect's, "record", or NULL for none. */
 void pst_highlighting_set_language (GtkSourceBuffer *buffer, const char *name);
+
+/* For an expression and the fields that it read. */
+GtkTextTag *pst_highlighting_add_lineage_tag (GtkTextBuffer *buffer);

@@ -11,6 +11,8 @@ struct _PstJob
   GCancellable *cancellable;
   GApplication *application;
   guint timer;
+  gboolean can_pause;
+  gboolean paused;
 
   GMutex lock; /* of what follows */
   char *detail;
@@ -79,6 +81,30 @@ void
 pst_job_stop (PstJob *self)
 {
   g_cancellable_cancel (self->cancellable);
+}
+
+void
+pst_job_allow_pause (PstJob *self)
+{
+  self->can_pause = TRUE;
+}
+
+gboolean
+pst_job_can_pause (PstJob *self)
+{
+  return self->can_pause;
+}
+
+gboolean
+pst_job_get_paused (PstJob *self)
+{
+  return self->paused;
+}
+
+void
+pst_job_set_paused (PstJob *self, gboolean paused)
+{
+  self->paused = paused;
 }
 
 void

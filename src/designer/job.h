@@ -21,5 +21,11 @@ double pst_job_get_fraction (PstJob *self);
 GCancellable *pst_job_get_cancellable (PstJob *self);
 void pst_job_stop (PstJob *self);
 
+/* For work that looks at pst_job_get_paused() on the main thread. */
+void pst_job_allow_pause (PstJob *self);
+gboolean pst_job_can_pause (PstJob *self);
+gboolean pst_job_get_paused (PstJob *self);
+void pst_job_set_paused (PstJob *self, gboolean paused);
+
 /* From any thread. */
 void pst_job_report (PstJob *self, double fraction, const char *detail);

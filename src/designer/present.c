@@ -66,6 +66,27 @@ pst_buffer_clear_tag (GtkTextBuffer *buffer, GtkTextTag *tag)
     }
 }
 
+void
+pst_buffer_get_iter (GtkTextBuffer *buffer, const char *text, gsize offset, GtkTextIter *iter)
+{
+  gtk_text_buffer_get_iter_at_offset (buffer, iter, (int) g_utf8_strlen (text, (gssize) offset));
+}
+
+guint
+pst_indexes_find (const GArray *indexes, guint index)
+{
+  for (guint i = 0; i < indexes->len; i++)
+    if (g_array_index (indexes, guint, i) == index)
+      return i;
+  return G_MAXUINT;
+}
+
+void
+pst_signal_new_for_index (GType type, const char *name)
+{
+  g_signal_new (name, type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+}
+
 char *
 pst_present_count (guint64 count)
 {
@@ -133,6 +154,16 @@ pst_present_basename (GFile *file)
   g_autofree char *name = g_file_get_basename (file);
 
   return g_filename_display_name (name);
+}
+
+char *
+pst_resolve_typed_path (const char *typed, const char *folder)
+{
+  g_autofree char *expanded = g_str_equal (typed, "~") || g_str_has_prefix (typed, "~/")
+                                  ? g_build_filename (g_get_home_dir (), typed + 1, NULL)
+                                  : g_strdup (typed);
+
+  return g_canonicalize_filename (expanded, folder);
 }
 
 void

@@ -25,6 +25,8 @@ char *pst_present_fates (guint64 n_rows, guint64 n_filtered, guint64 n_failed);
 /* With `~` for the home folder. */
 char *pst_present_path (GFile *file);
 char *pst_present_basename (GFile *file);
+/* An absolute path, from one that may start with `~` or be relative to `folder`. */
+char *pst_resolve_typed_path (const char *typed, const char *folder);
 
 void pst_widget_set_css_class (gpointer widget, const char *name, gboolean present);
 void pst_widget_set_accessible_name (gpointer widget, const char *name);
@@ -35,6 +37,13 @@ void pst_image_update (GtkImage *image, const char *icon_name);
 /* A mark whose shape and colour both tell the fate. */
 void pst_mark_show_fate (GtkInscription *mark, PstFateKind fate);
 void pst_buffer_clear_tag (GtkTextBuffer *buffer, GtkTextTag *tag);
+/* At that byte of `text`, which the buffer holds. */
+void pst_buffer_get_iter (GtkTextBuffer *buffer, const char *text, gsize offset, GtkTextIter *iter);
+
+/* The place of `index` among those guints, or G_MAXUINT. */
+guint pst_indexes_find (const GArray *indexes, guint index);
+/* A signal with one guint. */
+void pst_signal_new_for_index (GType type, const char *name);
 
 static inline gpointer
 pst_builder_get (GtkBuilder *builder, const char *id)

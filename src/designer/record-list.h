@@ -6,3 +6,5 @@
 /* The sample's records, each with its fate. */
 #define PST_TYPE_RECORD_LIST (pst_record_list_get_type ())
 G_DECLARE_FINAL_TYPE (PstRecordList, pst_record_list, PST, RECORD_LIST, PstPanel)
+
+void pst_record_list_focus_search (PstRecordList *self);

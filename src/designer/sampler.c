@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "designer/follower.h"
 #include "designer/present.h"
 #include "designer/source-summary.h"
 #include "source/sample-file.h"
@@ -20,6 +21,7 @@ struct _PstSampler
   PstPlan *seen;      /* the plan whose sources were last looked at */
   PstPlan *sampled;   /* the plan that the sample was taken under, or NULL */
   gboolean from_file; /* a sample file is open, and stays until another is asked for */
+  gboolean adopted;   /* the sample came before the first plan, and suits it */
   guint retake_id;
 };
 
@@ -155,6 +157,22 @@ pst_sampler_take (PstSampler *self, PstPlan *plan)
 }
 
 void
+pst_sampler_follow (PstSampler *self, PstPlan *plan)
+{
+  abandon (self);
+  set_plan (&self->sampled, plan);
+  self->from_file = FALSE;
+  pst_follower_start (self->session, plan, self->limit);
+}
+
+void
+pst_sampler_adopt (PstSampler *self, PstSample *sample, const char *name)
+{
+  self->adopted = TRUE;
+  pst_session_set_sample (self->session, sample, name);
+}
+
+void
 pst_sampler_open (PstSampler *self, GFile *file)
 {
   g_return_if_fail (g_file_peek_path (file) != NULL);
@@ -257,7 +275,9 @@ plan_changed_cb (PstSampler *self)
   if (plan != NULL && !first && pst_sources_equal (plan, self->seen))
     return;
   set_plan (&self->seen, plan);
-  if (plan != NULL)
+  if (plan != NULL && first && self->adopted)
+    set_plan (&self->sampled, plan);
+  else if (plan != NULL)
     sources_changed (self, first);
 }
 

@@ -15,5 +15,8 @@ void pst_sampler_set_options (PstSampler *self, guint limit, PstStart start_at);
 /* Contacts the plan's hosts: ask the user first. */
 void pst_sampler_take (PstSampler *self, PstPlan *plan);
 
+void pst_sampler_follow (PstSampler *self, PstPlan *plan);
+/* A sample that was taken for the text that the session has just been given. */
+void pst_sampler_adopt (PstSampler *self, PstSample *sample, const char *name);
 void pst_sampler_open (PstSampler *self, GFile *file);
 void pst_sampler_save (PstSampler *self, GFile *file);

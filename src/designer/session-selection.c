@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The selected record, table and cell. */
 #include "designer/session-private.h"
+#include "source/pins.h"
 
 static const PstPreviewTable *
 peek_table (PstPreview *preview, guint index)
@@ -55,6 +56,8 @@ set_selection (PstSession *self, PstSessionSelection next)
   GObject *object = G_OBJECT (self);
 
   self->selection = next;
+  if (next.record != last.record)
+    g_clear_pointer (&self->trace, pst_trace_free);
   g_object_freeze_notify (object);
   if (next.record != last.record)
     g_object_notify (object, "selected-record");
@@ -96,6 +99,38 @@ carry_column (const PstPreviewTable *now, const PstPreviewTable *before, guint c
   return keep_place (column, now->n_columns);
 }
 
+static guint
+carry_record (PstSession *self, PstPreview *before)
+{
+  const PstSample *sample = pst_preview_get_sample (self->preview);
+  guint record = self->selection.record;
+
+  if (before == NULL || record == PST_NONE)
+    record = PST_NONE;
+  else if (sample != pst_preview_get_sample (before))
+    record = pst_sample_find (sample, pst_preview_get_record (before, record)->record);
+  if (sample == self->sample && self->record_to_select != PST_NONE)
+    {
+      record = self->record_to_select;
+      self->record_to_select = PST_NONE;
+    }
+  return keep_place (record != PST_NONE ? record : 0, pst_preview_get_n_records (self->preview));
+}
+
+static guint
+count_rows_before (PstPreview *preview, PstSessionSelection selection)
+{
+  const PstOutcome *rows = find_rows (preview, selection.table, selection.record);
+
+  return rows != NULL && selection.row != PST_NONE ? selection.row - rows->first_row : 0;
+}
+
+guint
+pst_session_get_nth_row (PstSession *self)
+{
+  return count_rows_before (self->preview, self->selection);
+}
+
 void
 pst_session_carry_selection (PstSession *self, PstPreview *before)
 {
@@ -107,19 +142,14 @@ pst_session_carry_selection (PstSession *self, PstPreview *before)
   if (now != NULL)
     {
       next.table = carry_table (now, table_before);
-      next.record = keep_place (0, pst_preview_get_n_records (now));
-    }
-  if (now != NULL && before != NULL
-      && pst_preview_get_sample (now) == pst_preview_get_sample (before))
-    {
-      const PstOutcome *old_rows = find_rows (before, last.table, last.record);
-      const PstOutcome *rows = find_rows (now, next.table, last.record);
-      guint nth = old_rows != NULL && last.row != PST_NONE ? last.row - old_rows->first_row : 0;
-
-      next.record = last.record;
+      next.record = carry_record (self, before);
       next.column = carry_column (peek_table (now, next.table), table_before, last.column);
+
+      const PstOutcome *rows = find_rows (now, next.table, next.record);
+
       if (rows != NULL && next.column != PST_NONE)
-        next.row = rows->first_row + keep_place (nth, rows->fate.n_rows);
+        next.row =
+            rows->first_row + keep_place (count_rows_before (before, last), rows->fate.n_rows);
     }
   set_selection (self, next);
 }
@@ -149,11 +179,27 @@ pst_session_get_selected_column (PstSession *self)
 }
 
 void
+pst_session_select_column (PstSession *self, guint table, guint column)
+{
+  PstSessionSelection next = { self->selection.record, table, self->selection.row, column };
+  const PstOutcome *rows = find_rows (self->preview, table, next.record);
+
+  if (table != self->selection.table || next.row == PST_NONE)
+    next.row = rows != NULL && column != PST_NONE ? rows->first_row : PST_NONE;
+  set_selection (self, next);
+}
+
+/* The column stays, so that one expression can be watched over many records. */
+void
 pst_session_select_record (PstSession *self, guint record)
 {
-  if (record != self->selection.record && pst_session_peek_record (self, record) != NULL)
-    set_selection (self,
-                   (PstSessionSelection){ record, self->selection.table, PST_NONE, PST_NONE });
+  PstSessionSelection next = { record, self->selection.table, PST_NONE, self->selection.column };
+
+  if (record == self->selection.record || pst_session_peek_record (self, record) == NULL)
+    return;
+  if (next.column != PST_NONE)
+    next.row = pst_session_find_row (self, record);
+  set_selection (self, next);
 }
 
 void
@@ -168,11 +214,16 @@ void
 pst_session_select_cell (PstSession *self, guint row, guint column)
 {
   const PstPreviewTable *table = pst_session_peek_table (self, self->selection.table);
+  PstSessionSelection next = self->selection;
+  PstPlanPart part;
 
-  if (table != NULL && row < table->n_rows)
-    set_selection (self, (PstSessionSelection){ table->rows[row].record != PST_NO_RECORD
-                                                    ? table->rows[row].record
-                                                    : self->selection.record,
-                                                self->selection.table, row,
-                                                column < table->n_columns ? column : PST_NONE });
+  if (table == NULL || row >= table->n_rows)
+    return;
+  next.row = row;
+  next.column = column < table->n_columns ? column : PST_NONE;
+  if (table->rows[row].record != PST_NO_RECORD)
+    next.record = table->rows[row].record;
+  set_selection (self, next);
+  if (pst_preview_find_part (self->preview, next.table, next.column, next.record, &part))
+    pst_session_point_at (self, &part);
 }

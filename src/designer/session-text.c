@@ -70,6 +70,43 @@ set_file (PstSession *self, GFile *file, const char *etag)
     g_object_notify (G_OBJECT (self), "file");
 }
 
+const PstFileTraits *
+pst_session_get_traits (PstSession *self)
+{
+  return &self->traits;
+}
+
+static void
+take_traits (PstSession *self, const PstDocument *document)
+{
+  self->traits.has_bom = document->traits.has_bom;
+  self->traits.all_crlf = document->traits.all_crlf;
+  set_file (self, document->file, document->traits.etag);
+}
+
+void
+pst_session_reload (PstSession *self, const PstDocument *document)
+{
+  GtkTextBuffer *buffer = GTK_TEXT_BUFFER (self->buffer);
+  GtkTextIter start, end;
+  int cursor;
+
+  take_traits (self, document);
+  if (!g_str_equal (document->text, pst_session_get_text (self)))
+    {
+      g_object_get (buffer, "cursor-position", &cursor, NULL);
+      gtk_text_buffer_get_bounds (buffer, &start, &end);
+      gtk_text_buffer_begin_user_action (buffer);
+      gtk_text_buffer_delete (buffer, &start, &end);
+      gtk_text_buffer_insert (buffer, &start, document->text, -1);
+      gtk_text_buffer_end_user_action (buffer);
+      gtk_text_buffer_get_iter_at_offset (buffer, &start, cursor);
+      gtk_text_buffer_place_cursor (buffer, &start);
+      g_signal_emit_by_name (self, "pointed");
+    }
+  gtk_text_buffer_set_modified (buffer, FALSE);
+}
+
 void
 pst_session_load (PstSession *self, const PstDocument *document)
 {
@@ -80,16 +117,14 @@ pst_session_load (PstSession *self, const PstDocument *document)
   pst_session_set_results (self, none, NULL, FALSE);
   pst_session_set_sample (self, NULL, NULL);
   pst_session_set_records_file (self, NULL);
-  self->traits.has_bom = document->traits.has_bom;
-  self->traits.all_crlf = document->traits.all_crlf;
-  set_file (self, document->file, document->traits.etag);
+  take_traits (self, document);
 
   gtk_text_buffer_begin_irreversible_action (buffer);
   gtk_text_buffer_set_text (buffer, document->text, -1);
   gtk_text_buffer_end_irreversible_action (buffer);
   gtk_text_buffer_get_start_iter (buffer, &start);
   gtk_text_buffer_place_cursor (buffer, &start);
-  gtk_text_buffer_set_modified (buffer, FALSE);
+  gtk_text_buffer_set_modified (buffer, document->unsaved);
 }
 
 static void
@@ -133,19 +168,13 @@ pst_session_save_finish (PstSession *self, GAsyncResult *result, GError **error)
   return g_task_propagate_boolean (G_TASK (result), error);
 }
 
-static void
-get_iter (PstSession *self, gsize offset, GtkTextIter *iter)
-{
-  glong n_chars = g_utf8_strlen (pst_session_get_text (self), (gssize) offset);
-
-  gtk_text_buffer_get_iter_at_offset (GTK_TEXT_BUFFER (self->buffer), iter, (int) n_chars);
-}
-
 void
 pst_session_get_span_iters (PstSession *self, PstSpan span, GtkTextIter *start, GtkTextIter *end)
 {
-  get_iter (self, span.start, start);
-  get_iter (self, span.end, end);
+  GtkTextBuffer *buffer = GTK_TEXT_BUFFER (self->buffer);
+
+  pst_buffer_get_iter (buffer, pst_session_get_text (self), span.start, start);
+  pst_buffer_get_iter (buffer, pst_session_get_text (self), span.end, end);
 }
 
 guint

@@ -21,6 +21,9 @@ enum
   PROP_SELECTED_TABLE,
   PROP_SELECTED_ROW,
   PROP_SELECTED_COLUMN,
+  PROP_STAGE,
+  PROP_PART,
+  PROP_FIELDS,
   N_PROPS
 };
 
@@ -146,11 +149,13 @@ pst_session_set_results (PstSession *self, PstDiagnostics *diagnostics, PstPrevi
     notify (self, PROP_PLAN);
   if (preview != before)
     {
+      g_clear_pointer (&self->trace, pst_trace_free);
       pst_session_carry_selection (self, before);
       notify (self, PROP_PREVIEW);
     }
   set_flag (self, &self->stale, stale, PROP_STALE);
   set_flag (self, &self->busy, FALSE, PROP_BUSY);
+  pst_session_renew_lineage (self, preview != before);
   g_object_thaw_notify (G_OBJECT (self));
   call_waiting (self);
 }
@@ -194,10 +199,10 @@ pst_session_get_deploying (PstSession *self)
 void
 pst_session_set_sample (PstSession *self, PstSample *sample, const char *name)
 {
-  g_autoptr (PstSample) before = self->sample;
+  g_autoptr (PstSample) before = self->taken;
 
-  self->sample = sample != NULL ? pst_sample_ref (sample) : NULL;
-  notify (self, PROP_SAMPLE);
+  self->taken = sample != NULL ? pst_sample_ref (sample) : NULL;
+  pst_session_apply_pins (self);
   set_string (self, &self->sample_name, name, PROP_SAMPLE_NAME);
   pst_session_set_sample_notice (self, NULL);
 }
@@ -227,6 +232,18 @@ pst_session_set_deploying (PstSession *self, PstJob *job)
 {
   if (g_set_object (&self->deploying, job))
     notify (self, PROP_DEPLOYING);
+}
+
+const char *
+pst_session_get_stage (PstSession *self)
+{
+  return self->stage;
+}
+
+void
+pst_session_set_stage (PstSession *self, const char *stage)
+{
+  set_string (self, &self->stage, stage, PROP_STAGE);
 }
 
 static void
@@ -290,6 +307,15 @@ pst_session_get_property (GObject *object, guint id, GValue *value, GParamSpec *
     case PROP_SELECTED_COLUMN:
       g_value_set_uint (value, pst_session_get_selected_column (self));
       break;
+    case PROP_STAGE:
+      g_value_set_string (value, self->stage);
+      break;
+    case PROP_PART:
+      g_value_set_pointer (value, (gpointer) pst_session_get_part (self));
+      break;
+    case PROP_FIELDS:
+      g_value_set_pointer (value, self->fields);
+      break;
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
     }
@@ -306,7 +332,13 @@ pst_session_finalize (GObject *object)
   g_clear_object (&self->sampling);
   g_clear_object (&self->deploying);
   g_clear_pointer (&self->preview, pst_preview_unref);
+  g_clear_pointer (&self->taken, pst_sample_unref);
+  g_clear_pointer (&self->pins, pst_sample_unref);
+  g_clear_pointer (&self->edits, pst_sample_unref);
   g_clear_pointer (&self->sample, pst_sample_unref);
+  g_clear_pointer (&self->trace, pst_trace_free);
+  g_clear_pointer (&self->fields, pst_fields_free);
+  g_free (self->stage);
   g_ptr_array_unref (self->diagnostics);
   g_ptr_array_unref (self->waiting);
   g_free (self->text);
@@ -348,12 +380,17 @@ pst_session_class_init (PstSessionClass *klass)
       g_param_spec_uint ("selected-row", NULL, NULL, 0, PST_NONE, PST_NONE, flags);
   properties[PROP_SELECTED_COLUMN] =
       g_param_spec_uint ("selected-column", NULL, NULL, 0, PST_NONE, PST_NONE, flags);
+  properties[PROP_STAGE] = g_param_spec_string ("stage", NULL, NULL, NULL, flags);
+  properties[PROP_PART] = g_param_spec_pointer ("part", NULL, NULL, flags);
+  properties[PROP_FIELDS] = g_param_spec_pointer ("fields", NULL, NULL, flags);
   g_object_class_install_properties (object_class, N_PROPS, properties);
 
   g_signal_new ("reveal", PST_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
                 G_TYPE_UINT, G_TYPE_UINT);
   g_signal_new ("announce", PST_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 1, G_TYPE_STRING);
+  g_signal_new ("pointed", PST_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                0);
   g_signal_new ("closed", PST_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
@@ -363,5 +400,7 @@ pst_session_init (PstSession *self)
   self->diagnostics = pst_diagnostics_new ();
   self->waiting = g_ptr_array_new_with_free_func ((GDestroyNotify) g_closure_unref);
   self->selection = (PstSessionSelection){ PST_NONE, PST_NONE, PST_NONE, PST_NONE };
+  self->record_to_select = PST_NONE;
   pst_session_init_text (self);
+  pst_session_init_lineage (self);
 }

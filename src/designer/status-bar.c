@@ -10,6 +10,7 @@ struct _PstStatusBar
   GtkLabel *title;
   GtkLabel *detail;
   GtkProgressBar *progress;
+  GtkToggleButton *pause;
   GtkWidget *notice_box;
   GtkLabel *notice;
   PstJob *job; /* shown from its first report, so that a quick one does not flash by */
@@ -25,6 +26,9 @@ job_changed_cb (PstStatusBar *self)
 
   pst_label_update (self->title, pst_job_get_title (self->job));
   pst_label_update (self->detail, detail);
+  gtk_widget_set_visible (GTK_WIDGET (self->pause), pst_job_can_pause (self->job));
+  gtk_widget_set_visible (GTK_WIDGET (self->progress), !pst_job_can_pause (self->job));
+  gtk_toggle_button_set_active (self->pause, pst_job_get_paused (self->job));
   if (fraction < 0)
     gtk_progress_bar_pulse (self->progress);
   else
@@ -70,6 +74,13 @@ stop_clicked_cb (PstStatusBar *self)
 }
 
 static void
+pause_toggled_cb (PstStatusBar *self)
+{
+  if (self->job)
+    pst_job_set_paused (self->job, gtk_toggle_button_get_active (self->pause));
+}
+
+static void
 dismiss_clicked_cb (PstStatusBar *self)
 {
   pst_session_set_sample_notice (pst_panel_get_session (self), NULL);
@@ -103,6 +114,8 @@ pst_status_bar_class_init (PstStatusBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PstStatusBar, progress);
   gtk_widget_class_bind_template_child (widget_class, PstStatusBar, notice_box);
   gtk_widget_class_bind_template_child (widget_class, PstStatusBar, notice);
+  gtk_widget_class_bind_template_child (widget_class, PstStatusBar, pause);
+  gtk_widget_class_bind_template_callback (widget_class, pause_toggled_cb);
   gtk_widget_class_bind_template_callback (widget_class, stop_clicked_cb);
   gtk_widget_class_bind_template_callback (widget_class, dismiss_clicked_cb);
 }

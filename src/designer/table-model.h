@@ -1,11 +1,50 @@
 /* SPDX-License-Identifier: MIT */
+
 #pragma once
 
-#include "designer/grid-model.h"
-#include "preview/preview.h"
+#include <glib-object.h>
 
-/* One table of a preview, for a PstGrid. */
+#include "preview/column-profile.h"
+
+/* No row, column, table or record. */
+#define PST_NONE G_MAXUINT
+
+/* One table of a preview, in the order that a PstGrid shows. It never changes: give the grid
+ * another. */
 #define PST_TYPE_TABLE_MODEL (pst_table_model_get_type ())
 G_DECLARE_FINAL_TYPE (PstTableModel, pst_table_model, PST, TABLE_MODEL, GObject)
 
-PstGridModel *pst_table_model_new (PstPreview *preview, guint index);
+typedef struct
+{
+  const char *name;
+  const char *type; /* with the share of NULLs */
+} PstGridColumn;
+
+typedef struct
+{
+  const char *name; /* models of one name share their column widths and scroll position */
+  const PstGridColumn *columns;
+  guint n_columns;
+  guint n_rows;
+  guint n_records;
+  guint sorted_by; /* a column, or PST_NONE */
+  gboolean descending;
+} PstGridShape;
+
+/* Sorting takes a while, and any thread may do it. */
+PstTableModel *pst_table_model_new (PstPreview *preview, guint index, guint sorted_by,
+                                    gboolean descending);
+
+const PstGridShape *pst_table_model_get_shape (PstTableModel *self);
+const PstPreviewTable *pst_table_model_get_table (PstTableModel *self);
+/* Of the table's rows as they are shown; NULL if that is their own order. */
+const GArray *pst_table_model_get_order (PstTableModel *self);
+/* From a shown row to the table's, and back. PST_NONE stays. */
+guint pst_table_model_get_table_row (PstTableModel *self, guint row);
+guint pst_table_model_find_row (PstTableModel *self, guint table_row);
+
+PstValue pst_table_model_get_cell (PstTableModel *self, guint row, guint column);
+gboolean pst_table_model_is_changed (PstTableModel *self, guint row, guint column);
+/* The record that gave the row, or PST_NONE. */
+guint pst_table_model_get_record (PstTableModel *self, guint row);
+const PstColumnProfile *pst_table_model_get_profile (PstTableModel *self, guint column);

@@ -1,24 +1,17 @@
 /* SPDX-License-Identifier: MIT */
-#include "designer/table-view.h"
-
-#include <glib/gi18n.h>
-
-#include "designer/grid.h"
-#include "designer/present.h"
+#include "designer/errand.h"
 #include "designer/source-summary.h"
-#include "designer/table-model.h"
 #include "designer/table-tabs.h"
+#include "designer/table-view-private.h"
 
-struct _PstTableView
+typedef struct
 {
-  PstPanel parent_instance;
-  PstGrid *grid;
-  GtkStack *stack;
-  GtkWidget *stale;
-  GtkLabel *reason_title;
-  GtkLabel *reason;
-  GtkWidget *sample_button;
-};
+  PstPreview *preview;
+  guint table;
+  guint column;
+  gboolean descending;
+  PstTableModel *model;
+} Sort;
 
 G_DEFINE_FINAL_TYPE (PstTableView, pst_table_view, PST_TYPE_PANEL)
 
@@ -88,16 +81,13 @@ update_state (PstTableView *self)
                  TRUE);
 }
 
-static void
-update_model (PstTableView *self)
+/* Where the grid shows that row of the table. */
+static guint
+find_row (PstTableView *self, guint table_row)
 {
-  PstSession *session = pst_panel_get_session (self);
-  g_autoptr (PstGridModel) model =
-      get_table (session) ? pst_table_model_new (pst_session_get_preview (session),
-                                                 pst_session_get_selected_table (session))
-                          : NULL;
+  PstTableModel *model = pst_grid_get_model (self->grid);
 
-  pst_grid_set_model (self->grid, model);
+  return model ? pst_table_model_find_row (model, table_row) : PST_NONE;
 }
 
 static void
@@ -106,25 +96,128 @@ update_selection (PstTableView *self)
   PstSession *session = pst_panel_get_session (self);
 
   pst_grid_set_selection (self->grid, pst_session_get_selected_record (session),
-                          pst_session_get_selected_row (session),
+                          find_row (self, pst_session_get_selected_row (session)),
                           pst_session_get_selected_column (session));
+  pst_table_view_update_actions (self);
+}
+
+static void
+sort_run (gpointer work, GCancellable *cancellable)
+{
+  Sort *sort = work;
+
+  sort->model = pst_table_model_new (sort->preview, sort->table, sort->column, sort->descending);
+}
+
+static void
+sort_done (gpointer owner, gpointer work)
+{
+  PstTableView *self = owner;
+
+  pst_grid_set_model (self->grid, ((Sort *) work)->model);
+  update_selection (self);
+}
+
+static void
+sort_free (gpointer work)
+{
+  Sort *sort = work;
+
+  g_clear_object (&sort->model);
+  pst_preview_unref (sort->preview);
+  g_free (sort);
+}
+
+static void
+update_model (PstTableView *self)
+{
+  static const PstErrand sorting = { "sort", sort_run, sort_done, sort_free };
+  PstSession *session = pst_panel_get_session (self);
+  const PstPreviewTable *table = get_table (session);
+  Sort sort = { pst_session_get_preview (session), pst_session_get_selected_table (session),
+                PST_NONE, self->descending };
+
+  if (table && g_strcmp0 (self->sorted_table, table->table->name) == 0
+      && pst_table_find_column (table->table, self->sorted_column, &sort.column))
+    {
+      pst_preview_ref (sort.preview);
+      pst_errand_start (self, &sorting, g_memdup2 (&sort, sizeof sort), 0);
+      return;
+    }
+
+  g_autoptr (PstTableModel) model =
+      table ? pst_table_model_new (sort.preview, sort.table, PST_NONE, FALSE) : NULL;
+
+  pst_errand_cancel (self, &sorting);
+  pst_grid_set_model (self->grid, model);
+  update_selection (self);
+}
+
+void
+pst_table_view_sort (PstTableView *self, guint column)
+{
+  const PstGridShape *shape = pst_table_model_get_shape (pst_grid_get_model (self->grid));
+  g_autofree char *table_before = g_steal_pointer (&self->sorted_table);
+  g_autofree char *column_before = g_steal_pointer (&self->sorted_column);
+
+  if (column >= shape->n_columns)
+    return;
+
+  gboolean again = g_strcmp0 (table_before, shape->name) == 0
+                   && g_strcmp0 (column_before, shape->columns[column].name) == 0;
+
+  if (!again || !self->descending)
+    {
+      self->sorted_table = g_strdup (shape->name);
+      self->sorted_column = g_strdup (shape->columns[column].name);
+    }
+  self->descending = again;
+  update_model (self);
 }
 
 static void
 reveal_record (PstTableView *self)
 {
   PstSession *session = pst_panel_get_session (self);
+  guint row = pst_session_get_selected_row (session);
 
-  if (pst_session_get_selected_row (session) == PST_NONE)
-    pst_grid_scroll_to (self->grid,
-                        pst_session_find_row (session, pst_session_get_selected_record (session)),
-                        PST_NONE);
+  if (row == PST_NONE)
+    row = pst_session_find_row (session, pst_session_get_selected_record (session));
+  pst_grid_scroll_to (self->grid, find_row (self, row), PST_NONE);
+}
+
+static void
+reveal_column (PstTableView *self)
+{
+  pst_grid_scroll_to (self->grid, PST_NONE,
+                      pst_session_get_selected_column (pst_panel_get_session (self)));
 }
 
 static void
 cell_picked_cb (PstTableView *self, guint row, guint column)
 {
-  pst_session_select_cell (pst_panel_get_session (self), row, column);
+  pst_session_select_cell (pst_panel_get_session (self),
+                           pst_table_model_get_table_row (pst_grid_get_model (self->grid), row),
+                           column);
+}
+
+static void
+cell_opened_cb (PstTableView *self)
+{
+  gtk_widget_activate_action (GTK_WIDGET (self), "table.open-value", NULL);
+}
+
+static void
+menu_asked_cb (PstTableView *self, guint x, guint y)
+{
+  gtk_popover_set_pointing_to (self->menu, &(GdkRectangle){ (int) x, (int) y, 1, 1 });
+  gtk_popover_popup (self->menu);
+}
+
+static gboolean
+pst_table_view_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (PST_TABLE_VIEW (widget)->grid));
 }
 
 static void
@@ -136,6 +229,15 @@ pst_table_view_attach (PstPanel *panel, PstSession *session)
   pst_panel_watch (panel, G_CALLBACK (update_selection), "selected-record", "selected-row",
                    "selected-column", NULL);
   pst_panel_watch (panel, G_CALLBACK (reveal_record), "selected-record", "selected-table", NULL);
+  pst_panel_watch (panel, G_CALLBACK (reveal_column), "selected-column", "selected-table", NULL);
+}
+
+static void
+pst_table_view_finalize (GObject *object)
+{
+  g_free (PST_TABLE_VIEW (object)->sorted_table);
+  g_free (PST_TABLE_VIEW (object)->sorted_column);
+  G_OBJECT_CLASS (pst_table_view_parent_class)->finalize (object);
 }
 
 static void
@@ -143,7 +245,9 @@ pst_table_view_class_init (PstTableViewClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->finalize = pst_table_view_finalize;
   PST_PANEL_CLASS (klass)->attach = pst_table_view_attach;
+  widget_class->grab_focus = pst_table_view_grab_focus;
   g_type_ensure (PST_TYPE_GRID);
   g_type_ensure (PST_TYPE_TABLE_TABS);
   gtk_widget_class_set_template_from_resource (widget_class, PST_RESOURCE ("ui/table-view.ui"));
@@ -153,7 +257,12 @@ pst_table_view_class_init (PstTableViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PstTableView, reason_title);
   gtk_widget_class_bind_template_child (widget_class, PstTableView, reason);
   gtk_widget_class_bind_template_child (widget_class, PstTableView, sample_button);
+  gtk_widget_class_bind_template_child (widget_class, PstTableView, menu);
   gtk_widget_class_bind_template_callback (widget_class, cell_picked_cb);
+  gtk_widget_class_bind_template_callback (widget_class, cell_opened_cb);
+  gtk_widget_class_bind_template_callback (widget_class, menu_asked_cb);
+  gtk_widget_class_bind_template_callback (widget_class, pst_table_view_sort);
+  pst_table_view_install_actions (widget_class);
 }
 
 static void

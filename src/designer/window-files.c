@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* New, open, save and close. */
 
+#include "designer/new-dialog.h"
+#include "designer/settings.h"
+#include "designer/source-summary.h"
 #include "designer/window-private.h"
 #include "language/language.h"
 
@@ -45,6 +48,7 @@ read_cb (GObject *file, GAsyncResult *result, gpointer data)
 
   if (self->may_close)
     return;
+  pst_settings_set_recent (G_FILE (file), document != NULL);
   if (document)
     {
       pst_window_show_document (self, document);
@@ -85,14 +89,61 @@ open_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+open_uri_cb (GtkWidget *widget, const char *action, GVariant *uri)
+{
+  g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (uri, NULL));
+
+  open_chosen (widget, file);
+}
+
+static PstWindow *
+present_document (GtkApplication *application, const PstDocument *document)
+{
+  PstWindow *self = find_window (application, NULL);
+
+  pst_window_show_document (self, document);
+  gtk_window_present (GTK_WINDOW (self));
+  return self;
+}
+
+void
+pst_window_open_new (GtkApplication *application, const char *text, const PstPlan *probe,
+                     PstSample *sample)
+{
+  PstWindow *self =
+      present_document (application, &(PstDocument){ .text = (char *) text, .unsaved = TRUE });
+  g_autofree char *name = pst_sources_dup_summary (probe);
+
+  self->allowed_contacts = pst_sources_describe_contacts (probe);
+  pst_sampler_adopt (self->sampler, sample, name);
+}
+
+gboolean
+pst_window_recover_drafts (GtkApplication *application)
+{
+  g_autoptr (GPtrArray) drafts = pst_draft_find_abandoned ();
+
+  for (guint i = 0; i < drafts->len; i++)
+    {
+      PstWindow *self = present_document (application, pst_draft_get_document (drafts->pdata[i]));
+
+      g_set_object (&self->draft, drafts->pdata[i]);
+      pst_draft_attach (self->draft, self->session);
+      pst_session_announce (self->session, _ ("Unsaved changes were recovered"));
+    }
+  return drafts->len > 0;
+}
+
+static void
 new_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  PstWindow *self = find_window (gtk_window_get_application (GTK_WINDOW (widget)), NULL);
-  g_autoptr (GBytes) text =
-      g_resources_lookup_data (PST_RESOURCE ("examples/kafka/pipeline.json"), 0, NULL);
+  pst_new_dialog_present (GTK_WINDOW (widget), NULL);
+}
 
-  pst_window_show_document (self, &(PstDocument){ .text = (char *) g_bytes_get_data (text, NULL) });
-  gtk_window_present (GTK_WINDOW (self));
+static void
+new_blank_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  present_document (gtk_window_get_application (GTK_WINDOW (widget)), &(PstDocument){ .text = "" });
 }
 
 static void write_file (PstWindow *self, GFile *file, gboolean overwrite);
@@ -114,6 +165,8 @@ saved_cb (GObject *session, GAsyncResult *result, gpointer data)
   g_application_release (g_application_get_default ());
   if (self->may_close)
     return;
+  if (saved)
+    pst_settings_set_recent (pst_session_get_file (self->session), TRUE);
   if (saved && self->close_after_save)
     gtk_window_close (GTK_WINDOW (self));
   else if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG))
@@ -195,6 +248,7 @@ pst_window_close_request (GtkWindow *window)
       return GDK_EVENT_STOP;
     }
   self->may_close = TRUE;
+  pst_window_remember_layout (self);
   return GDK_EVENT_PROPAGATE;
 }
 
@@ -202,7 +256,9 @@ void
 pst_window_install_file_actions (GtkWidgetClass *widget_class)
 {
   gtk_widget_class_install_action (widget_class, "win.new", NULL, new_cb);
+  gtk_widget_class_install_action (widget_class, "win.new-blank", NULL, new_blank_cb);
   gtk_widget_class_install_action (widget_class, "win.open", NULL, open_cb);
+  gtk_widget_class_install_action (widget_class, "win.open-uri", "s", open_uri_cb);
   gtk_widget_class_install_action (widget_class, "win.save", NULL, save_cb);
   gtk_widget_class_install_action (widget_class, "win.save-as", NULL, save_cb);
 }

@@ -3,11 +3,23 @@
 
 #include <glib/gi18n.h>
 
+#include "designer/draft.h"
+#include "designer/find-bar.h"
 #include "designer/present.h"
 #include "designer/previewer.h"
 #include "designer/prompts.h"
+#include "designer/record-list.h"
 #include "designer/sampler.h"
 #include "designer/window.h"
+
+/* Each is named after its first half. */
+typedef enum
+{
+  PST_PANE_SIDEBAR,
+  PST_PANE_RECORDS,
+  PST_PANE_EDITOR,
+  PST_N_PANES,
+} PstPane;
 
 struct _PstWindow
 {
@@ -16,11 +28,17 @@ struct _PstWindow
   PstSession *session;
   PstPreviewer *previewer;
   PstSampler *sampler;
+  PstDraft *draft;
 
   AdwWindowTitle *title;
   AdwToastOverlay *toasts;
   GtkStack *pages;
+  GtkPaned *panes[PST_N_PANES];
+  GtkStack *sidebar;
+  PstRecordList *records;
+  PstFindBar *find_bar;
   GtkWidget *editor;
+  GtkWidget *flow;
   GtkSpinButton *sample_limit;
   GtkDropDown *sample_start;
   GtkEditable *sample_position;
@@ -31,7 +49,9 @@ struct _PstWindow
   GFile *saving_to;
   gboolean close_after_save;
   gboolean may_close;
-  char *allowed_contacts; /* the hosts and secrets that the user has agreed to */
+  gboolean wants_to_follow; /* and not just to sample */
+  PstSample *being_edited;  /* one record */
+  char *allowed_contacts;   /* the hosts and secrets that the user has agreed to */
 };
 
 /* window.c */
@@ -46,3 +66,16 @@ gboolean pst_window_close_request (GtkWindow *window);
 
 /* window-sampling.c */
 void pst_window_install_sampling_actions (GtkWidgetClass *widget_class);
+void pst_window_init_sampling (PstWindow *self);
+gboolean pst_window_can_follow (PstWindow *self);
+
+/* window-records.c */
+void pst_window_install_record_actions (GtkWidgetClass *widget_class);
+
+/* window-layout.c */
+void pst_window_install_layout_actions (GtkWidgetClass *widget_class);
+void pst_window_init_layout (PstWindow *self);
+void pst_window_remember_layout (PstWindow *self);
+
+/* window-drop.c */
+void pst_window_accept_drops (PstWindow *self);

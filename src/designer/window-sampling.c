@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The Sample button and its menu. */
 
+#include "designer/settings.h"
 #include "designer/source-summary.h"
 #include "designer/window-private.h"
 
@@ -50,6 +51,14 @@ open_records_cb (GtkWidget *widget, const char *action, GVariant *parameter)
                    pst_session_get_file (PST_WINDOW (widget)->session), NULL, records_chosen);
 }
 
+gboolean
+pst_window_can_follow (PstWindow *self)
+{
+  const PstPlan *plan = pst_session_get_plan (self->session);
+
+  return plan && pst_sources_are_endless (plan) && !pst_session_get_records_file (self->session);
+}
+
 static void take_sample (PstWindow *self);
 
 static void
@@ -72,10 +81,13 @@ take_sample (PstWindow *self)
     return;
 
   g_autofree char *contacts = has_records ? g_strdup ("") : pst_sources_describe_contacts (plan);
+  gboolean allowed = *contacts == '\0' || g_strcmp0 (contacts, self->allowed_contacts) == 0;
 
   if (!has_records && !pst_sources_are_given (plan))
     open_records_cb (GTK_WIDGET (self), NULL, NULL);
-  else if (*contacts == '\0' || g_strcmp0 (contacts, self->allowed_contacts) == 0)
+  else if (allowed && self->wants_to_follow && pst_window_can_follow (self))
+    pst_sampler_follow (self->sampler, plan);
+  else if (allowed)
     pst_sampler_take (self->sampler, plan);
   else
     pst_offer (pst_ask (self, _ ("Connect to Read a Sample?"), contacts,
@@ -86,6 +98,7 @@ take_sample (PstWindow *self)
 static void
 sample_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
+  PST_WINDOW (widget)->wants_to_follow = g_str_equal (action, "win.follow");
   pst_session_when_settled (PST_WINDOW (widget)->session, G_CALLBACK (take_sample), widget);
 }
 
@@ -136,6 +149,15 @@ start_changed_cb (PstWindow *self)
 }
 
 void
+pst_window_init_sampling (PstWindow *self)
+{
+  self->sampler = pst_sampler_new (self->session);
+  g_settings_bind (pst_settings_get (), "sample-limit", self->sample_limit, "value",
+                   G_SETTINGS_BIND_GET);
+  apply_options (self);
+}
+
+void
 pst_window_install_sampling_actions (GtkWidgetClass *widget_class)
 {
   gtk_widget_class_bind_template_child (widget_class, PstWindow, sample_limit);
@@ -143,6 +165,7 @@ pst_window_install_sampling_actions (GtkWidgetClass *widget_class)
   gtk_widget_class_bind_template_child (widget_class, PstWindow, sample_position);
   gtk_widget_class_bind_template_callback (widget_class, start_changed_cb);
   gtk_widget_class_install_action (widget_class, "win.sample", NULL, sample_cb);
+  gtk_widget_class_install_action (widget_class, "win.follow", NULL, sample_cb);
   gtk_widget_class_install_action (widget_class, "win.open-records", NULL, open_records_cb);
   gtk_widget_class_install_action (widget_class, "win.use-source", NULL, use_source_cb);
   gtk_widget_class_install_action (widget_class, "win.open-sample", NULL, open_sample_cb);

@@ -1,11 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 #include "designer/deploy-dialog.h"
 #include "designer/editor.h"
+#include "designer/expression-bar.h"
+#include "designer/field-list.h"
+#include "designer/flow-view.h"
 #include "designer/inspector.h"
 #include "designer/problems.h"
-#include "designer/record-list.h"
+#include "designer/reload-bar.h"
 #include "designer/status-bar.h"
 #include "designer/table-view.h"
+#include "designer/welcome.h"
 #include "designer/window-private.h"
 
 G_DEFINE_FINAL_TYPE (PstWindow, pst_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -47,10 +51,17 @@ update_title (PstWindow *self)
 static void
 update_actions (PstWindow *self)
 {
-  static const char *const on_document[] = { "win.save", "win.save-as", "win.sample",
-                                             "win.open-sample", "win.open-records" };
+  static const char *const on_document[] = {
+    "win.save",         "win.save-as",       "win.sample", "win.open-sample",
+    "win.open-records", "win.paste-records", "win.find",   "win.replace",
+    "win.find-next",    "win.find-previous", "win.focus",  "win.search-records"
+  };
   GtkWidget *widget = GTK_WIDGET (self);
+  gboolean has_record = pst_session_get_selected_record (self->session) != PST_NONE;
 
+  gtk_widget_action_set_enabled (widget, "win.pin-record", has_record);
+  gtk_widget_action_set_enabled (widget, "win.edit-record", has_record);
+  gtk_widget_action_set_enabled (widget, "win.follow", pst_window_can_follow (self));
   for (guint i = 0; i < G_N_ELEMENTS (on_document); i++)
     gtk_widget_action_set_enabled (widget, on_document[i], is_showing_document (self));
   gtk_widget_action_set_enabled (widget, "win.deploy",
@@ -125,6 +136,8 @@ pst_window_dispose (GObject *object)
     }
   g_clear_object (&self->previewer);
   g_clear_object (&self->sampler);
+  g_clear_object (&self->draft);
+  g_clear_pointer (&self->being_edited, pst_sample_unref);
   g_clear_object (&self->records_to_open);
   g_clear_object (&self->sample_to_open);
   g_clear_object (&self->saving_to);
@@ -139,7 +152,9 @@ pst_window_class_init (PstWindowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
   const GType parts[] = {
     PST_TYPE_SESSION,     PST_TYPE_EDITOR,     PST_TYPE_INSPECTOR,  PST_TYPE_PROBLEMS,
-    PST_TYPE_RECORD_LIST, PST_TYPE_STATUS_BAR, PST_TYPE_TABLE_VIEW,
+    PST_TYPE_RECORD_LIST, PST_TYPE_STATUS_BAR, PST_TYPE_TABLE_VIEW, PST_TYPE_EXPRESSION_BAR,
+    PST_TYPE_FIELD_LIST,  PST_TYPE_FIND_BAR,   PST_TYPE_FLOW_VIEW,  PST_TYPE_RELOAD_BAR,
+    PST_TYPE_WELCOME,
   };
 
   G_OBJECT_CLASS (klass)->dispose = pst_window_dispose;
@@ -154,6 +169,8 @@ pst_window_class_init (PstWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PstWindow, editor);
   gtk_widget_class_install_action (widget_class, "win.deploy", NULL, deploy_cb);
   pst_window_install_file_actions (widget_class);
+  pst_window_install_layout_actions (widget_class);
+  pst_window_install_record_actions (widget_class);
   pst_window_install_sampling_actions (widget_class);
 }
 
@@ -162,10 +179,14 @@ pst_window_init (PstWindow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   self->previewer = pst_previewer_new (self->session);
-  self->sampler = pst_sampler_new (self->session);
+  self->draft = pst_draft_new ();
+  pst_draft_attach (self->draft, self->session);
+  pst_window_init_sampling (self);
+  pst_window_init_layout (self);
+  pst_window_accept_drops (self);
   g_object_connect (self->session, "swapped-signal::notify::file", update_title, self,
                     "swapped-signal::notify::modified", update_title, self,
-                    "swapped-signal::notify::sample", update_actions, self,
+                    "swapped-signal::notify::preview", update_actions, self,
                     "swapped-signal::notify::records-file", update_actions, self,
                     "swapped-signal::notify::deploying", update_actions, self,
                     "swapped-signal::announce", announce_cb, self, NULL);

@@ -22,3 +22,10 @@ typedef struct
 /* In the window that has the pipeline already, else in one that has no document, else in a new one.
  */
 PstWindow *pst_window_open (GtkApplication *application, const PstOpening *opening);
+
+/* Unsaved text, with a sample that the user has just taken from the probe's source. */
+void pst_window_open_new (GtkApplication *application, const char *text, const PstPlan *probe,
+                          PstSample *sample);
+
+/* A window for each text that a crash left unsaved. FALSE if there are none. */
+gboolean pst_window_recover_drafts (GtkApplication *application);

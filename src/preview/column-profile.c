@@ -114,8 +114,8 @@ pst_column_profile_describe (const PstColumnProfile *profile)
     {
       g_autofree char *value = pst_value_describe (profile->top[i]);
 
-      g_string_append_printf (out, "%s%s %u%%", i > 0 ? ", " : "", value,
-                              pst_percent (profile->top_counts[i], profile->n_values));
+      g_string_append_printf (out, "%s%u%% %s", i > 0 ? ", " : "",
+                              pst_percent (profile->top_counts[i], profile->n_values), value);
     }
   return g_string_free (out, FALSE);
 }

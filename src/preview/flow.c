@@ -74,6 +74,8 @@ label_node (const Builder *self, const PstFlowNode *node, const char *name)
         self->flow->arena,
         pst_quote_expression (self->plan, pst_find_whole_expression (self->plan, node->filter)),
         g_free);
+  if (node->kind == PST_FLOW_FAILURES)
+    return _ ("✕ failed");
   return node->kind == PST_FLOW_STREAM_FILTER ? _ ("not a tombstone") : name;
 }
 

@@ -200,10 +200,9 @@ pst_quote_expression (const PstPlan *plan, PstSpan span)
 
 /* "qty is 1, 3"; or NULL if the node was never evaluated. */
 static char *
-describe_values (const PstTrace *trace, const PstExpr *expr)
+list_values (const PstTrace *trace, const PstExpr *expr)
 {
-  g_autoptr (GString) values = g_string_new (NULL);
-  g_autofree char *text = pst_quote_expression (pst_preview_get_plan (trace->preview), expr->span);
+  GString *values = g_string_new (NULL);
   guint n_values = 0;
 
   for (guint i = 0; i < trace->steps->len && n_values <= MAX_VALUES_SHOWN; i++)
@@ -215,7 +214,16 @@ describe_values (const PstTrace *trace, const PstExpr *expr)
                                 n_values < MAX_VALUES_SHOWN ? value : "…");
         n_values++;
       }
-  return n_values > 0 ? g_strdup_printf (_ ("%s is %s"), text, values->str) : NULL;
+  return g_string_free (values, n_values == 0);
+}
+
+static char *
+describe_values (const PstTrace *trace, const PstExpr *expr)
+{
+  g_autofree char *text = pst_quote_expression (pst_preview_get_plan (trace->preview), expr->span);
+  g_autofree char *values = list_values (trace, expr);
+
+  return values ? g_strdup_printf (_ ("%s is %s"), text, values) : NULL;
 }
 
 char *
@@ -233,6 +241,14 @@ pst_trace_describe_place (const PstTrace *trace, guint offset)
         smallest = expr;
     }
   return smallest ? describe_values (trace, smallest) : NULL;
+}
+
+char *
+pst_trace_describe_part (const PstTrace *trace, const PstPlanPart *part)
+{
+  g_autofree char *values = list_values (trace, part->expr);
+
+  return values ? g_strconcat ("= ", values, NULL) : NULL;
 }
 
 static gboolean

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-#include "preview/preview.h"
+#include "preview/plan-part.h"
 
 /* One record of a preview, evaluated again with the value of every node kept. */
 typedef struct PstTrace PstTrace;
@@ -17,6 +17,9 @@ GPtrArray *pst_trace_list_members (const PstTrace *trace, const PstExpr *expr, g
 
 /* The smallest expression at that byte of the pipeline, and its values; or NULL. */
 char *pst_trace_describe_place (const PstTrace *trace, guint offset);
+/* "= 1, 2": what a column or a filter gave, row by row; or NULL if the record did not reach it. */
+char *pst_trace_describe_part (const PstTrace *trace, const PstPlanPart *part);
+
 /* Why the record gave what it gave: "qty > 0: qty is null". */
 char *pst_trace_explain (const PstTrace *trace, const PstOutcome *outcome);
 

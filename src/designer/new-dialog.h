@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include <adwaita.h>
+
+/* New Pipeline: finds a topic or some files, samples them, and opens a pipeline that reads them. */
+#define PST_TYPE_NEW_DIALOG (pst_new_dialog_get_type ())
+G_DECLARE_FINAL_TYPE (PstNewDialog, pst_new_dialog, PST, NEW_DIALOG, AdwWindow)
+
+/* `records` is a file or a folder to start at, or NULL. */
+void pst_new_dialog_present (GtkWindow *parent, GFile *records);

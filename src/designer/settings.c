@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "designer/settings.h"
+
+#define MAX_RECENT_FILES 6
+
+/* A build that is not installed has its schema beside the program. */
+static GSettingsSchema *
+find_schema (void)
+{
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *folder = g_path_get_dirname (program);
+  GSettingsSchemaSource *installed = g_settings_schema_source_get_default ();
+  g_autoptr (GSettingsSchemaSource) built =
+      g_settings_schema_source_new_from_directory (folder, installed, TRUE, NULL);
+
+  return g_settings_schema_source_lookup (built ? built : installed, PST_APP_ID, TRUE);
+}
+
+GSettings *
+pst_settings_get (void)
+{
+  static GSettings *settings;
+
+  if (!settings)
+    {
+      g_autoptr (GSettingsSchema) schema = find_schema ();
+
+      settings = g_settings_new_full (schema, NULL, NULL);
+    }
+  return settings;
+}
+
+void
+pst_settings_set_recent (GFile *file, gboolean recent)
+{
+  g_auto (GStrv) before = g_settings_get_strv (pst_settings_get (), "recent-files");
+  g_autofree char *uri = g_file_get_uri (file);
+  const char *uris[MAX_RECENT_FILES + 1] = { recent ? uri : NULL };
+  guint count = recent;
+
+  for (char **other = before; *other && count < MAX_RECENT_FILES; other++)
+    if (!g_str_equal (*other, uri))
+      uris[count++] = *other;
+  g_settings_set_strv (pst_settings_get (), "recent-files", uris);
+}
