@@ -4,7 +4,9 @@ foreach layer : engine_layers
   subdir(layer)
 endforeach
 
-support = static_library('test-support', 'support/compiling.c', dependencies: engine_dep)
+support = static_library('test-support', 'support/compiling.c', 'support/shop.c',
+  dependencies: engine_dep,
+)
 support_dep = declare_dependency(
   link_with: support,
   include_directories: '.',

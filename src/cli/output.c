@@ -189,9 +189,32 @@ append_quotation (GString *out, const PstDiagnostic *diagnostic, const char *tex
   g_string_append_c (out, '\n');
 }
 
+/* With a star for each byte of a secret, so that spans stay true. */
+static char *
+mask_secrets (const char *text, gsize length)
+{
+  g_autoptr (GRegex) secret =
+      g_regex_new ("(?i:secret_?access_?key|session_?token|\\.password|\\.secret|"
+                   "AuthenticationPassword|jaas\\.config)"
+                   "[\"']?\\s*:?\\s*([\"'])\\K(?!\\$\\{)(?:\\\\.|\\1\\1|(?!\\1).)+",
+                   G_REGEX_RAW, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  char *masked = g_memdup2 (text, length + 1);
+  int start, end;
+
+  for (g_regex_match_full (secret, text, (gssize) length, 0, 0, &match, NULL);
+       g_match_info_matches (match); g_match_info_next (match, NULL))
+    if (g_match_info_fetch_pos (match, 0, &start, &end))
+      memset (masked + start, '*', (gsize) (end - start));
+  return masked;
+}
+
 static void
 print_diagnostic (const PstDiagnostic *diagnostic, const char *name, const char *text)
 {
+  /* A NUL may lie before the span. */
+  g_autofree char *masked =
+      mask_secrets (text, diagnostic->span.start + strlen (text + diagnostic->span.start));
   g_autoptr (GString) out = g_string_new (NULL);
   PstLocation location = pst_text_locate (text, diagnostic->span.start);
 
@@ -200,7 +223,7 @@ print_diagnostic (const PstDiagnostic *diagnostic, const char *name, const char 
   append_severity (out, diagnostic->severity);
   append_safely (out, diagnostic->message);
   g_string_append_printf (out, " [%s]\n", diagnostic->code);
-  append_quotation (out, diagnostic, text, location.line);
+  append_quotation (out, diagnostic, masked, location.line);
   write_message (out);
 }
 

@@ -24,10 +24,7 @@ name_druid_scalar (const PstField *field)
 
   if (kind == PST_TYPE_BIGINT)
     return "BIGINT";
-  /* A whole number too large for BIGINT keeps its digits as text. */
-  if (kind == PST_TYPE_DOUBLE || (kind == PST_TYPE_DECIMAL && field->example.kind == PST_INTEGER)
-      || (field->example.kind == PST_DECIMAL
-          && memchr (field->example.text, '.', field->example.length)))
+  if (kind == PST_TYPE_DOUBLE || kind == PST_TYPE_DECIMAL)
     return "DOUBLE";
   return "VARCHAR";
 }

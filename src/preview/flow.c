@@ -145,7 +145,8 @@ static void
 add_stream (Builder *self, const PstStream *stream)
 {
   const guint *n = self->counts[stream->index][0].by_end;
-  int parent = add_node (self, (PstFlowNode){ PST_FLOW_SOURCE, .stream = stream, .parent = -1 });
+  int parent = add_node (self, (PstFlowNode){ PST_FLOW_SOURCE, .stream = stream, .parent = -1,
+                                              .n_arriving = n[PST_FLOW_SOURCE] });
 
   if (stream->filter || n[PST_FLOW_STREAM_FILTER] > 0)
     parent = add_node (self, (PstFlowNode){ PST_FLOW_STREAM_FILTER, .stream = stream,

@@ -103,6 +103,26 @@ list_keys (PstHinter *self)
   return (const char *const *) self->keys->pdata;
 }
 
+/* JMESPath takes a bare `true` for the name of a field. */
+static gboolean
+hint_bare_word (PstHinter *self, const PstExpr *field)
+{
+  static const char *const words[] = { "true", "false", "null", NULL };
+  g_autofree char *word =
+      g_ascii_strdown (self->plan->text + field->span.start, field->span.end - field->span.start);
+  g_autofree char *fix = g_strdup_printf ("`%s`", word);
+
+  if (pst_plan_get_dialect (self->plan) != PST_DIALECT_LAT || !g_strv_contains (words, word))
+    return FALSE;
+  g_hash_table_add (self->explained, (gpointer) field);
+  pst_diagnostic_set_fix (
+      pst_diagnose_warning (
+          self->diagnostics, field->span, "bare-literal",
+          _ ("this reads a field of that name; the value is written in backticks: %s"), fix),
+      field->span, fix);
+  return TRUE;
+}
+
 static void
 hint_missing_field (PstHinter *self, const PstExpr *field)
 {
@@ -183,7 +203,8 @@ hint_at_node (const PstExpr *expr, gpointer data)
 
   if (is_explained (expr, self))
     return FALSE;
-  if (expr->kind == PST_EXPR_FIELD && sightings && !sightings->found)
+  if (expr->kind == PST_EXPR_FIELD && sightings && !sightings->found
+      && !hint_bare_word (self, expr))
     hint_missing_field (self, expr);
   if (expr->kind == PST_EXPR_CALL && expr->n_operands == 2
       && strchr ("=!<>", expr->function->name[0])

@@ -43,7 +43,10 @@ error_cb (rd_kafka_t *handle, int code, const char *reason, void *data)
     return;
   client->failure = code;
   g_free (client->reason);
-  client->reason = g_utf8_make_valid (reason, -1);
+  /* What follows is the library's own bookkeeping. */
+  const char *aside = strstr (reason, " (after ");
+
+  client->reason = g_utf8_make_valid (reason, aside ? aside - reason : -1);
 }
 
 static void

@@ -16,7 +16,8 @@ def report(build_dir: Path, pipeline: Path, records: Path, count: int) -> None:
         peak = Path(name) / "peak-kib"
         homes = [f"XDG_{kind}_HOME={name}" for kind in ("CONFIG", "DATA", "STATE")]
         program = build_dir / "tests" / "bench" / "bench-keystroke"
-        timed = ["env", *homes, cache.program("time"), "--format=%M", f"--output={peak}"]
+        schemas = f"GSETTINGS_SCHEMA_DIR={build_dir / 'src' / 'designer'}"
+        timed = ["env", *homes, schemas, cache.program("time"), "--format=%M", f"--output={peak}"]
         done = run([*timed, program, pipeline, records, str(count), FIELD], stdout=PIPE, check=True)
         launch, *edits = map(float, done.stdout.split())
         print(

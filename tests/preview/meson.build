@@ -1,3 +1,7 @@
 engine_tests += files(
+  'test-editing.c',
+  'test-lineage.c',
   'test-preview.c',
+  'test-reuse.c',
+  'test-table-text.c',
 )

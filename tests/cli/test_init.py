@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: MIT
+import json
+
+import pytest
+
+from runner.loading import to_lines
+
+ORDERS = [
+    {
+        "orderId": 18446744073709551617,
+        "at": "2031-05-09T14:30:00+02:00",
+        "buyer": {"first name": "Ann", 'say "hi"': "it's"},
+        "lines": [{"sku": "a"}, {"sku": "b", "qty": 2}],
+    },
+    {"orderId": 2, "at": "2031-05-10T00:00:00Z", "buyer": {}, "lines": []},
+]
+
+
+def start(penstock, records, dialect):
+    """The tables of the pipeline that `init` writes, each as its rows by column name."""
+    pipeline = records.with_name("pipeline")
+    pipeline.write_text(penstock("init", "--records", records, "--to", dialect).stdout)
+    result = json.loads(penstock("preview", pipeline, "--json").stdout)
+    assert result["diagnostics"] == result["failures"] == []
+    return [
+        [
+            dict(zip((c["name"] for c in table["columns"]), row, strict=True))
+            for row in table["rows"]
+        ]
+        for table in result["tables"]
+    ]
+
+
+@pytest.fixture
+def orders(tmp_path):
+    (tmp_path / "orders.jsonl").write_text(to_lines(ORDERS))
+    return tmp_path / "orders.jsonl"
+
+
+@pytest.mark.parametrize("dialect", ["lat", "sql"])
+def test_a_table_for_the_record_and_one_for_its_array(penstock, orders, dialect):
+    parents, lines = start(penstock, orders, dialect)
+    big = ORDERS[0]["orderId"]
+    assert parents[0] == {
+        "order_id": big,
+        "at": "2031-05-09T12:30:00.000Z",
+        "buyer_first_name": "Ann",
+        "buyer_say_hi": "it's",
+    }
+    assert [list(line.values()) for line in lines] == [[big, "a", None], [big, "b", 2]]
+
+
+def test_druid_gets_its_time_column(penstock, orders):
+    first, _ = start(penstock, orders, "druid")[0]
+    assert first["__time"] == "2031-05-09T12:30:00.000Z"
+    assert first["buyer_say_hi"] == "it's"
+    # Druid has no exact type beyond 64 bits, and the preview shows what it would load.
+    assert first["order_id"] == float(ORDERS[0]["orderId"])
+
+
+@pytest.mark.parametrize("dialect", ["lat", "sql", "druid"])
+def test_csv(penstock, tmp_path, dialect):
+    (tmp_path / "in.csv").write_text('id,Full Name,zip\n1,"Lee, Ann",01234\n')
+    [[row]] = start(penstock, tmp_path / "in.csv", dialect)
+    assert (row["full_name"], row["zip"]) == ("Lee, Ann", "01234")
+
+
+def test_lat_is_the_default(penstock, orders):
+    assert json.loads(penstock("init", "--records", orders).stdout)["pipeline_id"] == "orders"
+
+
+@pytest.mark.parametrize(("content", "cause"), [("", "no records"), ("1\n2\n", "fields")])
+def test_nothing_to_write_is_said(penstock, tmp_path, content, cause):
+    (tmp_path / "in.jsonl").write_text(content)
+    assert cause in penstock("init", "--records", tmp_path / "in.jsonl", status=1).stderr

@@ -1,0 +1,191 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "language/writing.h"
+#include "preview/completion.h"
+#include "preview/field-writing.h"
+#include "support/shop.h"
+
+static char *
+apply (const char *text, PstSpan span, const char *replacement)
+{
+  return g_strdup_printf ("%.*s%s%s", (int) span.start, text, replacement, text + span.end);
+}
+
+/* Types `typed` in place of `old`, and takes the first completion of that kind. */
+static char *
+complete (PstDialect dialect, const char *old, const char *typed, PstCompletionKind kind,
+          const char *described)
+{
+  g_autoptr (PstPreview) preview = pst_shop_preview (dialect);
+  g_autoptr (PstFields) fields = pst_fields_new (preview, NULL);
+  g_autofree char *text = pst_shop_dup_edited (dialect, old, typed);
+  g_autoptr (GPtrArray) found =
+      pst_complete (text, pst_shop_find (dialect, old) + (guint) strlen (typed), fields);
+
+  for (guint i = 0; i < found->len; i++)
+    {
+      const PstCompletion *completion = found->pdata[i];
+      g_autofree char *whole = g_strconcat (completion->label, " ", completion->detail, NULL);
+
+      if (completion->kind == kind && g_pattern_match_simple (described, whole))
+        return apply (text, completion->span, completion->text);
+      g_test_message ("not %s", whole);
+    }
+  return NULL;
+}
+
+static void
+test_completion (gconstpointer data)
+{
+  PstDialect dialect = GPOINTER_TO_UINT (data);
+  gboolean is_lat = dialect == PST_DIALECT_LAT;
+  g_autofree char *field =
+      complete (dialect, "name", "na", PST_COMPLETE_FIELD, "*name* VARCHAR · 100% · \"Ann\"");
+  g_autofree char *function = complete (dialect, is_lat ? "upper_case(" : "UPPER(",
+                                        is_lat ? "upp" : "UPP", PST_COMPLETE_FUNCTION, "*(*) ?*");
+  g_autofree char *word = complete (dialect, is_lat ? "columns" : "WHERE", is_lat ? "colu" : "WHER",
+                                    PST_COMPLETE_WORD, "*");
+  g_autofree char *sparse =
+      complete (dialect, "name", "q", PST_COMPLETE_FIELD, "*qty* BIGINT · 75% · 2");
+  g_autofree char *with_field =
+      pst_shop_dup_edited (dialect, "name", dialect == PST_DIALECT_DRUID ? "\"name\"" : "name");
+
+  g_assert_cmpstr (field, ==, with_field);
+  g_assert_cmpstr (function, ==, pst_shop_get_text (dialect));
+  g_assert_cmpstr (word, ==, pst_shop_get_text (dialect));
+  g_assert_nonnull (sparse);
+}
+
+static void
+test_completion_survives_every_place (gconstpointer data)
+{
+  g_autoptr (PstPreview) preview = pst_shop_preview (GPOINTER_TO_UINT (data));
+  g_autoptr (PstFields) fields = pst_fields_new (preview, NULL);
+  const char *whole = pst_shop_get_text (GPOINTER_TO_UINT (data));
+
+  for (guint length = 0; length <= strlen (whole); length++)
+    {
+      g_autofree char *text = g_strndup (whole, length);
+      g_autoptr (GPtrArray) found = pst_complete (text, length, fields);
+
+      for (guint i = 0; i < found->len; i++)
+        g_assert_cmpuint (((PstCompletion *) found->pdata[i])->span.end, ==, length);
+    }
+}
+
+static void
+test_unread_field_becomes_a_column (gconstpointer data)
+{
+  PstDialect dialect = GPOINTER_TO_UINT (data);
+  g_autoptr (PstPreview) preview = pst_shop_preview (dialect);
+  g_autoptr (PstFields) fields = pst_fields_new (preview, NULL);
+  const PstField *odd = fields->all->pdata[4];
+
+  for (guint i = 0; i < fields->all->len; i++)
+    g_assert_cmpint (((PstField *) fields->all->pdata[i])->is_read, ==, i != 4);
+
+  PstEdit edit = pst_field_add_column (odd, pst_preview_get_plan (preview),
+                                       pst_preview_get_record (preview, 0)->outcomes[0].route);
+  g_autofree char *text = apply (pst_shop_get_text (dialect), edit.span, edit.text);
+
+  g_free (edit.text);
+  pst_test_check_rows (
+      text, "{\"id\": 1, \"qty\": 1, \"tags\": [\"a\"], \"name\": \"x\", \"odd \\\"key\": 7}",
+      dialect == PST_DIALECT_DRUID ? "[[\"1970-01-01T00:00:00.001Z\",\"X\",\"a\",7]]"
+                                   : "[[1,\"X\",\"a\",7]]");
+}
+
+static void
+test_escapes_go_both_ways (void)
+{
+  const char *expression = "\"a\\\"b\" == 'c\\d'\n";
+  g_autofree char *written = pst_escape_expression (PST_DIALECT_LAT, expression);
+  g_autofree char *back = pst_unescape_expression (PST_DIALECT_LAT, written, strlen (written));
+
+  g_assert_cmpstr (written, ==, "\\\"a\\\\\\\"b\\\" == 'c\\\\d'\\n");
+  g_assert_cmpstr (back, ==, expression);
+}
+
+static const PstDiagnostic *
+get_only_hint (PstPreview *preview)
+{
+  const PstDiagnostics *hints = pst_preview_get_diagnostics (preview);
+
+  g_assert_cmpuint (hints->len, ==, 1);
+  return hints->pdata[0];
+}
+
+static void
+test_hints (gconstpointer data)
+{
+  PstDialect dialect = GPOINTER_TO_UINT (data);
+  const char *text = pst_shop_get_text (dialect);
+  g_autoptr (PstPreview) clean = pst_shop_preview (dialect);
+  g_autoptr (PstPreview) missing =
+      pst_test_preview (text, "{\"id\": 1, \"qty\": 1, \"nme\": \"x\", \"tags\": [\"a\"]}");
+  g_autoptr (PstPreview) null =
+      pst_test_preview (text, "{\"id\": 1, \"qty\": 1, \"name\": null, \"tags\": [\"a\"]}");
+  g_autoptr (PstPreview) closed =
+      pst_test_preview (text, "{\"id\": 1, \"qty\": 0, \"name\": \"x\", \"tags\": [\"a\"]}");
+
+  g_assert_cmpuint (pst_preview_get_diagnostics (clean)->len, ==, 0);
+  g_assert_cmpstr (get_only_hint (missing)->message, ==,
+                   "no record of the sample has “name”; did you mean “nme”?");
+  g_assert_cmpstr (get_only_hint (null)->code, ==, "always-null");
+  g_assert_cmpstr (get_only_hint (closed)->code, ==, "passes-nothing");
+}
+
+static void
+test_fixes (void)
+{
+  static const struct
+  {
+    PstDialect dialect;
+    const char *right, *wrong, *code;
+  } slips[] = {
+    { PST_DIALECT_LAT, "name)", "nmae)", "missing-field" },
+    { PST_DIALECT_OCIENT, "name)", "nmae)", "missing-field" },
+    { PST_DIALECT_LAT, "`0`", "'0'", "quoted-number" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (slips); i++)
+    {
+      g_autofree char *text =
+          pst_shop_dup_edited (slips[i].dialect, slips[i].right, slips[i].wrong);
+      g_autofree char *fixed = pst_test_apply_hint (text, PST_SHOP_RECORDS, slips[i].code);
+
+      g_assert_cmpstr (fixed, ==, pst_shop_get_text (slips[i].dialect));
+    }
+}
+
+static void
+test_mixed_types_become_text (void)
+{
+  const char *records = "{\"id\": 1, \"qty\": 1, \"name\": \"\", \"tags\": [0]}\n"
+                        "{\"id\": \"b\", \"qty\": 1, \"name\": \"\", \"tags\": [0]}";
+
+  for (PstDialect dialect = PST_DIALECT_LAT; dialect <= PST_DIALECT_OCIENT; dialect++)
+    {
+      g_autofree char *fixed =
+          pst_test_apply_hint (pst_shop_get_text (dialect), records, "mixed-types");
+      g_autofree char *rows = pst_test_dup_rows (fixed, records);
+
+      g_assert_true (g_pattern_match_simple ("[[\"1\",*],[\"b\",*]]", rows));
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  pst_test_add_for_dialects ("/editing/completion", test_completion);
+  pst_test_add_for_dialects ("/editing/completion-survives-every-place",
+                             test_completion_survives_every_place);
+  pst_test_add_for_dialects ("/editing/unread-field-becomes-a-column",
+                             test_unread_field_becomes_a_column);
+  pst_test_add_for_dialects ("/editing/hints", test_hints);
+  g_test_add_func ("/editing/escapes-go-both-ways", test_escapes_go_both_ways);
+  g_test_add_func ("/editing/fixes", test_fixes);
+  g_test_add_func ("/editing/mixed-types-become-text", test_mixed_types_become_text);
+  return g_test_run ();
+}

@@ -1,0 +1,161 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "preview/report.h"
+#include "support/shop.h"
+
+#define N_RECORDS 6000
+#define N_EDITS 60
+
+/* Expressions that differ in little, so that taking one for another would show. */
+static const char *const lat_columns[] = { "id",
+                                           "n",
+                                           "abs(n)",
+                                           "`1`",
+                                           "`1.0`",
+                                           "`1.00`",
+                                           "'1'",
+                                           "xs[0]",
+                                           "xs[1]",
+                                           "EXPLODE(xs)",
+                                           "EXPLODE(ys[].v)",
+                                           "EXPLODE(xs[::-1])",
+                                           "map(&abs(@), xs)",
+                                           "ys.v",
+                                           "now()",
+                                           NULL };
+static const char *const lat_filters[] = { "`true`", "id > `100`", "id > `101`", "abs(n) > `3`",
+                                           NULL };
+static const char *const sql_columns[] = { "$id",
+                                           "$n",
+                                           "ABS($n)",
+                                           "1",
+                                           "1.0",
+                                           "'1'",
+                                           "CAST($n AS INT)",
+                                           "CAST($n AS SMALLINT)",
+                                           "CAST($n AS DECIMAL(9, 1))",
+                                           "CAST($n AS DECIMAL(9, 2))",
+                                           "EXPLODE_OUTER($xs[])",
+                                           "EXPLODE_OUTER($ys[].v)",
+                                           "METADATA('row_id')",
+                                           "$xs[1]",
+                                           NULL };
+static const char *const sql_filters[] = { "TRUE", "$id > 100", "$id > 101", "ABS($n) > 3", NULL };
+
+static const char *
+pick (GRand *random, const char *const *choices)
+{
+  return choices[g_rand_int_range (random, 0, (gint32) g_strv_length ((char **) choices))];
+}
+
+static char *
+dup_records (GRand *random)
+{
+  static const char *const numbers[] = {
+    "1", "-7", "2.55", "70000", "null", "\"x\"", "4", "5", NULL
+  };
+  static const char *const arrays[] = { "[]", "[1]", "[3, -2]", "[5, 6, 7]", "null", NULL };
+  GString *records = g_string_new (NULL);
+
+  for (guint i = 0; i < N_RECORDS; i++)
+    {
+      const char *number = pick (random, numbers);
+
+      g_string_append_printf (records,
+                              "{\"id\": %u, \"n\": %s, \"xs\": %s, \"ys\": [{\"v\": %u}, {}]}\n", i,
+                              number, pick (random, arrays), i % 3);
+    }
+  return g_string_free (records, FALSE);
+}
+
+/* A filter, then three columns. */
+static char *
+write_pipeline (gboolean is_lat, const char *const *parts)
+{
+  if (is_lat)
+    return g_strdup_printf ("{\"transform\": {\"tables\": {\"t\": {\"filter\": \"%s\", "
+                            "\"columns\": {\"a\": \"%s\", \"b\": \"%s\", \"c\": \"%s\"}},"
+                            "\"u\": {\"columns\": {\"a\": \"abs(n)\", \"b\": \"ys.v\"}}}}}",
+                            parts[0], parts[1], parts[2], parts[3]);
+  return g_strdup_printf (
+      "CREATE BATCH PIPELINE p SOURCE FILESYSTEM FILTER '*' EXTRACT FORMAT json "
+      "INTO t SELECT %s AS a, %s AS b, %s AS c WHERE %s INTO u SELECT ABS($n) AS a",
+      parts[1], parts[2], parts[3], parts[0]);
+}
+
+static char *
+report (PstPreview *preview)
+{
+  GString *json = g_string_new (NULL);
+
+  pst_preview_append_json (json, preview, pst_preview_get_diagnostics (preview),
+                           pst_preview_get_plan (preview)->text);
+  return g_string_free (json, FALSE);
+}
+
+static PstPreview *
+preview_again (PstPreview *previous, const char *text, gboolean reuse)
+{
+  g_autoptr (PstPlan) plan = pst_test_compile (text);
+  PstPreviewOptions options = { pst_test_now (), reuse ? previous : NULL };
+
+  return pst_preview_new (plan, pst_preview_get_sample (previous), &options, NULL, NULL);
+}
+
+static void
+test_reuse_equals_fresh (gconstpointer is_lat)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (4);
+  g_autofree char *records = dup_records (random);
+  const char *const *columns = is_lat ? lat_columns : sql_columns;
+  const char *const *filters = is_lat ? lat_filters : sql_filters;
+  const char *parts[] = { filters[0], columns[0], columns[1], columns[2] };
+  g_autofree char *first = write_pipeline (is_lat != NULL, parts);
+  g_autoptr (PstPreview) last = pst_test_preview (first, records);
+
+  for (guint i = 0; i < N_EDITS; i++)
+    {
+      int edited = g_rand_int_range (random, 0, G_N_ELEMENTS (parts));
+
+      parts[edited] = pick (random, edited == 0 ? filters : columns);
+
+      g_autofree char *text = write_pipeline (is_lat != NULL, parts);
+      g_autoptr (PstPreview) fresh = preview_again (last, text, FALSE);
+      PstPreview *reused = preview_again (last, text, TRUE);
+
+      pst_preview_unref (last);
+      last = reused;
+
+      g_autofree char *expected = report (fresh), *got = report (reused);
+
+      if (!g_str_equal (got, expected))
+        g_test_fail_printf ("after edit %u: %s", i, text);
+    }
+}
+
+static void
+test_changed_cells_are_marked (gconstpointer data)
+{
+  PstDialect dialect = GPOINTER_TO_UINT (data);
+  g_autoptr (PstPreview) before = pst_shop_preview (dialect);
+  g_autofree char *text =
+      pst_shop_dup_edited (dialect, "name)", dialect == PST_DIALECT_LAT ? "'ann')" : "name || '')");
+  g_autoptr (PstPreview) after = preview_again (before, text, TRUE);
+  const PstPreviewColumn *columns = pst_preview_get_table (after, 0)->columns;
+
+  g_assert_null (columns[0].changed);
+  if (dialect == PST_DIALECT_LAT)
+    g_assert_cmpmem (columns[1].changed, 3, "\0\0\1", 3);
+  else
+    g_assert_null (columns[1].changed);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_data_func ("/reuse/equals-fresh/lat", "lat", test_reuse_equals_fresh);
+  g_test_add_data_func ("/reuse/equals-fresh/sql", NULL, test_reuse_equals_fresh);
+  pst_test_add_for_dialects ("/reuse/changed-cells-are-marked", test_changed_cells_are_marked);
+  return g_test_run ();
+}
