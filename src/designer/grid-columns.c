@@ -93,7 +93,7 @@ pst_grid_lay_out_columns (PstGrid *self)
       offset += ensure_width (self, column);
       g_array_append_val (self->offsets, offset);
     }
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  pst_grid_queue_refill (self);
 }
 
 int

@@ -46,6 +46,14 @@ pst_grid_get_scroll (PstGrid *self, GtkOrientation orientation)
   return adjustment != NULL ? (int) gtk_adjustment_get_value (adjustment) : 0;
 }
 
+/* Allocating adds and removes cells, which GTK copes with only if every ancestor is being allocated
+ * too. */
+static inline void
+pst_grid_queue_refill (PstGrid *self)
+{
+  gtk_widget_queue_resize (GTK_WIDGET (self));
+}
+
 /* grid.c */
 const PstGridShape *pst_grid_get_shape (PstGrid *self);
 

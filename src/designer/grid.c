@@ -230,7 +230,7 @@ pst_grid_set_selection (PstGrid *self, guint record, guint row, guint column)
   self->selected_record = record;
   self->selected_row = row;
   self->selected_column = column;
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  pst_grid_queue_refill (self);
 }
 
 static void
@@ -270,7 +270,7 @@ pst_grid_get_cell_widget (PstGrid *self, guint row, guint column)
 static void
 adjustment_moved_cb (PstGrid *self)
 {
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  pst_grid_queue_refill (self);
 }
 
 static void

@@ -11,6 +11,7 @@ designer_sources = files(
   'expression-bar.c',
   'field-list.c',
   'find-bar.c',
+  'fit-layout.c',
   'flow-view.c',
   'follower.c',
   'grid-columns.c',

@@ -13,6 +13,7 @@
 #include "preview/record-text.h"
 
 #define EXCERPT_CHARS 70
+#define CAUSE_CHARS 400
 #define MAX_CAUSES 50
 
 struct _PstRecordList
@@ -93,7 +94,7 @@ show_causes (PstRecordList *self)
     {
       const PstCause *cause = self->found->causes->pdata[i];
       g_autofree char *count = pst_present_records (cause->n_records);
-      g_autofree char *example = pst_present_sentence (cause->example);
+      g_autofree char *example = pst_present_value (pst_cstring (cause->example), CAUSE_CHARS);
 
       pst_note_list_set (self->causes, i, PST_FATE_FAILED, count, example,
                          g_strcmp0 (cause->id, self->cause) == 0);

@@ -151,6 +151,11 @@ start_changed_cb (PstWindow *self)
 void
 pst_window_init_sampling (PstWindow *self)
 {
+  GtkWidget *button = GTK_WIDGET (
+      gtk_widget_get_template_child (GTK_WIDGET (self), PST_TYPE_WINDOW, "sample_button"));
+
+  /* libadwaita 1.2 gives the arrow no name. */
+  pst_widget_set_accessible_name (gtk_widget_get_last_child (button), _ ("Sample Options"));
   self->sampler = pst_sampler_new (self->session);
   g_settings_bind (pst_settings_get (), "sample-limit", self->sample_limit, "value",
                    G_SETTINGS_BIND_GET);
@@ -163,6 +168,7 @@ pst_window_install_sampling_actions (GtkWidgetClass *widget_class)
   gtk_widget_class_bind_template_child (widget_class, PstWindow, sample_limit);
   gtk_widget_class_bind_template_child (widget_class, PstWindow, sample_start);
   gtk_widget_class_bind_template_child (widget_class, PstWindow, sample_position);
+  gtk_widget_class_bind_template_child_full (widget_class, "sample_button", FALSE, 0);
   gtk_widget_class_bind_template_callback (widget_class, start_changed_cb);
   gtk_widget_class_install_action (widget_class, "win.sample", NULL, sample_cb);
   gtk_widget_class_install_action (widget_class, "win.follow", NULL, sample_cb);

@@ -109,12 +109,18 @@ pst_column_profile_describe (const PstColumnProfile *profile)
     return g_strdup_printf (_ ("%s to %s"), least, greatest);
   if (profile->n_distinct == profile->n_values && profile->n_values > 1)
     return g_strdup (_ ("all different"));
+  if (profile->n_distinct == 1)
+    {
+      g_autofree char *only = pst_value_describe (profile->top[0]);
+
+      return g_strdup_printf (_ ("only %s"), only);
+    }
   out = g_string_new (NULL);
   for (guint i = 0; i < profile->n_top; i++)
     {
       g_autofree char *value = pst_value_describe (profile->top[i]);
 
-      g_string_append_printf (out, "%s%u%% %s", i > 0 ? ", " : "",
+      g_string_append_printf (out, "%s%u%%: %s", i > 0 ? ", " : "",
                               pst_percent (profile->top_counts[i], profile->n_values), value);
     }
   return g_string_free (out, FALSE);

@@ -24,7 +24,7 @@ typedef struct
 } PstColumnProfile;
 
 PstColumnProfile pst_profile_column (const PstPreviewTable *table, guint column);
-/* "1 to 9", or "40% “NO”, 25% “PT”". */
+/* "1 to 9", or "40%: “NO”, 25%: “PT”". */
 char *pst_column_profile_describe (const PstColumnProfile *profile);
 /* It is 0 only for none, and 100 only for all. */
 guint pst_percent (guint part, guint whole);

@@ -15,13 +15,6 @@ def person(number):
     return {"id": number, "user": {"first": f"ann{number}", "first_upper": f"ANN{number}"}}
 
 
-def sample(window, host):
-    window.keys("ctrl+r")
-    assert host in window.find(".*, with .*", "label").name
-    window.press("Connect")
-    window.focus("pipeline")
-
-
 def edit_and_deploy(window, folder):
     window.wait_for_row(1, ["0", "ann0"])
     window.place_cursor(after="user.first")
@@ -40,7 +33,7 @@ def test_from_kafka_to_sqlite(designer, kafka, tmp_path):
         write_pipeline(tmp_path, kafka_source(kafka.bootstrap), {topic: NAMES})
     ) as window:
         window.find("No Sample Yet")
-        sample(window, kafka.bootstrap)
+        window.connect(kafka.bootstrap)
         window.find(f"1000 records from {topic}")
         rows = edit_and_deploy(window, tmp_path)
     assert rows == [{"id": i, "who": f"ANN{i}"} for i in range(1500)]
@@ -54,7 +47,7 @@ def test_from_s3_to_sqlite(designer, minio, tmp_path):
     )
     with designer(write_pipeline(tmp_path, s3_source(minio, bucket), {"g": NAMES})) as window:
         window.find("No Sample Yet")
-        sample(window, minio.endpoint)
+        window.connect(minio.endpoint)
         rows = edit_and_deploy(window, tmp_path)
     assert rows == [{"id": i, "who": f"ANN{i}"} for i in range(1050)]
 
@@ -64,7 +57,7 @@ def test_four_kinds_of_nothing(designer, kafka, tmp_path):
     kafka.produce(topic, [None, "", "null", "{}"])
     with designer(id_pipeline(tmp_path, kafka_source(kafka.bootstrap), topic)) as window:
         window.find("No Sample Yet")
-        sample(window, kafka.bootstrap)
+        window.connect(kafka.bootstrap)
         window.find("4 records from .*")
         shown = texts_in(window.find("Records", "list"))
     assert {"Tombstone", "Empty message", "null", "{}"} <= set(shown)
@@ -76,7 +69,7 @@ def test_opening_connects_to_nothing_and_sampling_can_be_stopped(designer, tmp_p
         with designer(id_pipeline(tmp_path, kafka_source(address))) as window:
             window.find("No Sample Yet")
             assert select.select([silent], [], [], 0)[0] == []
-            sample(window, address)
+            window.connect(address)
             window.find("Sampling g")
             window.press("Stop")
             window.find("Sampling was stopped")

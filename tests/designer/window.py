@@ -18,7 +18,19 @@ Node = Any
 
 _COMPLAINT = re.compile(r"\(penstock-designer:\d+\): \S*(WARNING|CRITICAL)")
 # Reading costs milliseconds a node, so a search does not enter these.
-_LARGE = ("Rows", "Records")
+_LARGE = ("Rows", "Records", "Fields")
+
+
+_CONTROLS = (
+    "push button",
+    "text",
+    "combo box",
+    "spin button",
+    "check box",
+    "table",
+)
+_WINDOW_COORDINATES = 1
+_FRAME = 5  # that GTK draws around a window when nothing composites
 
 
 def _walk(node: Node, enter_all: bool = False) -> Iterator[Node]:
@@ -97,14 +109,81 @@ class Window:
             button = max(shown, key=lambda n: n.queryComponent().getSize()[0])
         button.queryAction().doAction(0)
 
+    def connect(self, host: str, keys: str = "ctrl+r") -> None:
+        """Asks for records, and agrees to contact the host that the window names."""
+        self.keys(keys)
+        assert host in self.find(".*, with .*", "label").name
+        self.press("Connect")
+        self.focus("pipeline")
+
+    def locate(self, node: Node) -> tuple[int, int]:
+        """Its middle, once it has settled. With no window manager, windows lie at the origin."""
+        places = []
+
+        def settled() -> bool:
+            places.append(tuple(node.queryComponent().getExtents(_WINDOW_COORDINATES)))
+            return places[-1][2] > 0 and places[-3:] == [places[-1]] * 3
+
+        self.wait(settled, f"“{node.name}” to be laid out")
+        x, y, width, height = places[-1]
+        return _FRAME + x + width // 2, _FRAME + y + height // 2
+
+    def click(self, node: Node, times: int = 1) -> None:
+        self.display.xdotool("mousemove", *self.locate(node), "click", "--repeat", times, 1)
+
+    def drag(self, start: tuple[int, int], end: tuple[int, int]) -> None:
+        steps: list[str | int] = ["mousemove", *start, "sleep", "0.2", "mousedown", 1]
+        for part in range(1, 9):
+            on_the_way = (a + (b - a) * part // 8 for a, b in zip(start, end, strict=True))
+            steps += ["sleep", "0.15", "mousemove", *on_the_way]
+        self.display.xdotool(*steps, "sleep", "0.5", "mouseup", 1)
+
+    def cell(self, row: int, column: int) -> Node:
+        return self.find("Rows", "table")[row][column + 1]
+
+    def close(self) -> None:
+        self.keys("ctrl+w")
+        assert self.program.process.wait(30) == 0
+
+    def names(self) -> set[str]:
+        self.root.clearCache()
+        return {node.name for node in _walk(self.root)}
+
+    def tooltips(self) -> list[str]:
+        self.root.clearCache()
+        return [t for n in _walk(self.root) if n.name == "GtkTooltipWindow" for t in texts_in(n)]
+
+    def unnamed_controls(self) -> list[str]:
+        """The roles of the controls for which a screen reader has only a class name."""
+        self.root.clearCache()
+        controls = (n for n in _walk(self.root) if n.getRoleName() in _CONTROLS)
+        return [
+            f"{n.getRoleName()} in {n.parent.name}"
+            for n in controls
+            if re.fullmatch("|(Gtk|Adw|Pst)[A-Z].*", n.name)
+            and n.parent.getRoleName() not in _CONTROLS
+        ]
+
     def keys(self, *keys: str) -> None:
         self.display.xdotool("key", "--delay", "30", *keys)
 
     def type(self, text: str) -> None:
-        self.display.xdotool("type", "--delay", "20", "--", text)
+        for line in text.splitlines(keepends=True):
+            self.display.xdotool("type", "--delay", "20", "--", line.rstrip("\n"))
+            if line.endswith("\n"):
+                self.keys("Return")
+
+    def choose(self, name: str, position: int) -> None:
+        """From a drop-down list."""
+        box = self.find(name, "combo box")
+        self.click(box)
+        self.wait(lambda: [n for n in _walk(box) if n.getRoleName() == "list"], "the list")
+        self.keys("Home", *["Down"] * position, "Return")
+        self.wait(lambda: all(n.getRoleName() != "list" for n in _walk(box)), "the list to close")
 
     def text(self, name: str = "Pipeline") -> str:
-        return str(self.find(name, "text").queryText().getText(0, -1))
+        text = self.find(name, "text").queryText()
+        return str(text.getText(0, text.characterCount))
 
     def wait_for_text(self, part: str, name: str = "Pipeline") -> None:
         self.wait(lambda: part in self.text(name), f"“{part}” in {name}")
@@ -112,6 +191,13 @@ class Window:
     def place_cursor(self, after: str) -> None:
         editor = self.find("Pipeline", "text").queryText()
         editor.setCaretOffset(editor.getText(0, -1).index(after) + len(after))
+
+    def wait_for_caret(self, name: str, before: str) -> None:
+        def has_arrived() -> bool:
+            text = self.find(name, "text").queryText()
+            return bool(text.getText(text.caretOffset, -1).startswith(before))
+
+        self.wait(has_arrived, f"the caret of {name} before “{before}”")
 
     def row(self, index: int) -> list[str]:
         """The cells in view, without the record's number. Row 0 has the columns' names."""
@@ -140,7 +226,7 @@ def open_window(
     # GTK and its modules keep memory until exit, so the leak check is left to the engine's tests.
     sanitizer = {"ASAN_OPTIONS": "abort_on_error=1:detect_leaks=0"}
     variables = {**folders, **sanitizer, **(env or {})}
-    with daemon([penstock.designer, *arguments], home / "designer.log", variables) as program:
+    with daemon([*os.environ.get("WRAP","").split(), penstock.designer, *arguments], home / "designer.log", variables) as program:
         yield Window(program, display)
     check_no_fault(program.output())
     assert not _COMPLAINT.search(program.output()), program.output()

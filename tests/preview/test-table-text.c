@@ -78,7 +78,8 @@ test_profiles (void)
     g_string_append_printf (numbers, "{\"v\": %u}", i);
   assert_profile (numbers->str, "1 to 24");
   assert_profile ("{\"v\": \"b\"}{\"v\": \"a\"}{\"v\": \"a\"}{\"v\": \"a\"}{}",
-                  "75% \"a\", 25% \"b\"");
+                  "75%: \"a\", 25%: \"b\"");
+  assert_profile ("{\"v\": 1}{\"v\": 1}", "only 1");
   assert_profile ("{}", "");
   g_assert_cmpuint (pst_percent (1, 1000), ==, 1);
   g_assert_cmpuint (pst_percent (999, 1000), ==, 99);

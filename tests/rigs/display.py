@@ -18,7 +18,7 @@ SCREEN = "1440x900x24"
 SETTINGS = {
     "GDK_BACKEND": "x11",
     "GIO_USE_VFS": "local",
-    "GSETTINGS_BACKEND": "memory",
+    "GSETTINGS_BACKEND": "keyfile",
     "GSK_RENDERER": "cairo",
     "LC_ALL": "C.UTF-8",
 }

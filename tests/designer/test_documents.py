@@ -1,0 +1,76 @@
+# SPDX-License-Identifier: MIT
+import subprocess
+
+from runner.loading import columns, local_pipeline
+
+
+def test_unsaved_text_survives_a_crash(designer, orders, tmp_path):
+    drafts = tmp_path / "state" / "penstock" / "drafts"
+    with designer(orders) as window:
+        window.find("60 records from orders")
+        window.type("// née\n")
+        window.wait(
+            lambda: any("née\\n" in d.read_text() for d in drafts.glob("*/draft")), "a draft"
+        )
+        window.program.process.kill()
+    assert [path.stat().st_mode & 0o077 for path in drafts.glob("*/draft")] == [0]
+    with designer(orders) as window:
+        window.find("Unsaved changes were recovered")
+        window.find("60 records from orders")
+        window.keys("ctrl+s")
+        window.wait(lambda: not any(drafts.iterdir()), "the draft to go")
+    assert orders.read_text().startswith("// née\n{")
+
+
+def test_a_changed_file_is_reloaded_but_not_over_unsaved_text(designer, tmp_path):
+    pipeline = local_pipeline(tmp_path, {"t": {"columns": {"v": "a"}}}, [{"a": 1, "b": 2, "c": 3}])
+    original = pipeline.read_text()
+    with designer(pipeline) as window:
+        window.wait_for_row(1, ["1"])
+        pipeline.write_text(original.replace('"v": "a"', '"v": "b"'))
+        window.wait_for_row(1, ["2"])
+        window.type("// mine\n")
+        window.wait_for_text("// mine\n")
+        # As editors save: by a rename.
+        (tmp_path / "new").write_text(original.replace('"v": "a"', '"v": "c"'))
+        (tmp_path / "new").replace(pipeline)
+        window.find("Another program has changed the file.*")
+        assert "// mine" in window.text()
+        window.press("Reload")
+        window.wait_for_row(1, ["3"])
+
+
+def test_a_second_document_gets_its_own_window(designer, penstock, orders, tmp_path):
+    other = local_pipeline(tmp_path, {"t": columns("id")}, [{"id": 5}])
+    with designer(orders) as window:
+        window.find("60 records from orders")
+        subprocess.run([penstock.designer, other], check=True, timeout=60)
+        window.find("1 record from .*")
+        window.find("60 records from orders")
+
+
+def test_layout_and_preferences_are_remembered(designer, orders, display):
+    with designer(orders) as window:
+        window.find("Read from orders: .*")
+        display.xdotool("getwindowfocus", "windowsize", "--sync", 1024, 600)
+        window.keys("F9", "ctrl+comma")
+        window.click(window.find("Records of each stream", "label"))
+        assert window.unnamed_controls() == []
+        window.find("Records of each stream", "spin button").queryValue().currentValue = 7
+        window.focus("Preferences")
+        window.keys("Escape")
+        window.focus("pipeline")
+        size = window.locate(window.find("Pipeline", "text"))
+        window.close()
+    with designer(orders) as window:
+        window.find("7 records from orders")
+        assert "1024x600" in display.xdotool("getwindowfocus", "getwindowgeometry")
+        assert abs(window.locate(window.find("Pipeline", "text"))[1] - size[1]) < 10
+        assert "Flow" not in window.names()
+
+
+def test_the_shortcuts_window_opens(designer):
+    with designer() as window:
+        window.find("Examples")
+        window.keys("ctrl+question")
+        window.find("Follow the topic")

@@ -1,0 +1,85 @@
+# SPDX-License-Identifier: MIT
+import json
+
+import pytest
+
+from rigs.minio import ACCESS_KEY, SECRET_KEY
+from rigs.process import HOST, reserved_port
+from runner.loading import to_lines
+
+ORDER = {"id": 7, "at": "2031-05-09T14:30:00+02:00", "lines": [{"sku": "a"}, {"sku": "b"}]}
+
+
+def new_pipeline(window, kind="Kafka", dialect=0):
+    window.press("New Pipeline…")
+    window.focus("New Pipeline")
+    if dialect:
+        window.choose(".*Write it as.*", dialect)
+    if kind != "Kafka":
+        window.click(window.find(kind, "page tab"))
+    else:
+        window.click(window.find("Brokers", "text"))
+
+
+@pytest.mark.parametrize("dialect", [0, 1])
+def test_a_nested_topic_becomes_tables_with_no_expression_typed(designer, kafka, dialect):
+    topic = kafka.create_topic()
+    kafka.produce(topic, [json.dumps(ORDER)])
+    with designer() as window:
+        new_pipeline(window, dialect=dialect)
+        window.type(kafka.bootstrap + "\n")
+        window.find("Connected. Choose a topic.")
+        assert window.unnamed_controls() == []
+        window.type(topic + "\n")
+        window.wait_for_row(1, ["7", "2031-05-09T12:30:00.000Z"])
+        assert ("CREATE" in window.text()) == bool(dialect)
+        window.focus("New Pipeline")
+        window.keys("ctrl+Page_Down")
+        window.wait_for_row(2, ["7", "b"])
+
+
+def test_a_bucket_is_browsed(designer, minio):
+    bucket = minio.create_bucket()
+    minio.put_many(
+        bucket, {"2031/may/a.csv": "id,who\n1,Ann\n", "2031/may/b.csv": "id,who\n2,Bo\n"}
+    )
+    keys = {"AWS_ACCESS_KEY_ID": ACCESS_KEY, "AWS_SECRET_ACCESS_KEY": SECRET_KEY}
+    with designer(env=keys) as window:
+        new_pipeline(window, "S3", dialect=2)
+        window.type(f"s3://{bucket}/2031\t{minio.endpoint}\n")
+        window.find("2031/", "label")
+        window.type("may\n")
+        window.find("2031/may/", "label")
+        window.press("Create")
+        window.wait(lambda: window.row(2)[-1] == "Bo", "the second file's row")
+        assert "EXTERN" in window.text()
+        assert SECRET_KEY not in window.text()
+
+
+def test_a_file_is_found_by_its_path(designer, tmp_path):
+    (tmp_path / "orders.jsonl").write_text(to_lines([ORDER]))
+    with designer() as window:
+        new_pipeline(window, "Files")
+        window.type(f"{tmp_path}/orders.jsonl\n")
+        window.find("Choose a file, .*")
+        window.keys("Return")
+        window.wait_for_row(1, ["7", "2031-05-09T12:30:00.000Z"])
+
+
+def test_a_broker_that_is_down_is_named(designer):
+    with reserved_port() as port, designer() as window:
+        new_pipeline(window)
+        window.type(f"{HOST}:{port}\n")
+        window.find(f"Cannot connect to Kafka at {HOST}:{port}.*Connection refused")
+
+
+def test_an_example_opens_and_is_then_recent(designer):
+    with designer() as window:
+        assert window.unnamed_controls() == []
+        window.click(window.find("Brews by the hour", "label"))
+        window.wait_for_text("REPLACE INTO")
+        window.wait(lambda: window.row(0)[0] == "__time", "the rows")
+        window.close()
+    with designer() as window:
+        window.click(window.find("pipeline.sql", "label"))
+        window.wait_for_text("REPLACE INTO")
