@@ -156,7 +156,7 @@ pst_editor_attach (PstPanel *panel, PstSession *session)
   g_object_set (completion, "show-icons", FALSE, "page-size", 8, NULL);
   gtk_source_completion_add_provider (completion, completer);
   self->lineage = pst_highlighting_add_lineage_tag (buffer);
-  pst_highlighting_attach (GTK_SOURCE_BUFFER (buffer));
+  pst_highlighting_attach (self->view);
   self->underlines[PST_SEVERITY_WARNING] =
       create_underline (buffer, PST_SEVERITY_WARNING, PANGO_UNDERLINE_DOUBLE, "#e5a50a");
   self->underlines[PST_SEVERITY_ERROR] =

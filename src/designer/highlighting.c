@@ -5,6 +5,8 @@
 
 #include "designer/present.h"
 
+#define DUE_KEY "pst-highlighting-due"
+
 void
 pst_highlighting_init (void)
 {
@@ -24,9 +26,43 @@ follow_desktop (GtkSourceBuffer *buffer)
                                           gtk_source_style_scheme_manager_get_default (), id));
 }
 
-void
-pst_highlighting_attach (GtkSourceBuffer *buffer)
+/* GtkSourceView would highlight while it paints, which is too late for its scroll bars to follow.
+ */
+static gboolean
+highlight_in_time (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
+  GtkTextView *view = GTK_TEXT_VIEW (widget);
+  GtkTextIter start, end;
+  GdkRectangle visible;
+
+  gtk_text_view_get_visible_rect (view, &visible);
+  gtk_text_view_get_line_at_y (view, &start, visible.y, NULL);
+  gtk_text_view_get_line_at_y (view, &end, visible.y + visible.height, NULL);
+  gtk_text_iter_forward_lines (&end, 2);
+  gtk_source_buffer_ensure_highlight (GTK_SOURCE_BUFFER (gtk_text_view_get_buffer (view)), &start,
+                                      &end);
+  gtk_widget_queue_resize (widget);
+  g_object_set_data (G_OBJECT (view), DUE_KEY, NULL);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+outdated_cb (GtkWidget *view)
+{
+  if (g_object_get_data (G_OBJECT (view), DUE_KEY))
+    return;
+  g_object_set_data (G_OBJECT (view), DUE_KEY, view);
+  gtk_widget_add_tick_callback (view, highlight_in_time, NULL, NULL);
+}
+
+void
+pst_highlighting_attach (GtkTextView *view)
+{
+  GtkSourceBuffer *buffer = GTK_SOURCE_BUFFER (gtk_text_view_get_buffer (view));
+
+  g_signal_connect_object (buffer, "changed", G_CALLBACK (outdated_cb), view, G_CONNECT_SWAPPED);
+  g_signal_connect_object (buffer, "apply-tag", G_CALLBACK (outdated_cb), view, G_CONNECT_SWAPPED);
+  g_signal_connect_object (buffer, "remove-tag", G_CALLBACK (outdated_cb), view, G_CONNECT_SWAPPED);
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
                            G_CALLBACK (follow_desktop), buffer, G_CONNECT_SWAPPED);
   follow_desktop (buffer);

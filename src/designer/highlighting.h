@@ -4,8 +4,8 @@
 #include <gtksourceview/gtksource.h>
 
 void pst_highlighting_init (void);
-/* Gives the buffer our colours, light or dark as the desktop is, from now on. */
-void pst_highlighting_attach (GtkSourceBuffer *buffer);
+/* Gives the view's buffer our colours, light or dark as the desktop is, from now on. */
+void pst_highlighting_attach (GtkTextView *view);
 /* `name` is a dialect's, "record", or NULL for none. */
 void pst_highlighting_set_language (GtkSourceBuffer *buffer, const char *name);
 

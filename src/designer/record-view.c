@@ -131,6 +131,6 @@ static void
 pst_record_view_init (PstRecordView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  pst_highlighting_attach (GTK_SOURCE_BUFFER (self->buffer));
+  pst_highlighting_attach (self->view);
   self->read = pst_highlighting_add_lineage_tag (self->buffer);
 }

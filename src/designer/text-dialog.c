@@ -96,5 +96,5 @@ static void
 pst_text_dialog_init (PstTextDialog *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  pst_highlighting_attach (GTK_SOURCE_BUFFER (self->buffer));
+  pst_highlighting_attach (self->view);
 }

@@ -76,7 +76,7 @@ pst_follow (PstPlan *plan, guint limit, PstFollowFunc arrived, gpointer data,
             GCancellable *cancellable, GError **error)
 {
   g_autoptr (GPtrArray) topics = g_ptr_array_new_with_free_func (topic_free);
-  PstSourceOptions options = { .start = { PST_START_NEWEST, limit }, .limit = limit };
+  PstSourceOptions options = { .start = { PST_START_NEWEST, limit } };
   gboolean has_news = FALSE;
   gint64 due = 0;
 

@@ -226,7 +226,12 @@ def open_window(
     # GTK and its modules keep memory until exit, so the leak check is left to the engine's tests.
     sanitizer = {"ASAN_OPTIONS": "abort_on_error=1:detect_leaks=0"}
     variables = {**folders, **sanitizer, **(env or {})}
-    with daemon([*os.environ.get("WRAP","").split(), penstock.designer, *arguments], home / "designer.log", variables) as program:
-        yield Window(program, display)
+    with daemon([penstock.designer, *arguments], home / "designer.log", variables) as program:
+        try:
+            yield Window(program, display)
+        except Exception as error:
+            display.screenshot(home / "failed.png")
+            error.add_note(f"The screen is in {home / 'failed.png'}")
+            raise
     check_no_fault(program.output())
     assert not _COMPLAINT.search(program.output()), program.output()
