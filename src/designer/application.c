@@ -2,6 +2,7 @@
 #include "designer/application.h"
 
 #include <glib/gi18n.h>
+#include <malloc.h>
 
 #include "designer/highlighting.h"
 #include "designer/preferences.h"
@@ -218,5 +219,7 @@ pst_application_class_init (PstApplicationClass *klass)
 static void
 pst_application_init (PstApplication *self)
 {
+  /* Previews are made on any thread. With a heap for each, what one frees is lost to the next. */
+  mallopt (M_ARENA_MAX, 1);
   g_application_add_main_option_entries (G_APPLICATION (self), options);
 }

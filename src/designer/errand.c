@@ -44,12 +44,21 @@ returned_cb (GObject *source, GAsyncResult *result, gpointer data)
     trip->errand->done (trip->owner, trip->work);
 }
 
-static void
-set_off (gpointer data)
+static gboolean
+set_off (GCancellable *cancellable, gpointer task)
 {
-  g_autoptr (GTask) task = data;
-
   g_task_run_in_thread (task, run_in_thread);
+  return G_SOURCE_REMOVE;
+}
+
+/* Cancelling ends the wait, so that the work does not hold on to an old preview. */
+static void
+set_off_later (GTask *task, guint delay_ms)
+{
+  g_autoptr (GSource) wait = g_cancellable_source_new (g_task_get_cancellable (task));
+
+  g_source_set_ready_time (wait, g_get_monotonic_time () + delay_ms * G_TIME_SPAN_MILLISECOND);
+  g_task_attach_source (task, wait, G_SOURCE_FUNC (set_off));
 }
 
 void
@@ -57,14 +66,14 @@ pst_errand_start (gpointer owner, const PstErrand *errand, gpointer work, guint 
 {
   GCancellable *cancellable = g_cancellable_new ();
   Trip *trip = g_memdup2 (&(Trip){ errand, owner, work }, sizeof (Trip));
-  GTask *task = g_task_new (NULL, cancellable, returned_cb, trip);
+  g_autoptr (GTask) task = g_task_new (NULL, cancellable, returned_cb, trip);
 
   g_object_set_data_full (owner, errand->name, cancellable, cancel_and_unref);
   g_task_set_task_data (task, trip, trip_free);
   if (delay_ms > 0)
-    g_timeout_add_once (delay_ms, set_off, task);
+    set_off_later (task, delay_ms);
   else
-    set_off (task);
+    set_off (cancellable, task);
 }
 
 void

@@ -76,15 +76,6 @@ designer_resources = import('gnome').compile_resources('resources',
   c_name: 'pst',
 )
 
-designer_dep = declare_dependency(
-  link_whole: static_library('penstock-designer', designer_sources, designer_resources,
-    c_args: designer_args,
-    dependencies: designer_deps,
-  ),
-  compile_args: designer_args,
-  dependencies: designer_deps,
-)
-
 # Beside the program, which so finds its settings without being installed.
 schemas = custom_target('schemas',
   output: 'gschemas.compiled',
@@ -92,4 +83,14 @@ schemas = custom_target('schemas',
   depend_files: meson.project_source_root() / 'data' / app_id + '.gschema.xml',
 )
 
-penstock_designer = executable('penstock-designer', 'main.c', schemas, dependencies: designer_dep)
+designer_dep = declare_dependency(
+  link_whole: static_library('penstock-designer', designer_sources, designer_resources,
+    c_args: designer_args,
+    dependencies: designer_deps,
+  ),
+  compile_args: designer_args,
+  sources: schemas,
+  dependencies: designer_deps,
+)
+
+penstock_designer = executable('penstock-designer', 'main.c', dependencies: designer_dep)

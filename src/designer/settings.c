@@ -26,6 +26,8 @@ pst_settings_get (void)
     {
       g_autoptr (GSettingsSchema) schema = find_schema ();
 
+      if (!schema)
+        g_error ("The settings schema %s is not installed", PST_APP_ID);
       settings = g_settings_new_full (schema, NULL, NULL);
     }
   return settings;

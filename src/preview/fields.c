@@ -19,6 +19,7 @@ typedef struct
 typedef struct
 {
   PstFields *fields;
+  PstPreview *preview;
   gboolean traces;
   guint n_fields;
   GHashTable *read; /* of the PstMember of this record */
@@ -83,7 +84,7 @@ note_leaf (Survey *survey, PstField *field, PstValue value)
   else if (field->time_form != PST_TIME_NONE && field->time_form != find_time_form (field, value))
     field->time_form = PST_TIME_NONE;
   if (field->example.kind == PST_NULL && value.kind != PST_OBJECT)
-    field->example = value;
+    field->example = pst_value_copy (value, survey->fields->arena);
   field->type = pst_type_widen (field->type, value, survey->fields->arena);
 }
 
@@ -148,10 +149,10 @@ note_positions (Survey *survey, const PstStream *stream, PstValue record)
 static void
 note_record (Survey *survey, guint index)
 {
-  const PstPreviewRecord *record = pst_preview_get_record (survey->fields->preview, index);
+  const PstPreviewRecord *record = pst_preview_get_record (survey->preview, index);
   const PstStream *stream = record->n_outcomes > 0 ? record->outcomes[0].route->stream : NULL;
   g_autoptr (PstTrace) trace =
-      survey->traces ? pst_trace_new (survey->fields->preview, index) : NULL;
+      survey->traces ? pst_trace_new (survey->preview, index) : NULL;
   g_autoptr (GHashTable) read = survey->read = trace ? pst_trace_list_all_members (trace) : NULL;
 
   survey->fields->n_records++;
@@ -191,9 +192,8 @@ static PstFields *
 survey_records (PstPreview *preview, const PstStream *stream, gboolean traces)
 {
   PstFields *self = g_new0 (PstFields, 1);
-  Survey survey = { self, traces };
+  Survey survey = { self, preview, traces };
 
-  self->preview = pst_preview_ref (preview);
   self->arena = pst_arena_new ();
   self->root = new_field (self->arena, NULL);
   self->all = g_ptr_array_new ();
@@ -225,7 +225,6 @@ pst_fields_free (PstFields *fields)
 {
   g_ptr_array_unref (fields->all);
   pst_arena_free (fields->arena);
-  pst_preview_unref (fields->preview);
   g_free (fields);
 }
 

@@ -30,10 +30,9 @@ typedef struct PstField
   gboolean is_read; /* by a column or a filter */
 } PstField;
 
-/* The shape of a preview's records. */
+/* The shape of a preview's records. It borrows nothing. */
 typedef struct
 {
-  PstPreview *preview;
   PstArena *arena;
   PstField *root;
   GPtrArray *all; /* of PstField, without the root; each just before its children */

@@ -70,6 +70,7 @@ time_edit (PstWindow *window, const char *field, gboolean typing)
   GtkTextIter start, end;
 
   pst_session_get_span_iters (window->session, pst_span (offset, offset + 1), &start, &end);
+  gtk_text_buffer_place_cursor (buffer, typing ? &start : &end);
 
   gint64 before = g_get_monotonic_time ();
 
