@@ -130,6 +130,7 @@ fill_stage (PstFlowView *self, guint index)
   g_autofree char *count = pst_present_count (node->n_arriving);
   g_autofree char *own = pst_present_records (node->n_own);
   g_autofree char *name = g_strdup_printf (_ ("%s: %s"), node->title, own);
+  g_autofree char *tip = g_strjoin ("\n", name, node->filter ? node->label : NULL, NULL);
 
   g_object_set (cell, "column", (int) node->kind, "row", (int) node->line, NULL);
   pst_label_update (get_part (self, index, "count"), count);
@@ -138,10 +139,10 @@ fill_stage (PstFlowView *self, guint index)
   pst_widget_set_css_class (button, "filter",
                             node->kind == PST_FLOW_FILTER || node->kind == PST_FLOW_STREAM_FILTER);
   pst_widget_set_css_class (button, "error", node->kind == PST_FLOW_FAILURES);
-  if (g_strcmp0 (name, gtk_widget_get_tooltip_text (button)) != 0)
+  if (g_strcmp0 (tip, gtk_widget_get_tooltip_text (button)) != 0)
     {
       pst_widget_set_accessible_name (button, name);
-      gtk_widget_set_tooltip_text (button, name);
+      gtk_widget_set_tooltip_text (button, tip);
     }
 }
 

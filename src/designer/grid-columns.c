@@ -8,11 +8,12 @@
 #define ROWS_TO_FIT 60
 #define CHARS_TO_FIT 44
 #define CELL_PADDING 28
-#define MIN_FITTED_WIDTH 96
+#define SORT_ARROW_WIDTH 12
+#define MIN_FITTED_WIDTH 112
 #define MIN_WIDTH 48
 
 static int
-measure_text (PstGrid *self, const char *text)
+measure_text (PstGrid *self, const char *text, PangoWeight weight)
 {
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), text);
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
@@ -20,6 +21,7 @@ measure_text (PstGrid *self, const char *text)
 
   /* As the cells' style has it, which a bare layout does not inherit. */
   pango_attr_list_insert (attributes, pango_attr_font_features_new ("tnum"));
+  pango_attr_list_insert (attributes, pango_attr_weight_new (weight));
   pango_layout_set_attributes (layout, attributes);
   pango_layout_get_pixel_size (layout, &width, NULL);
   return width;
@@ -30,7 +32,8 @@ pst_grid_fit_column (PstGrid *self, guint column, gboolean *has_values)
 {
   const PstGridShape *shape = pst_grid_get_shape (self);
   g_autoptr (GString) texts = g_string_new (shape->columns[column].type);
-  int bold_name = measure_text (self, shape->columns[column].name) * 9 / 8;
+  int name_width =
+      measure_text (self, shape->columns[column].name, PANGO_WEIGHT_BOLD) + SORT_ARROW_WIDTH;
 
   for (guint row = 0; row < MIN (shape->n_rows, ROWS_TO_FIT); row++)
     {
@@ -41,8 +44,10 @@ pst_grid_fit_column (PstGrid *self, guint column, gboolean *has_values)
         *has_values = TRUE;
       g_string_append_printf (texts, "\n%s", text);
     }
-  bold_name = MAX (bold_name, MIN_FITTED_WIDTH - CELL_PADDING);
-  return MAX (measure_text (self, texts->str), bold_name) + CELL_PADDING;
+  int texts_width = measure_text (self, texts->str, PANGO_WEIGHT_NORMAL);
+
+  name_width = MAX (name_width, MIN_FITTED_WIDTH - CELL_PADDING);
+  return MAX (texts_width, name_width) + CELL_PADDING;
 }
 
 static char *
@@ -81,8 +86,8 @@ pst_grid_lay_out_columns (PstGrid *self)
 {
   const PstGridShape *shape = pst_grid_get_shape (self);
   g_autofree char *last_record = pst_present_count (shape->n_records);
-  int number_width = measure_text (self, last_record);
-  int title_width = measure_text (self, _ ("Record"));
+  int number_width = measure_text (self, last_record, PANGO_WEIGHT_NORMAL);
+  int title_width = measure_text (self, _ ("Record"), PANGO_WEIGHT_NORMAL);
   int offset = 0;
 
   self->gutter_width = MAX (number_width + 8, title_width) + 20;

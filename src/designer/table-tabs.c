@@ -75,9 +75,26 @@ update (PstTableTabs *self)
 }
 
 static void
+reveal_selected (PstTableTabs *self)
+{
+  guint selected = pst_session_get_selected_table (pst_panel_get_session (self));
+  GtkScrolledWindow *scroller = GTK_SCROLLED_WINDOW (adw_bin_get_child (ADW_BIN (self)));
+  graphene_rect_t tab;
+
+  if (selected < self->tabs->len
+      && gtk_widget_compute_bounds (GTK_WIDGET (g_array_index (self->tabs, Tab, selected).button),
+                                    GTK_WIDGET (self->box), &tab))
+    gtk_adjustment_clamp_page (
+        gtk_scrolled_window_get_hadjustment (scroller), tab.origin.x,
+        tab.origin.x + tab.size.width
+            + 2 * (float) gtk_widget_get_margin_start (GTK_WIDGET (self->box)));
+}
+
+static void
 pst_table_tabs_attach (PstPanel *panel, PstSession *session)
 {
   pst_panel_watch (panel, G_CALLBACK (update), "preview", "selected-table", NULL);
+  pst_panel_watch (panel, G_CALLBACK (reveal_selected), "selected-table", NULL);
 }
 
 static void

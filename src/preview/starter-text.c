@@ -29,10 +29,13 @@ list_headers (const PstDraft *draft)
   return pst_draft_keep (draft, g_string_free (list, FALSE));
 }
 
-static gboolean
-uses_tabs (const PstDraft *draft)
+/* NULL for a comma. */
+static const char *
+get_delimiter (const PstDraft *draft)
 {
-  return draft->stream->format.delimited.delimiters[0][0] == '\t';
+  const char *delimiter = draft->stream->format.delimited.delimiters[0];
+
+  return g_str_equal (delimiter, ",") ? NULL : delimiter;
 }
 
 static void
@@ -83,7 +86,9 @@ append_lat (GString *out, const PstDraft *draft)
                             "      \"num_header_lines\": 1,\n      \"empty_as_null\": true,\n      "
                             "\"headers\": [%s]\n    }\n  },\n",
                             JSON (stream->name),
-                            uses_tabs (draft) ? "      \"field_delimiter\": \"\\t\",\n" : "",
+                            get_delimiter (draft) ? PRINT ("      \"field_delimiter\": %s,\n",
+                                                           JSON (get_delimiter (draft)))
+                                                  : "",
                             list_headers (draft));
   g_string_append_printf (
       out, "  \"transform\": {\n    \"%s\": {\n      %s: {\n        \"tables\": {\n",
@@ -120,13 +125,17 @@ write_ocient_source (const PstDraft *draft)
 static void
 append_ocient (GString *out, const PstDraft *draft)
 {
-  g_string_append_printf (out, "CREATE PIPELINE %s\nSOURCE %s\nEXTRACT\n    FORMAT %s",
-                          NAME (draft->name), write_ocient_source (draft),
-                          draft->stream->format.kind == PST_FORMAT_JSON
-                              ? "json"
-                              : PRINT ("csv\n%s    NUM_HEADER_LINES 1\n    HEADERS [%s]",
-                                       uses_tabs (draft) ? "    FIELD_DELIMITER e'\\t'\n" : "",
-                                       list_headers (draft)));
+  g_string_append_printf (
+      out, "CREATE PIPELINE %s\nSOURCE %s\nEXTRACT\n    FORMAT %s", NAME (draft->name),
+      write_ocient_source (draft),
+      draft->stream->format.kind == PST_FORMAT_JSON
+          ? "json"
+          : PRINT ("csv\n%s    NUM_HEADER_LINES 1\n    HEADERS [%s]",
+                   get_delimiter (draft) ? PRINT (
+                       "    FIELD_DELIMITER %s\n",
+                       *get_delimiter (draft) == '\t' ? "e'\\t'" : SQL (get_delimiter (draft)))
+                                         : "",
+                   list_headers (draft)));
   for (guint i = 0; i < draft->tables->len; i++)
     {
       const PstDraftTable *table = get_table (draft, i);
@@ -168,8 +177,10 @@ append_druid (GString *out, const PstDraft *draft)
                           SQL (write_druid_source (draft)),
                           draft->stream->format.kind == PST_FORMAT_JSON
                               ? "{\"type\": \"json\"}"
-                              : PRINT ("{\"type\": \"%s\", \"findColumnsFromHeader\": true}",
-                                       uses_tabs (draft) ? "tsv" : "csv"));
+                              : PRINT ("{\"type\": %s, \"findColumnsFromHeader\": true}",
+                                       get_delimiter (draft) ? PRINT ("\"tsv\", \"delimiter\": %s",
+                                                                      JSON (get_delimiter (draft)))
+                                                             : "\"csv\""));
   for (guint i = 0; i < inputs->len; i++)
     g_string_append_printf (out, "  %s %s%s\n", NAME (((const PstField *) inputs->pdata[i])->name),
                             pst_field_get_druid_type (inputs->pdata[i]),

@@ -217,6 +217,40 @@ pst_starter_write (PstPlan *probe, PstSample *sample, PstDialect dialect, GError
 }
 
 /* A folder's name does not tell its format, so the name of its first file does. */
+static gboolean
+is_unreadable (const PstSample *sample)
+{
+  guint n_outcomes;
+  const PstSampleOutcome *outcome = sample ? pst_sample_get_outcomes (sample, &n_outcomes) : NULL;
+
+  return outcome && outcome->n_records == 0
+         && g_error_matches (outcome->error, PST_SOURCE_ERROR, PST_SOURCE_ERROR_FAILED);
+}
+
+/* The reader refuses a header that seems to have another delimiter, as spreadsheets write. */
+static PstSample *
+take_with_any_delimiter (PstPlan *probe, GCancellable *cancellable, GError **error)
+{
+  static const char *const others[][2] = { { ";" }, { "\t" }, { "|" }, { "," } };
+  PstFormatSpec *format = &((PstStream *) probe->streams->pdata[0])->format;
+  g_autoptr (PstSample) first =
+      pst_sample_take (probe, &(PstSampleOptions){ 0 }, cancellable, error);
+
+  for (guint i = 0;
+       i < G_N_ELEMENTS (others) && format->kind == PST_FORMAT_DELIMITED && is_unreadable (first);
+       i++)
+    {
+      format->delimited.delimiters = others[i];
+
+      g_autoptr (PstSample) sample =
+          pst_sample_take (probe, &(PstSampleOptions){ 0 }, cancellable, NULL);
+
+      if (sample && pst_sample_get_length (sample) > 0)
+        return g_steal_pointer (&sample);
+    }
+  return g_steal_pointer (&first);
+}
+
 static PstSample *
 take_in_format (PstPlan *probe, GCancellable *cancellable, GError **error)
 {
@@ -231,7 +265,7 @@ take_in_format (PstPlan *probe, GCancellable *cancellable, GError **error)
         return g_steal_pointer (&first);
       choose_format (&stream->format, pst_sample_get (first, 0)->record.origin->name);
     }
-  return pst_sample_take (probe, &(PstSampleOptions){ 0 }, cancellable, error);
+  return take_with_any_delimiter (probe, cancellable, error);
 }
 
 PstSample *

@@ -189,6 +189,8 @@ pst_bind_geometry (const PstType *type, PstValue *value, PstArena *arena)
     [PST_TYPE_LINESTRING] = { "LINESTRING", "(0 0,1 1)" },
     [PST_TYPE_POLYGON] = { "POLYGON", "((0 0,1 0,1 1,0 0))" },
   };
+  g_assert (type->kind < G_N_ELEMENTS (shapes) && shapes[type->kind].keyword);
+
   const char *keyword = shapes[type->kind].keyword;
   g_autoptr (GString) out = g_string_new (NULL);
   Wkt wkt = { .arena = arena, .out = out };

@@ -65,6 +65,14 @@ def test_csv(penstock, tmp_path, dialect):
     assert (row["full_name"], row["zip"]) == ("Lee, Ann", "01234")
 
 
+@pytest.mark.parametrize("dialect", ["lat", "sql", "druid"])
+@pytest.mark.parametrize("delimiter", [";", "\t"])
+def test_csv_as_spreadsheets_save_it(penstock, tmp_path, dialect, delimiter):
+    (tmp_path / "in.csv").write_text("\ufeffid;price\r\n1;2,50\r\n".replace(";", delimiter))
+    [[row]] = start(penstock, tmp_path / "in.csv", dialect)
+    assert (row["id"], row["price"]) == ("1", "2,50")
+
+
 def test_lat_is_the_default(penstock, orders):
     assert json.loads(penstock("init", "--records", orders).stdout)["pipeline_id"] == "orders"
 
