@@ -4,8 +4,8 @@
 #include <gtksourceview/gtksource.h>
 
 #include "designer/document.h"
-#include "designer/table-model.h"
 #include "designer/job.h"
+#include "designer/table-model.h"
 #include "preview/fields.h"
 #include "preview/plan-part.h"
 #include "preview/trace.h"

@@ -57,10 +57,10 @@ copy_done (gpointer owner, gpointer work)
   const Copy *copy = work;
   g_autofree char *uri = copy->error ? NULL : g_file_get_uri (copy->pipeline);
 
-  if (uri)
-    gtk_widget_activate_action (owner, "win.open-uri", "s", uri);
-  else
+  if (copy->error)
     pst_tell (owner, _ ("Cannot Open the Example"), copy->error->message);
+  else
+    gtk_widget_activate_action (owner, "win.open-uri", "s", uri);
 }
 
 static void

@@ -151,8 +151,7 @@ note_record (Survey *survey, guint index)
 {
   const PstPreviewRecord *record = pst_preview_get_record (survey->preview, index);
   const PstStream *stream = record->n_outcomes > 0 ? record->outcomes[0].route->stream : NULL;
-  g_autoptr (PstTrace) trace =
-      survey->traces ? pst_trace_new (survey->preview, index) : NULL;
+  g_autoptr (PstTrace) trace = survey->traces ? pst_trace_new (survey->preview, index) : NULL;
   g_autoptr (GHashTable) read = survey->read = trace ? pst_trace_list_all_members (trace) : NULL;
 
   survey->fields->n_records++;
