@@ -58,6 +58,19 @@ complete (PstSession *session)
                        pst_session_get_fields (session));
 }
 
+/* GTK cannot place a popover at a point that is off the screen. */
+static gboolean
+is_cursor_in_view (GtkSourceCompletionContext *context)
+{
+  GtkTextView *view = GTK_TEXT_VIEW (gtk_source_completion_context_get_view (context));
+  GdkRectangle visible, cursor;
+
+  gtk_text_view_get_visible_rect (view, &visible);
+  gtk_text_view_get_cursor_locations (view, NULL, &cursor, NULL);
+  cursor.width = 1;
+  return gdk_rectangle_intersect (&visible, &cursor, NULL);
+}
+
 static void
 refilter (GtkSourceCompletionProvider *provider, GtkSourceCompletionContext *context,
           GListModel *model)
@@ -65,7 +78,8 @@ refilter (GtkSourceCompletionProvider *provider, GtkSourceCompletionContext *con
   gboolean wanted = gtk_source_completion_context_get_activation (context)
                         == GTK_SOURCE_COMPLETION_ACTIVATION_USER_REQUESTED
                     || g_settings_get_boolean (pst_settings_get (), "complete-while-typing");
-  g_autoptr (GPtrArray) all = wanted ? complete (PST_COMPLETER (provider)->session) : NULL;
+  g_autoptr (GPtrArray) all =
+      wanted && is_cursor_in_view (context) ? complete (PST_COMPLETER (provider)->session) : NULL;
   g_autoptr (GPtrArray) proposals = g_ptr_array_new_with_free_func (g_object_unref);
 
   for (guint i = 0; all && i < all->len; i++)

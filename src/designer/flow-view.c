@@ -8,7 +8,7 @@
 #include "preview/flow.h"
 
 #define MAX_STAGES 200
-#define BEND 9
+#define BEND 7
 #define ARROW 4
 
 struct _PstFlowView

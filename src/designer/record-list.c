@@ -64,7 +64,9 @@ fill_row (gpointer owner, GtkBuilder *row, guint position)
 
   g_autofree char *number = pst_present_count (index + 1);
   g_autofree char *excerpt = pst_record_dup_excerpt (record, EXCERPT_CHARS);
-  g_autofree char *fate = pst_preview_record_summarize (record);
+  g_autofree char *fate = record->fate == PST_FATE_FAILED && !record->problem
+                              ? g_strdup (_ ("Failed"))
+                              : pst_preview_record_summarize (record);
 
   /* The reason is the inspector's to give. */
   fate[strcspn (fate, ":")] = '\0';

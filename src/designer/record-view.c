@@ -54,7 +54,7 @@ mark_read_members (PstRecordView *self, const PstRecordText *text)
   PstSession *session = pst_panel_get_session (self);
   const PstPlanPart *part = pst_session_get_part (session);
   g_autoptr (GPtrArray) members =
-      part ? pst_trace_list_members (pst_session_get_trace (session), part->expr,
+      part ? pst_trace_list_members (pst_session_get_trace (session), part,
                                      pst_session_get_nth_row (session))
            : NULL;
 

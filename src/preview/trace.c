@@ -158,14 +158,33 @@ holds_any (PstValue value, GHashTable *members)
   return FALSE;
 }
 
-GPtrArray *
-pst_trace_list_members (const PstTrace *trace, const PstExpr *expr, guint nth_row)
+/* A grouped column reads the record only through its keys and its aggregates' arguments. */
+static void
+collect_grouped_nodes (const PstGrouping *grouping, const PstExpr *column, GHashTable *nodes)
 {
+  for (guint i = 0; i < grouping->inputs->len; i++)
+    {
+      guint slot =
+          i < grouping->n_keys
+              ? grouping->key_slot + i
+              : ((const PstAggregate *) grouping->aggregates->pdata[i - grouping->n_keys])->slot;
+
+      if (pst_expr_find (column, pst_expr_reads_slot, &slot))
+        pst_expr_find (grouping->inputs->pdata[i], collect_node, nodes);
+    }
+}
+
+GPtrArray *
+pst_trace_list_members (const PstTrace *trace, const PstPlanPart *part, guint nth_row)
+{
+  const PstExpr *expr = part->expr;
   g_autoptr (GHashTable) nodes = collect_nodes (expr);
   g_autoptr (GHashTable) read = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) of_row = g_hash_table_new (NULL, NULL);
   GPtrArray *innermost = g_ptr_array_new ();
 
+  if (part->route && part->route->grouping)
+    collect_grouped_nodes (part->route->grouping, expr, nodes);
   for (guint i = 0; i < trace->steps->len; i++)
     {
       const Step *step = get_step (trace, i);

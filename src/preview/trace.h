@@ -12,8 +12,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstTrace, pst_trace_free)
 
 /* A set of each PstMember of the record that anything read. */
 GHashTable *pst_trace_list_all_members (const PstTrace *trace);
-/* Of PstMember: the innermost ones that `expr` read for the record's row `nth_row`. */
-GPtrArray *pst_trace_list_members (const PstTrace *trace, const PstExpr *expr, guint nth_row);
+/* Of PstMember: the innermost ones that the part read for the record's row `nth_row`. */
+GPtrArray *pst_trace_list_members (const PstTrace *trace, const PstPlanPart *part, guint nth_row);
 
 /* The smallest expression at that byte of the pipeline, and its values; or NULL. */
 char *pst_trace_describe_place (const PstTrace *trace, guint offset);

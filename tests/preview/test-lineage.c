@@ -15,7 +15,7 @@ assert_reads (PstPreview *preview, guint column, const char *expected)
 
   g_assert_true (pst_preview_find_part (preview, 0, column, 0, &part));
 
-  g_autoptr (GPtrArray) members = pst_trace_list_members (trace, part.expr, 0);
+  g_autoptr (GPtrArray) members = pst_trace_list_members (trace, &part, 0);
 
   g_assert_cmpuint (members->len, ==, 1);
 
@@ -35,6 +35,19 @@ test_cell_leads_to_fields (gconstpointer dialect)
 }
 
 static void
+test_grouped_column_leads_to_fields (void)
+{
+  g_autoptr (PstPreview) preview = pst_test_preview (
+      "INSERT INTO t SELECT UPPER(name) AS who, SUM(qty) + 1 AS total FROM TABLE(EXTERN("
+      "'{\"type\": \"local\", \"files\": [\"x\"]}', '{\"type\": \"json\"}')) "
+      "EXTEND (qty BIGINT, name VARCHAR) GROUP BY 1 PARTITIONED BY ALL",
+      PST_SHOP_RECORDS);
+
+  assert_reads (preview, 1, "\"Ann\"");
+  assert_reads (preview, 2, "2");
+}
+
+static void
 test_exploded_row_leads_to_its_own_item (void)
 {
   g_autoptr (PstPreview) preview = pst_test_preview (
@@ -45,7 +58,7 @@ test_exploded_row_leads_to_its_own_item (void)
 
   g_assert_true (pst_preview_find_part (preview, 0, 0, 0, &part));
 
-  g_autoptr (GPtrArray) members = pst_trace_list_members (trace, part.expr, 1);
+  g_autoptr (GPtrArray) members = pst_trace_list_members (trace, &part, 1);
 
   g_assert_cmpuint (members->len, ==, 1);
 
@@ -208,6 +221,7 @@ main (int argc, char **argv)
   pst_test_add_for_dialects ("/lineage/flow", test_flow);
   g_test_add_func ("/lineage/exploded-row-leads-to-its-own-item",
                    test_exploded_row_leads_to_its_own_item);
+  g_test_add_func ("/lineage/grouped-column-leads-to-fields", test_grouped_column_leads_to_fields);
   g_test_add_func ("/lineage/failure-names-column-and-value", test_failure_names_column_and_value);
   g_test_add_func ("/lineage/causes-ignore-the-values", test_causes_ignore_the_values);
   g_test_add_func ("/lineage/bytes-are-shown-safely", test_bytes_are_shown_safely);
