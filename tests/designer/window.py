@@ -168,10 +168,14 @@ class Window:
         self.display.xdotool("key", "--delay", "30", *keys)
 
     def type(self, text: str) -> None:
-        for line in text.splitlines(keepends=True):
-            self.display.xdotool("type", "--delay", "20", "--", line.rstrip("\n"))
-            if line.endswith("\n"):
+        for piece in re.findall(r"[ -~\t]+|.", text, re.DOTALL):
+            if piece == "\n":
                 self.keys("Return")
+            elif piece.isascii():
+                self.display.xdotool("type", "--delay", "20", "--", piece)
+            else:
+                # xdotool would remap a key for a moment, which a busy window misses.
+                self.keys("ctrl+shift+u", *f"{ord(piece):x}", "space")
 
     def choose(self, name: str, position: int) -> None:
         """From a drop-down list."""
