@@ -83,7 +83,8 @@ fill_row (const Row *row, const PstDiagnostic *diagnostic, const char *text)
   PstLocation location = pst_text_locate (text, diagnostic->span.start);
   g_autofree char *place = g_strdup_printf ("%u:%u", location.line, location.column);
   g_autofree char *message = pst_present_sentence (diagnostic->message);
-  g_autofree char *offer = diagnostic->fix && *diagnostic->fix
+  gboolean removes = diagnostic->fix && !*diagnostic->fix;
+  g_autofree char *offer = diagnostic->fix && !removes && !strchr (diagnostic->fix, '\n')
                                ? g_strdup_printf (_ ("Write %s"), diagnostic->fix)
                                : NULL;
 
@@ -93,6 +94,7 @@ fill_row (const Row *row, const PstDiagnostic *diagnostic, const char *text)
   pst_widget_set_css_class (row->icon, "warning", !is_error);
   pst_label_update (row->place, place);
   pst_label_update (row->message, message);
+  gtk_button_set_label (GTK_BUTTON (row->fix), removes ? _ ("Remove") : _ ("Fix"));
   gtk_widget_set_tooltip_text (row->fix, offer);
   gtk_widget_set_visible (row->fix, diagnostic->fix != NULL);
   gtk_widget_show (row->row);

@@ -6,6 +6,7 @@
 #include "language/writing.h"
 #include "plan/spelling.h"
 #include "preview/fields.h"
+#include "preview/mender.h"
 #include "value/number.h"
 #include "value/text.h"
 
@@ -30,6 +31,7 @@ typedef struct
   PstDiagnostics *diagnostics;
   GPtrArray *keys;       /* of the sample, once they are needed */
   GHashTable *explained; /* the nodes that have drawn a hint */
+  PstMender *mender;
 } PstHinter;
 
 static void
@@ -154,8 +156,9 @@ hint_missing_field (PstHinter *self, const PstExpr *field)
 
   hint->message = g_strdup_printf (_ ("%s; did you mean “%s”?"), message, nearest);
   span.start += self->plan->text[span.start] == '$';
-  /* Druid's name is declared in one place and used in others, so one edit cannot mend it. */
-  if (dialect != PST_DIALECT_DRUID)
+  if (dialect == PST_DIALECT_DRUID)
+    pst_mender_rename_field (self->mender, field, nearest, hint);
+  else
     pst_diagnostic_set_fix (hint, span, fix);
 }
 
@@ -220,8 +223,9 @@ hint_at_node (const PstExpr *expr, gpointer data)
   return FALSE;
 }
 
-static void
-hint_closed_filter (PstHinter *self, const PstRoute *route)
+/* The filter beyond which no record gets, or NULL. One that cannot be decoded reaches none. */
+static const PstExpr *
+find_closed_filter (PstHinter *self, const PstRoute *route)
 {
   const PstExpr *last = NULL;
 
@@ -230,15 +234,29 @@ hint_closed_filter (PstHinter *self, const PstRoute *route)
       const PstOutcome *outcome =
           pst_preview_record_find_outcome (pst_preview_get_record (self->preview, i), route->table);
 
-      if (outcome && outcome->fate.filter && (!last || last == route->stream->filter))
+      if (!outcome)
+        continue;
+      if (outcome->fate.kind == PST_FATE_LOADED)
+        return route->grouping && !route->limit ? route->grouping->filter : NULL;
+      if (outcome->fate.failure && outcome->fate.failure->stage != PST_STAGE_DECODE)
+        return NULL;
+      if (outcome->fate.filter && (!last || last == route->stream->filter))
         last = outcome->fate.filter;
     }
-  if (last && !pst_expr_find (last, is_explained, self))
-    {
-      g_hash_table_add (self->explained, (gpointer) last);
-      pst_diagnose_warning (self->diagnostics, last->span, "passes-nothing",
-                            _ ("no record of the sample gets past this"));
-    }
+  return last;
+}
+
+static void
+hint_closed_filter (PstHinter *self, const PstRoute *route)
+{
+  const PstExpr *filter = find_closed_filter (self, route);
+
+  if (!filter || pst_expr_find (filter, is_explained, self))
+    return;
+  g_hash_table_add (self->explained, (gpointer) filter);
+  pst_mender_remove_filter (self->mender, filter,
+                            pst_diagnose_warning (self->diagnostics, filter->span, "passes-nothing",
+                                                  _ ("no record of the sample gets past this")));
 }
 
 static const char *
@@ -285,7 +303,7 @@ hint_at_route (PstHinter *self, const PstRoute *route)
 {
   const PstPreviewTable *table = pst_preview_get_table (self->preview, route->table->index);
 
-  if (table->n_loaded == 0 && table->n_failed == 0)
+  if (table->n_rows == 0)
     hint_closed_filter (self, route);
   for (guint i = 0; i < route->columns->len && table->n_rows > 0; i++)
     {
@@ -296,8 +314,10 @@ hint_at_route (PstHinter *self, const PstRoute *route)
           || pst_expr_find (expr, is_explained, self))
         continue;
       if (column->n_nulls == table->n_rows)
-        pst_diagnose_warning (self->diagnostics, expr->span, "always-null",
-                              _ ("this column is NULL in every row of the sample"));
+        pst_mender_remove_column (
+            self->mender, route, expr,
+            pst_diagnose_warning (self->diagnostics, expr->span, "always-null",
+                                  _ ("this column is NULL in every row of the sample")));
       else if (!column->declared && column->type->kind == PST_TYPE_JSON)
         hint_mixed_types (self, table, i, expr);
     }
@@ -308,8 +328,11 @@ pst_find_hints (PstPreview *preview, PstDiagnostics *diagnostics, GCancellable *
 {
   g_autoptr (GHashTable) sightings = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   g_autoptr (GHashTable) explained = g_hash_table_new (NULL, NULL);
-  PstHinter self = { pst_preview_get_plan (preview), sightings, .preview = preview,
-                     .diagnostics = diagnostics, .explained = explained };
+  g_autoptr (PstMender) mender = pst_mender_new (pst_preview_get_plan (preview));
+  PstHinter self = {
+    pst_preview_get_plan (preview), sightings,       .preview = preview, .diagnostics = diagnostics,
+    .explained = explained,         .mender = mender
+  };
 
   for (guint i = 0; i < self.plan->streams->len; i++)
     {

@@ -9,6 +9,7 @@ engine_sources += files(
   'fields.c',
   'flow.c',
   'hints.c',
+  'mender.c',
   'plan-part.c',
   'preview-record.c',
   'preview.c',

@@ -87,3 +87,11 @@ def test_a_hint_is_fixed_by_a_click(designer, tmp_path):
         window.find("No record of the sample has “ctiy”; did you mean “city”\\?")
         window.press("Fix")
         window.wait_for_row(1, ["Oslo"])
+
+
+def test_a_filter_that_passes_nothing_is_removed_by_a_click(designer, tmp_path):
+    table = {"filter": "city == 'Rome'", "columns": {"a": "city"}}
+    with designer(local_pipeline(tmp_path, {"t": table}, [PERSON])) as window:
+        window.find("No record of the sample gets past this")
+        window.press("Remove")
+        window.wait_for_row(1, ["Oslo"])

@@ -159,6 +159,89 @@ test_fixes (void)
 }
 
 static void
+test_removals (gconstpointer data)
+{
+  static const struct
+  {
+    const char *record, *code;
+    const char *removed[3]; /* from each dialect */
+  } cases[] = {
+    { "{\"id\": 1, \"qty\": 1, \"name\": null, \"tags\": [\"a\"]}",
+      "always-null",
+      { "\n  \"who\": \"upper_case(name)\",", "\n  UPPER($name) AS who,",
+        "\n  UPPER(name) AS who," } },
+    { "{\"id\": 1, \"qty\": 1, \"name\": \"x\", \"tags\": [null]}",
+      "always-null",
+      { ",\n  \"tag\": \"EXPLODE(tags)\"", ",\n  EXPLODE_OUTER($tags[]) AS tag",
+        ",\n  u.tag AS tag" } },
+    { "{\"id\": 1, \"qty\": 0, \"name\": \"x\", \"tags\": [\"a\"]}",
+      "passes-nothing",
+      { "\"filter\": \"qty > `0`\",", "\nWHERE $qty > 0", "\nWHERE qty > 0" } },
+  };
+  PstDialect dialect = GPOINTER_TO_UINT (data);
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *fixed =
+          pst_test_apply_hint (pst_shop_get_text (dialect), cases[i].record, cases[i].code);
+      g_autofree char *expected =
+          pst_shop_dup_edited (dialect, cases[i].removed[dialect - PST_DIALECT_LAT], "");
+      g_autoptr (PstPreview) preview = pst_test_preview (fixed, cases[i].record);
+
+      g_assert_cmpstr (fixed, ==, expected);
+      g_assert_cmpuint (pst_preview_get_table (preview, 0)->n_rows, ==, 1);
+    }
+}
+
+static void
+test_removal_takes_brackets_and_spares_comments (void)
+{
+  const char *filter = "\nWHERE $qty > 0";
+  g_autofree char *text =
+      pst_shop_dup_edited (PST_DIALECT_OCIENT, filter, " -- why\nWHERE (($qty) > 5 AND $id > 0)");
+  g_autofree char *expected = pst_shop_dup_edited (PST_DIALECT_OCIENT, filter, " -- why\n");
+  g_autofree char *fixed = pst_test_apply_hint (text, PST_SHOP_RECORDS, "passes-nothing");
+
+  g_assert_cmpstr (fixed, ==, expected);
+}
+
+static void
+test_having_that_passes_nothing (void)
+{
+  const char *kept =
+      "INSERT INTO t SELECT name, COUNT(*) AS n\n"
+      "FROM TABLE(EXTERN('{\"type\": \"local\", \"files\": [\"x\"]}', '{\"type\": \"json\"}'))\n"
+      "EXTEND (name VARCHAR) GROUP BY 1";
+  g_autofree char *text = g_strconcat (kept, " HAVING COUNT(*) > 1 PARTITIONED BY ALL", NULL);
+  g_autofree char *expected = g_strconcat (kept, " PARTITIONED BY ALL", NULL);
+  g_autofree char *fixed = pst_test_apply_hint (text, PST_SHOP_RECORDS, "passes-nothing");
+
+  g_assert_cmpstr (fixed, ==, expected);
+}
+
+static void
+test_clustered_column_is_not_removed (void)
+{
+  g_autofree char *text =
+      pst_shop_dup_edited (PST_DIALECT_DRUID, "BY ALL", "BY ALL CLUSTERED BY who");
+  g_autoptr (PstPreview) preview =
+      pst_test_preview (text, "{\"id\": 1, \"qty\": 1, \"name\": null, \"tags\": [\"a\"]}");
+
+  g_assert_cmpstr (get_only_hint (preview)->code, ==, "always-null");
+  g_assert_null (get_only_hint (preview)->fix);
+}
+
+static void
+test_druid_field_is_renamed_throughout (void)
+{
+  const char *record = "{\"id\": 1, \"qty\": 1, \"nme\": \"x\", \"tags\": [\"a\"]}";
+  g_autofree char *fixed =
+      pst_test_apply_hint (pst_shop_get_text (PST_DIALECT_DRUID), record, "missing-field");
+
+  pst_test_check_rows (fixed, record, "[[\"1970-01-01T00:00:00.001Z\",\"X\",\"a\"]]");
+}
+
+static void
 test_mixed_types_become_text (void)
 {
   const char *records = "{\"id\": 1, \"qty\": 1, \"name\": \"\", \"tags\": [0]}\n"
@@ -186,6 +269,14 @@ main (int argc, char **argv)
   pst_test_add_for_dialects ("/editing/hints", test_hints);
   g_test_add_func ("/editing/escapes-go-both-ways", test_escapes_go_both_ways);
   g_test_add_func ("/editing/fixes", test_fixes);
+  pst_test_add_for_dialects ("/editing/removals", test_removals);
+  g_test_add_func ("/editing/removal-takes-brackets-and-spares-comments",
+                   test_removal_takes_brackets_and_spares_comments);
+  g_test_add_func ("/editing/having-that-passes-nothing", test_having_that_passes_nothing);
+  g_test_add_func ("/editing/clustered-column-is-not-removed",
+                   test_clustered_column_is_not_removed);
+  g_test_add_func ("/editing/druid-field-is-renamed-throughout",
+                   test_druid_field_is_renamed_throughout);
   g_test_add_func ("/editing/mixed-types-become-text", test_mixed_types_become_text);
   return g_test_run ();
 }
