@@ -84,7 +84,7 @@ fill_row (const Row *row, const PstDiagnostic *diagnostic, const char *text)
   g_autofree char *place = g_strdup_printf ("%u:%u", location.line, location.column);
   g_autofree char *message = pst_present_sentence (diagnostic->message);
   gboolean removes = diagnostic->fix && !*diagnostic->fix;
-  g_autofree char *offer = diagnostic->fix && !removes && !strchr (diagnostic->fix, '\n')
+  g_autofree char *offer = diagnostic->fix && !removes && !diagnostic->fix_is_private
                                ? g_strdup_printf (_ ("Write %s"), diagnostic->fix)
                                : NULL;
 

@@ -18,6 +18,9 @@ typedef struct
   PstSpan span;
   char *fix; /* text to put in place of `fix_span`, already escaped for the file; or NULL */
   PstSpan fix_span;
+  /* The fix repeats other parts of the file, which may hold a secret: apply it, but never show it.
+   */
+  gboolean fix_is_private;
 } PstDiagnostic;
 
 /* An array of PstDiagnostic, which owns them. */

@@ -242,6 +242,7 @@ pst_mender_rename_field (PstMender *self, const PstExpr *field, const char *name
         whole.end = span.end;
       }
   pst_diagnostic_set_fix (hint, whole, text->str);
+  hint->fix_is_private = TRUE;
 }
 
 PstMender *

@@ -49,7 +49,7 @@ append_diagnostic (GString *out, const PstDiagnostic *diagnostic, const char *te
   else
     g_string_append (out, ",\"line\":null,\"column\":null");
 
-  if (diagnostic->fix)
+  if (diagnostic->fix && !diagnostic->fix_is_private)
     {
       put_string (out, ",\"fix\":{\"text\":", diagnostic->fix);
       append_place (out, text, diagnostic->fix_span);

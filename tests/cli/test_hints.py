@@ -34,3 +34,16 @@ def test_a_written_secret_is_pointed_out_but_not_repeated(penstock, tmp_path):
     ).stderr
     assert "${env:KAFKA_PASSWORD}" in said
     assert "hunter2" not in said
+
+
+def test_a_fix_that_spans_a_secret_is_not_printed(penstock, tmp_path):
+    keys = '{"accessKeyId": "a", "secretAccessKey": "hunter2"}'
+    source = f'{{"type": "s3", "uris": ["s3://b/k"], "properties": {keys}}}'
+    (tmp_path / "p.sql").write_text(
+        f"""INSERT INTO t SELECT nam FROM TABLE(EXTERN('{source}', '{{"type": "json"}}'))
+        EXTEND (nam VARCHAR) PARTITIONED BY ALL"""
+    )
+    (tmp_path / "in.jsonl").write_text('{"name": "Ann"}')
+    done = penstock("preview", tmp_path / "p.sql", "--records", tmp_path / "in.jsonl", "--json")
+    assert "did you mean “name”" in done.stdout
+    assert "hunter2" not in done.stdout + done.stderr
