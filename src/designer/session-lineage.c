@@ -109,7 +109,10 @@ pst_session_add_column (PstSession *self, const PstField *field)
   PstEdit edit =
       pst_field_add_column (field, pst_session_get_plan (self), find_selected_route (self));
 
-  pst_session_replace (self, edit.span, edit.text);
+  if (edit.text)
+    pst_session_replace (self, edit.span, edit.text);
+  else
+    pst_session_announce (self, _ ("Write the table’s first column in the text"));
   g_free (edit.text);
 }
 

@@ -158,6 +158,15 @@ pst_field_name_column (const PstField *field, const PstField *base, GHashTable *
   return name;
 }
 
+/* Druid gives a constant __time to a query that has none. */
+static gboolean
+may_be_implied (const PstRoute *route, guint column)
+{
+  return ((const PstExpr *) route->columns->pdata[column])->kind == PST_EXPR_LITERAL
+         && g_str_equal (((const PstColumn *) route->table->columns->pdata[column])->name,
+                         "__time");
+}
+
 /* Where the route's last column ends, and the space that its line starts with. */
 static guint32
 find_last_column (const PstPlan *plan, const PstRoute *route, char **separator)
@@ -169,7 +178,7 @@ find_last_column (const PstPlan *plan, const PstRoute *route, char **separator)
     {
       const PstExpr *expr = route->columns->pdata[i];
 
-      if (expr && (!last || expr->span.start > last->span.start) && expr->kind != PST_EXPR_LITERAL)
+      if (expr && (!last || expr->span.start > last->span.start) && !may_be_implied (route, i))
         last = expr;
     }
   if (!last)

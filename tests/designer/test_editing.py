@@ -95,3 +95,13 @@ def test_a_filter_that_passes_nothing_is_removed_by_a_click(designer, tmp_path):
         window.find("No record of the sample gets past this")
         window.press("Remove")
         window.wait_for_row(1, ["Oslo"])
+
+
+def test_a_field_joins_a_table_of_constants(designer, tmp_path):
+    with designer(local_pipeline(tmp_path, {"t": {"columns": {"a": "'x'"}}}, [PERSON])) as window:
+        window.wait_for_row(1, ["x"])
+        window.keys("alt+2")
+        fields = window.find("Fields", "list")
+        window.wait(lambda: fields.childCount == 3, "the fields")
+        window.click(fields[2], times=2)
+        window.wait_for_row(1, ["x", "Oslo"])
