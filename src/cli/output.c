@@ -210,11 +210,9 @@ mask_secrets (const char *text, gsize length)
 }
 
 static void
-print_diagnostic (const PstDiagnostic *diagnostic, const char *name, const char *text)
+print_diagnostic (const PstDiagnostic *diagnostic, const char *name, const char *text,
+                  const char *masked)
 {
-  /* A NUL may lie before the span. */
-  g_autofree char *masked =
-      mask_secrets (text, diagnostic->span.start + strlen (text + diagnostic->span.start));
   g_autoptr (GString) out = g_string_new (NULL);
   PstLocation location = pst_text_locate (text, diagnostic->span.start);
 
@@ -227,15 +225,33 @@ print_diagnostic (const PstDiagnostic *diagnostic, const char *name, const char 
   write_message (out);
 }
 
+/* As far as any of them quotes it, which may be past a NUL; NULL if none does. */
+static char *
+mask_quoted_text (const PstDiagnostics *diagnostics, const char *text)
+{
+  const char *last = NULL;
+
+  for (guint i = 0; i < diagnostics->len; i++)
+    {
+      const PstDiagnostic *diagnostic = diagnostics->pdata[i];
+
+      if (pst_diagnostic_has_place (diagnostic) && (!last || text + diagnostic->span.start > last))
+        last = text + diagnostic->span.start;
+    }
+  return last ? mask_secrets (text, (gsize) (last - text) + strlen (last)) : NULL;
+}
+
 void
 pst_print_diagnostics (const PstDiagnostics *diagnostics, const char *name, const char *text)
 {
+  g_autofree char *masked = mask_quoted_text (diagnostics, text);
+
   for (guint i = 0; i < diagnostics->len; i++)
     {
       const PstDiagnostic *diagnostic = diagnostics->pdata[i];
 
       if (pst_diagnostic_has_place (diagnostic))
-        print_diagnostic (diagnostic, name, text);
+        print_diagnostic (diagnostic, name, text, masked);
       else if (diagnostic->severity == PST_SEVERITY_ERROR)
         pst_print_error ("%s", diagnostic->message);
       else

@@ -72,10 +72,7 @@ entry_changed_cb (PstExpressionBar *self)
 
   self->copying = TRUE;
   get_bounds (self, &start, &end);
-  gtk_text_buffer_begin_user_action (self->buffer);
-  gtk_text_buffer_delete (self->buffer, &start, &end);
-  gtk_text_buffer_insert (self->buffer, &start, written, -1);
-  gtk_text_buffer_end_user_action (self->buffer);
+  pst_buffer_replace (self->buffer, &start, &end, written);
   self->copying = FALSE;
 }
 

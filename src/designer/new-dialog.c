@@ -64,13 +64,21 @@ dup_typed (GtkEditable *entry)
   return g_strstrip (g_strdup (gtk_editable_get_text (entry)));
 }
 
+/* "bucket", or "bucket/prefix". */
+static char *
+dup_bucket_path (PstNewDialog *self)
+{
+  g_autofree char *typed = dup_typed (self->bucket);
+
+  return g_strdup (typed + (g_str_has_prefix (typed, "s3://") ? strlen ("s3://") : 0));
+}
+
 static PstPlan *
 new_probe (PstNewDialog *self, const char *name)
 {
   g_autofree char *brokers = dup_typed (self->brokers);
   g_autofree char *endpoint = dup_typed (self->endpoint);
-  g_autofree char *bucket = dup_typed (self->bucket);
-  const char *bare = g_str_has_prefix (bucket, "s3://") ? bucket + strlen ("s3://") : bucket;
+  g_autofree char *bucket = dup_bucket_path (self);
 
   if (is_kind (self, "kafka"))
     return pst_starter_new_probe (&(PstSourceSpec){
@@ -78,7 +86,7 @@ new_probe (PstNewDialog *self, const char *name)
   if (!is_kind (self, "s3"))
     return pst_starter_new_probe (&(PstSourceSpec){ PST_SOURCE_FILES, .files.prefix = name });
 
-  g_autofree char *first_part = g_strndup (bare, strcspn (bare, "/"));
+  g_autofree char *first_part = g_strndup (bucket, strcspn (bucket, "/"));
 
   return pst_starter_new_probe (&(PstSourceSpec){
       PST_SOURCE_S3, .s3 = { *endpoint ? endpoint : NULL, first_part }, .files.prefix = name });
@@ -264,9 +272,8 @@ static void
 connect_cb (PstNewDialog *self)
 {
   g_autofree char *brokers = dup_typed (self->brokers);
-  g_autofree char *bucket = dup_typed (self->bucket);
-  const char *slash =
-      strchr (g_str_has_prefix (bucket, "s3://") ? bucket + strlen ("s3://") : bucket, '/');
+  g_autofree char *bucket = dup_bucket_path (self);
+  const char *slash = strchr (bucket, '/');
   g_autofree char *prefix = dup_as_folder (is_kind (self, "s3") && slash ? slash + 1 : "");
 
   if (is_kind (self, "files"))

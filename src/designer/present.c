@@ -72,6 +72,15 @@ pst_buffer_get_iter (GtkTextBuffer *buffer, const char *text, gsize offset, GtkT
   gtk_text_buffer_get_iter_at_offset (buffer, iter, (int) g_utf8_strlen (text, (gssize) offset));
 }
 
+void
+pst_buffer_replace (GtkTextBuffer *buffer, GtkTextIter *start, GtkTextIter *end, const char *text)
+{
+  gtk_text_buffer_begin_user_action (buffer);
+  gtk_text_buffer_delete (buffer, start, end);
+  gtk_text_buffer_insert (buffer, start, text, -1);
+  gtk_text_buffer_end_user_action (buffer);
+}
+
 guint
 pst_indexes_find (const GArray *indexes, guint index)
 {

@@ -37,6 +37,9 @@ void pst_image_update (GtkImage *image, const char *icon_name);
 /* A mark whose shape and colour both tell the fate. */
 void pst_mark_show_fate (GtkInscription *mark, PstFateKind fate);
 void pst_buffer_clear_tag (GtkTextBuffer *buffer, GtkTextTag *tag);
+/* As one step to undo. */
+void pst_buffer_replace (GtkTextBuffer *buffer, GtkTextIter *start, GtkTextIter *end,
+                         const char *text);
 /* At that byte of `text`, which the buffer holds. */
 void pst_buffer_get_iter (GtkTextBuffer *buffer, const char *text, gsize offset, GtkTextIter *iter);
 

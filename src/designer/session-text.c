@@ -96,10 +96,7 @@ pst_session_reload (PstSession *self, const PstDocument *document)
     {
       g_object_get (buffer, "cursor-position", &cursor, NULL);
       gtk_text_buffer_get_bounds (buffer, &start, &end);
-      gtk_text_buffer_begin_user_action (buffer);
-      gtk_text_buffer_delete (buffer, &start, &end);
-      gtk_text_buffer_insert (buffer, &start, document->text, -1);
-      gtk_text_buffer_end_user_action (buffer);
+      pst_buffer_replace (buffer, &start, &end, document->text);
       gtk_text_buffer_get_iter_at_offset (buffer, &start, cursor);
       gtk_text_buffer_place_cursor (buffer, &start);
       g_signal_emit_by_name (self, "pointed");
@@ -199,10 +196,7 @@ pst_session_replace (PstSession *self, PstSpan span, const char *text)
   GtkTextIter start, end;
 
   pst_session_get_span_iters (self, span, &start, &end);
-  gtk_text_buffer_begin_user_action (buffer);
-  gtk_text_buffer_delete (buffer, &start, &end);
-  gtk_text_buffer_insert (buffer, &start, replacement, -1);
-  gtk_text_buffer_end_user_action (buffer);
+  pst_buffer_replace (buffer, &start, &end, replacement);
   pst_session_reveal (
       self, pst_span (span.start + strlen (replacement), span.start + strlen (replacement)));
 }

@@ -28,7 +28,7 @@ static const struct
 };
 
 static gboolean
-says_java (const PstExpr *expr, gpointer data)
+says_java (const PstExpr *expr)
 {
   return expr->kind == PST_EXPR_LITERAL && expr->value.kind == PST_STRING
          && pst_text_equal (expr->value, pst_cstring ("java"));
@@ -43,8 +43,7 @@ pst_advise_on_time_pattern (PstBuilder *builder, const PstExpr *call)
   if (!pattern || pattern->kind != PST_EXPR_LITERAL
       || !g_regex_match_simple ("time|date", call->function->name, G_REGEX_CASELESS, 0))
     return;
-  if (builder->vocabulary == PST_IN_OCIENT
-      && !says_java (call->operands[call->n_operands - 1], NULL))
+  if (builder->vocabulary == PST_IN_OCIENT && !says_java (call->operands[call->n_operands - 1]))
     family = NATIVE;
 
   g_autofree char *written = g_strndup (builder->plan->text + pattern->span.start,
@@ -52,11 +51,12 @@ pst_advise_on_time_pattern (PstBuilder *builder, const PstExpr *call)
 
   for (guint i = 0; i < G_N_ELEMENTS (slips); i++)
     {
-      g_autoptr (GRegex) regex = g_regex_new (slips[i].mistake, 0, 0, NULL);
+      g_autoptr (GRegex) regex =
+          slips[i].families & family ? g_regex_new (slips[i].mistake, 0, 0, NULL) : NULL;
       g_autoptr (GMatchInfo) match = NULL;
       int start, end;
 
-      if (!(slips[i].families & family) || !g_regex_match (regex, written, 0, &match)
+      if (!regex || !g_regex_match (regex, written, 0, &match)
           || !g_match_info_fetch_pos (match, 0, &start, &end))
         continue;
 

@@ -74,6 +74,14 @@ pst_snippet_span (const PstSnippet *snippet, gsize start, gsize end)
 }
 
 char *
+pst_escape_for_json (const char *text)
+{
+  g_autofree char *quoted = pst_value_to_json (pst_cstring (text));
+
+  return g_strndup (quoted + 1, strlen (quoted) - 2);
+}
+
+char *
 pst_snippet_escape (const PstSnippet *snippet, const char *text)
 {
   GString *escaped = g_string_new (text);
@@ -83,10 +91,9 @@ pst_snippet_escape (const PstSnippet *snippet, const char *text)
       g_string_replace (escaped, "'", "''", 0);
     else if (snippet->quoting == PST_QUOTING_JSON)
       {
-        g_autofree char *quoted = pst_value_to_json (pst_cstring (escaped->str));
+        g_autofree char *inside = pst_escape_for_json (escaped->str);
 
-        g_string_append_len (g_string_truncate (escaped, 0), quoted + 1,
-                             (gssize) strlen (quoted) - 2);
+        g_string_assign (escaped, inside);
       }
   return g_string_free (escaped, FALSE);
 }

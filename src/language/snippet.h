@@ -33,3 +33,5 @@ const PstSnippet *pst_snippet_new_quoted (const PstSnippet *parent, gsize start,
 PstSpan pst_snippet_span (const PstSnippet *snippet, gsize start, gsize end);
 /* What to write in the file for the snippet to hold `text`. */
 char *pst_snippet_escape (const PstSnippet *snippet, const char *text);
+/* What stands between the quotes of a JSON string. */
+char *pst_escape_for_json (const char *text);

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include "language/writing.h"
 
-#include <json-glib/json-glib.h>
-
+#include "format/json-parser.h"
 #include "language/lat/lat-private.h"
+#include "language/snippet.h"
 #include "language/sql/ocient.h"
 #include "value/text.h"
 
@@ -69,12 +69,7 @@ pst_write_json_string (const char *text)
 char *
 pst_escape_expression (PstDialect dialect, const char *expression)
 {
-  if (dialect != PST_DIALECT_LAT)
-    return g_strdup (expression);
-
-  g_autofree char *quoted = pst_write_json_string (expression);
-
-  return g_strndup (quoted + 1, strlen (quoted) - 2);
+  return dialect == PST_DIALECT_LAT ? pst_escape_for_json (expression) : g_strdup (expression);
 }
 
 char *
@@ -83,10 +78,14 @@ pst_unescape_expression (PstDialect dialect, const char *text, gsize length)
   if (dialect != PST_DIALECT_LAT)
     return g_strndup (text, length);
 
-  g_autofree char *quoted = g_strdup_printf ("[\"%.*s\"]", (int) length, text);
-  g_autoptr (JsonNode) node = json_from_string (quoted, NULL);
+  g_autofree char *quoted = g_strdup_printf ("\"%.*s\"", (int) length, text);
+  g_autoptr (PstArena) arena = pst_arena_new ();
+  const char *cursor = quoted, *end = quoted + strlen (quoted);
+  PstValue string;
 
-  return node ? g_strdup (json_array_get_string_element (json_node_get_array (node), 0)) : NULL;
+  return !pst_json_read_string (&cursor, end, arena, &string) && cursor == end
+             ? pst_value_to_text (string)
+             : NULL;
 }
 
 static gboolean

@@ -67,14 +67,19 @@ pst_diagnostic_set_fix (PstDiagnostic *diagnostic, PstSpan span, const char *rep
 }
 
 void
+pst_diagnostic_name_nearest (PstDiagnostic *diagnostic, const char *name)
+{
+  g_autofree char *problem = diagnostic->message;
+
+  diagnostic->message = g_strdup_printf (_ ("%s; did you mean “%s”?"), problem, name);
+}
+
+void
 pst_diagnostic_suggest (PstDiagnostic *diagnostic, PstSpan span, const char *name)
 {
   if (!name)
     return;
-
-  g_autofree char *problem = diagnostic->message;
-
-  diagnostic->message = g_strdup_printf (_ ("%s; did you mean “%s”?"), problem, name);
+  pst_diagnostic_name_nearest (diagnostic, name);
   pst_diagnostic_set_fix (diagnostic, span, name);
 }
 

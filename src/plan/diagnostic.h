@@ -35,7 +35,9 @@ PstDiagnostic *pst_diagnose_warning (PstDiagnostics *diagnostics, PstSpan span, 
                                      const char *format, ...) G_GNUC_PRINTF (4, 5);
 
 void pst_diagnostic_set_fix (PstDiagnostic *diagnostic, PstSpan span, const char *replacement);
-/* Adds "did you mean `name`?" and the fix that goes with it. Does nothing if `name` is NULL. */
+/* Adds "did you mean `name`?". */
+void pst_diagnostic_name_nearest (PstDiagnostic *diagnostic, const char *name);
+/* The same, with the fix that goes with it. Does nothing if `name` is NULL. */
 void pst_diagnostic_suggest (PstDiagnostic *diagnostic, PstSpan span, const char *name);
 
 /* Appends copies. */

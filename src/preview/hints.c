@@ -150,11 +150,10 @@ hint_missing_field (PstHinter *self, const PstExpr *field)
   if (!nearest)
     return;
 
-  g_autofree char *message = hint->message;
   g_autofree char *written = pst_write_name (dialect, nearest);
   g_autofree char *fix = pst_escape_expression (dialect, written);
 
-  hint->message = g_strdup_printf (_ ("%s; did you mean “%s”?"), message, nearest);
+  pst_diagnostic_name_nearest (hint, nearest);
   span.start += self->plan->text[span.start] == '$';
   if (dialect == PST_DIALECT_DRUID)
     pst_mender_rename_field (self->mender, field, nearest, hint);

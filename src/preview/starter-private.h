@@ -9,14 +9,14 @@ typedef struct
 {
   const char *name;
   const char *expression;
-} PstDraftColumn;
+} PstSketchColumn;
 
 typedef struct
 {
   const char *name;
   const char *filter; /* or NULL */
-  GArray *columns;    /* of PstDraftColumn */
-} PstDraftTable;
+  GArray *columns;    /* of PstSketchColumn */
+} PstSketchTable;
 
 /* What a starter pipeline will say. Its texts lie in the arena. */
 typedef struct
@@ -26,14 +26,14 @@ typedef struct
   const PstFields *fields;
   PstArena *arena;
   const char *name;
-  GArray *tables; /* of PstDraftTable */
-} PstDraft;
+  GArray *tables; /* of PstSketchTable */
+} PstSketch;
 
 static inline const char *
-pst_draft_keep (const PstDraft *draft, char *text)
+pst_sketch_keep (const PstSketch *sketch, char *text)
 {
-  return pst_arena_adopt (draft->arena, text, g_free);
+  return pst_arena_adopt (sketch->arena, text, g_free);
 }
 
 /* starter-text.c */
-char *pst_draft_write (const PstDraft *draft);
+char *pst_sketch_write (const PstSketch *sketch);

@@ -3,66 +3,67 @@
 
 #include "preview/starter-private.h"
 
-#define JSON(text) pst_draft_keep (draft, pst_write_json_string (text))
-#define SQL(text) pst_draft_keep (draft, pst_write_sql_string (text))
-#define NAME(text) pst_draft_keep (draft, pst_write_name (draft->dialect, text))
-#define PRINT(...) pst_arena_printf (draft->arena, __VA_ARGS__)
+#define JSON(text) pst_sketch_keep (sketch, pst_write_json_string (text))
+#define SQL(text) pst_sketch_keep (sketch, pst_write_sql_string (text))
+#define NAME(text) pst_sketch_keep (sketch, pst_write_name (sketch->dialect, text))
+#define PRINT(...) pst_arena_printf (sketch->arena, __VA_ARGS__)
 
-static const PstDraftTable *
-get_table (const PstDraft *draft, guint index)
+static const PstSketchTable *
+get_table (const PstSketch *sketch, guint index)
 {
-  return &g_array_index (draft->tables, PstDraftTable, index);
+  return &g_array_index (sketch->tables, PstSketchTable, index);
 }
 
 static const char *
-list_headers (const PstDraft *draft)
+list_headers (const PstSketch *sketch)
 {
   GString *list = g_string_new (NULL);
 
-  for (guint i = 0; i < draft->fields->root->children->len; i++)
+  for (guint i = 0; i < sketch->fields->root->children->len; i++)
     {
-      const char *name = ((const PstField *) draft->fields->root->children->pdata[i])->name;
+      const char *name = ((const PstField *) sketch->fields->root->children->pdata[i])->name;
 
       g_string_append_printf (list, "%s%s", i > 0 ? ", " : "",
-                              draft->dialect == PST_DIALECT_LAT ? JSON (name) : SQL (name));
+                              sketch->dialect == PST_DIALECT_LAT ? JSON (name) : SQL (name));
     }
-  return pst_draft_keep (draft, g_string_free (list, FALSE));
+  return pst_sketch_keep (sketch, g_string_free (list, FALSE));
 }
 
 /* NULL for a comma. */
 static const char *
-get_delimiter (const PstDraft *draft)
+get_delimiter (const PstSketch *sketch)
 {
-  const char *delimiter = draft->stream->format.delimited.delimiters[0];
+  const char *delimiter = sketch->stream->format.delimited.delimiters[0];
 
   return g_str_equal (delimiter, ",") ? NULL : delimiter;
 }
 
 static void
-append_columns (GString *out, const PstDraft *draft, const PstDraftTable *table, const char *indent)
+append_columns (GString *out, const PstSketch *sketch, const PstSketchTable *table,
+                const char *indent)
 {
   for (guint i = 0; i < table->columns->len; i++)
     {
-      const PstDraftColumn *column = &g_array_index (table->columns, PstDraftColumn, i);
+      const PstSketchColumn *column = &g_array_index (table->columns, PstSketchColumn, i);
 
       g_string_append_printf (out, "%s%s%s", i > 0 ? ",\n" : "", indent,
-                              draft->dialect == PST_DIALECT_LAT
+                              sketch->dialect == PST_DIALECT_LAT
                                   ? PRINT ("%s: %s", JSON (column->name), JSON (column->expression))
                                   : PRINT ("%s AS %s", column->expression, NAME (column->name)));
     }
 }
 
 static const char *
-write_lat_source (const PstDraft *draft)
+write_lat_source (const PstSketch *sketch)
 {
-  const PstSourceSpec *source = &draft->stream->source;
+  const PstSourceSpec *source = &sketch->stream->source;
 
   if (source->kind == PST_SOURCE_KAFKA)
     return PRINT ("    \"type\": \"kafka\",\n    \"kafka\": { \"bootstrap.servers\": %s }",
                   JSON (source->kafka.properties[0].value));
 
   const char *groups = PRINT ("    \"file_groups\": { %s: { \"prefix\": %s } }",
-                              JSON (draft->stream->name), JSON (source->files.prefix));
+                              JSON (sketch->stream->name), JSON (source->files.prefix));
 
   if (source->kind == PST_SOURCE_FILES)
     return PRINT ("    \"type\": \"local\",\n%s", groups);
@@ -73,44 +74,44 @@ write_lat_source (const PstDraft *draft)
 }
 
 static void
-append_lat (GString *out, const PstDraft *draft)
+append_lat (GString *out, const PstSketch *sketch)
 {
-  const PstStream *stream = draft->stream;
+  const PstStream *stream = sketch->stream;
 
   g_string_append_printf (
       out, "{\n  \"version\": 2,\n  \"pipeline_id\": %s,\n  \"source\": {\n%s\n  },\n",
-      JSON (draft->name), write_lat_source (draft));
+      JSON (sketch->name), write_lat_source (sketch));
   if (stream->format.kind == PST_FORMAT_DELIMITED)
     g_string_append_printf (out,
                             "  \"extract\": {\n    %s: {\n      \"record_type\": \"delimited\",\n%s"
                             "      \"num_header_lines\": 1,\n      \"empty_as_null\": true,\n      "
                             "\"headers\": [%s]\n    }\n  },\n",
                             JSON (stream->name),
-                            get_delimiter (draft) ? PRINT ("      \"field_delimiter\": %s,\n",
-                                                           JSON (get_delimiter (draft)))
-                                                  : "",
-                            list_headers (draft));
+                            get_delimiter (sketch) ? PRINT ("      \"field_delimiter\": %s,\n",
+                                                            JSON (get_delimiter (sketch)))
+                                                   : "",
+                            list_headers (sketch));
   g_string_append_printf (
       out, "  \"transform\": {\n    \"%s\": {\n      %s: {\n        \"tables\": {\n",
       stream->source.kind == PST_SOURCE_KAFKA ? "topics" : "file_groups", JSON (stream->name));
-  for (guint i = 0; i < draft->tables->len; i++)
+  for (guint i = 0; i < sketch->tables->len; i++)
     {
-      const PstDraftTable *table = get_table (draft, i);
+      const PstSketchTable *table = get_table (sketch, i);
 
       g_string_append_printf (out, "%s          %s: {\n", i > 0 ? ",\n" : "", JSON (table->name));
       if (table->filter)
         g_string_append_printf (out, "            \"filter\": %s,\n", JSON (table->filter));
       g_string_append (out, "            \"columns\": {\n");
-      append_columns (out, draft, table, "              ");
+      append_columns (out, sketch, table, "              ");
       g_string_append (out, "\n            }\n          }");
     }
   g_string_append (out, "\n        }\n      }\n    }\n  }\n}\n");
 }
 
 static const char *
-write_ocient_source (const PstDraft *draft)
+write_ocient_source (const PstSketch *sketch)
 {
-  const PstSourceSpec *source = &draft->stream->source;
+  const PstSourceSpec *source = &sketch->stream->source;
 
   if (source->kind == PST_SOURCE_KAFKA)
     return PRINT ("KAFKA\n    BOOTSTRAP_SERVERS %s\n    TOPIC %s\n    AUTO_OFFSET_RESET 'earliest'",
@@ -123,25 +124,25 @@ write_ocient_source (const PstDraft *draft)
 }
 
 static void
-append_ocient (GString *out, const PstDraft *draft)
+append_ocient (GString *out, const PstSketch *sketch)
 {
   g_string_append_printf (
-      out, "CREATE PIPELINE %s\nSOURCE %s\nEXTRACT\n    FORMAT %s", NAME (draft->name),
-      write_ocient_source (draft),
-      draft->stream->format.kind == PST_FORMAT_JSON
+      out, "CREATE PIPELINE %s\nSOURCE %s\nEXTRACT\n    FORMAT %s", NAME (sketch->name),
+      write_ocient_source (sketch),
+      sketch->stream->format.kind == PST_FORMAT_JSON
           ? "json"
           : PRINT ("csv\n%s    NUM_HEADER_LINES 1\n    HEADERS [%s]",
-                   get_delimiter (draft) ? PRINT (
+                   get_delimiter (sketch) ? PRINT (
                        "    FIELD_DELIMITER %s\n",
-                       *get_delimiter (draft) == '\t' ? "e'\\t'" : SQL (get_delimiter (draft)))
-                                         : "",
-                   list_headers (draft)));
-  for (guint i = 0; i < draft->tables->len; i++)
+                       *get_delimiter (sketch) == '\t' ? "e'\\t'" : SQL (get_delimiter (sketch)))
+                                          : "",
+                   list_headers (sketch)));
+  for (guint i = 0; i < sketch->tables->len; i++)
     {
-      const PstDraftTable *table = get_table (draft, i);
+      const PstSketchTable *table = get_table (sketch, i);
 
       g_string_append_printf (out, "\nINTO public.%s\nSELECT\n", NAME (table->name));
-      append_columns (out, draft, table, "    ");
+      append_columns (out, sketch, table, "    ");
       if (table->filter)
         g_string_append_printf (out, "\nWHERE %s", table->filter);
     }
@@ -149,9 +150,9 @@ append_ocient (GString *out, const PstDraft *draft)
 }
 
 static const char *
-write_druid_source (const PstDraft *draft)
+write_druid_source (const PstSketch *sketch)
 {
-  const PstSourceSpec *source = &draft->stream->source;
+  const PstSourceSpec *source = &sketch->stream->source;
   const char *prefix = source->files.prefix;
 
   if (source->kind == PST_SOURCE_FILES)
@@ -166,41 +167,41 @@ write_druid_source (const PstDraft *draft)
 }
 
 static void
-append_druid (GString *out, const PstDraft *draft)
+append_druid (GString *out, const PstSketch *sketch)
 {
-  const PstDraftTable *table = get_table (draft, 0);
-  const GPtrArray *inputs = draft->fields->root->children;
+  const PstSketchTable *table = get_table (sketch, 0);
+  const GPtrArray *inputs = sketch->fields->root->children;
 
   g_string_append_printf (out, "INSERT INTO %s\nSELECT\n", NAME (table->name));
-  append_columns (out, draft, table, "  ");
-  g_string_append_printf (out, "\nFROM TABLE(EXTERN(\n  %s,\n  '%s'\n)) EXTEND (\n",
-                          SQL (write_druid_source (draft)),
-                          draft->stream->format.kind == PST_FORMAT_JSON
-                              ? "{\"type\": \"json\"}"
-                              : PRINT ("{\"type\": %s, \"findColumnsFromHeader\": true}",
-                                       get_delimiter (draft) ? PRINT ("\"tsv\", \"delimiter\": %s",
-                                                                      JSON (get_delimiter (draft)))
-                                                             : "\"csv\""));
+  append_columns (out, sketch, table, "  ");
+  g_string_append_printf (
+      out, "\nFROM TABLE(EXTERN(\n  %s,\n  '%s'\n)) EXTEND (\n", SQL (write_druid_source (sketch)),
+      sketch->stream->format.kind == PST_FORMAT_JSON
+          ? "{\"type\": \"json\"}"
+          : PRINT ("{\"type\": %s, \"findColumnsFromHeader\": true}",
+                   get_delimiter (sketch)
+                       ? PRINT ("\"tsv\", \"delimiter\": %s", JSON (get_delimiter (sketch)))
+                       : "\"csv\""));
   for (guint i = 0; i < inputs->len; i++)
     g_string_append_printf (out, "  %s %s%s\n", NAME (((const PstField *) inputs->pdata[i])->name),
                             pst_field_get_druid_type (inputs->pdata[i]),
                             i + 1 < inputs->len ? "," : "");
   g_string_append_printf (
       out, ")\nPARTITIONED BY %s\n",
-      g_str_equal (g_array_index (table->columns, PstDraftColumn, 0).name, "__time") ? "DAY"
-                                                                                     : "ALL");
+      g_str_equal (g_array_index (table->columns, PstSketchColumn, 0).name, "__time") ? "DAY"
+                                                                                      : "ALL");
 }
 
 char *
-pst_draft_write (const PstDraft *draft)
+pst_sketch_write (const PstSketch *sketch)
 {
   GString *out = g_string_new (NULL);
 
-  if (draft->dialect == PST_DIALECT_OCIENT)
-    append_ocient (out, draft);
-  else if (draft->dialect == PST_DIALECT_DRUID)
-    append_druid (out, draft);
+  if (sketch->dialect == PST_DIALECT_OCIENT)
+    append_ocient (out, sketch);
+  else if (sketch->dialect == PST_DIALECT_DRUID)
+    append_druid (out, sketch);
   else
-    append_lat (out, draft);
+    append_lat (out, sketch);
   return g_string_free (out, FALSE);
 }

@@ -53,9 +53,9 @@ pst_starter_new_probe (const PstSourceSpec *source)
 }
 
 static GHashTable *
-new_names (const PstDraft *draft)
+new_names (const PstSketch *sketch)
 {
-  return pst_arena_adopt (draft->arena,
+  return pst_arena_adopt (sketch->arena,
                           g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
                           (GDestroyNotify) g_hash_table_unref);
 }
@@ -81,45 +81,45 @@ find_key (const PstFields *fields)
 }
 
 static const char *
-write_value (const PstDraft *draft, const PstField *field)
+write_value (const PstSketch *sketch, const PstField *field)
 {
-  g_autofree char *path = pst_field_write_path (field, NULL, draft->dialect);
+  g_autofree char *path = pst_field_write_path (field, NULL, sketch->dialect);
 
-  return pst_draft_keep (draft, pst_field_write_cast (field, path, draft->dialect));
+  return pst_sketch_keep (sketch, pst_field_write_cast (field, path, sketch->dialect));
 }
 
 /* Unlike a projection, map() keeps the items that lack the field, so the columns stay in step. */
 static const char *
-write_exploded (const PstDraft *draft, const PstField *field, const PstField *array)
+write_exploded (const PstSketch *sketch, const PstField *field, const PstField *array)
 {
-  g_autofree char *items = pst_field_write_path (array, NULL, draft->dialect);
-  g_autofree char *path = pst_field_write_path (field, array, draft->dialect);
-  g_autofree char *exploded = draft->dialect == PST_DIALECT_LAT
+  g_autofree char *items = pst_field_write_path (array, NULL, sketch->dialect);
+  g_autofree char *path = pst_field_write_path (field, array, sketch->dialect);
+  g_autofree char *exploded = sketch->dialect == PST_DIALECT_LAT
                                   ? g_strdup_printf ("EXPLODE(map(&%s, %s))", path, items)
                                   : g_strdup_printf ("EXPLODE_OUTER(%s.%s)", items, path);
 
-  return pst_draft_keep (draft, pst_field_write_cast (field, exploded, draft->dialect));
+  return pst_sketch_keep (sketch, pst_field_write_cast (field, exploded, sketch->dialect));
 }
 
-static PstDraftTable
-new_table (const PstDraft *draft, const char *name)
+static PstSketchTable
+new_table (const PstSketch *sketch, const char *name)
 {
-  return (PstDraftTable){ name, NULL,
-                          pst_arena_adopt (draft->arena,
-                                           g_array_new (FALSE, FALSE, sizeof (PstDraftColumn)),
-                                           (GDestroyNotify) g_array_unref) };
+  return (PstSketchTable){ name, NULL,
+                           pst_arena_adopt (sketch->arena,
+                                            g_array_new (FALSE, FALSE, sizeof (PstSketchColumn)),
+                                            (GDestroyNotify) g_array_unref) };
 }
 
 static void
-add_column (PstDraftTable *table, const char *name, const char *expression)
+add_column (PstSketchTable *table, const char *name, const char *expression)
 {
-  g_array_append_vals (table->columns, &(PstDraftColumn){ name, expression }, 1);
+  g_array_append_vals (table->columns, &(PstSketchColumn){ name, expression }, 1);
 }
 
 /* A column for each value under `field`, up to its arrays. Those of objects go to `arrays`, if
  * that is not NULL. */
 static void
-add_columns (const PstDraft *draft, PstDraftTable *table, const PstField *field,
+add_columns (const PstSketch *sketch, PstSketchTable *table, const PstField *field,
              const PstField *array, GHashTable *names, GPtrArray *arrays)
 {
   for (guint i = 0; i < field->children->len; i++)
@@ -128,65 +128,65 @@ add_columns (const PstDraft *draft, PstDraftTable *table, const PstField *field,
       gboolean has_objects = child->children->len > 0;
 
       if (has_objects && !child->is_array)
-        add_columns (draft, table, child, array, names, arrays);
+        add_columns (sketch, table, child, array, names, arrays);
       else if (has_objects && arrays)
         g_ptr_array_add (arrays, (gpointer) child);
-      else if (draft->dialect == PST_DIALECT_DRUID && child->time_form != PST_TIME_NONE
-               && !child->is_array && child->n_records == draft->fields->n_records
+      else if (sketch->dialect == PST_DIALECT_DRUID && child->time_form != PST_TIME_NONE
+               && !child->is_array && child->n_records == sketch->fields->n_records
                && g_hash_table_add (names, g_strdup ("__time")))
         g_array_prepend_vals (table->columns,
-                              &(PstDraftColumn){ "__time", write_value (draft, child) }, 1);
+                              &(PstSketchColumn){ "__time", write_value (sketch, child) }, 1);
       else
         add_column (table, pst_field_name_column (child, array, names),
-                    array ? write_exploded (draft, child, array) : write_value (draft, child));
+                    array ? write_exploded (sketch, child, array) : write_value (sketch, child));
     }
 }
 
 static void
-add_child_table (PstDraft *draft, const PstField *array, GHashTable *table_names)
+add_child_table (PstSketch *sketch, const PstField *array, GHashTable *table_names)
 {
-  PstField owner = { draft->name, .parent = draft->fields->root };
+  PstField owner = { sketch->name, .parent = sketch->fields->root };
   PstField named = *array;
-  const PstField *key = find_key (draft->fields);
-  GHashTable *names = new_names (draft);
-  g_autofree char *items = pst_field_write_path (array, NULL, draft->dialect);
+  const PstField *key = find_key (sketch->fields);
+  GHashTable *names = new_names (sketch);
+  g_autofree char *items = pst_field_write_path (array, NULL, sketch->dialect);
 
   named.parent = &owner;
 
-  PstDraftTable table = new_table (draft, pst_field_name_column (&named, NULL, table_names));
+  PstSketchTable table = new_table (sketch, pst_field_name_column (&named, NULL, table_names));
 
-  table.filter = pst_arena_printf (draft->arena,
-                                   draft->dialect == PST_DIALECT_LAT ? "length(%s || `[]`) > `0`"
-                                                                     : "ARRAY_LENGTH(%s) > 0",
+  table.filter = pst_arena_printf (sketch->arena,
+                                   sketch->dialect == PST_DIALECT_LAT ? "length(%s || `[]`) > `0`"
+                                                                      : "ARRAY_LENGTH(%s) > 0",
                                    items);
   if (key)
     {
       named = *key;
       named.parent = strlen (key->name) <= strlen ("uuid") ? &owner : key->parent;
-      add_column (&table, pst_field_name_column (&named, NULL, names), write_value (draft, key));
+      add_column (&table, pst_field_name_column (&named, NULL, names), write_value (sketch, key));
     }
-  add_columns (draft, &table, array, array, names, NULL);
-  g_array_append_val (draft->tables, table);
+  add_columns (sketch, &table, array, array, names, NULL);
+  g_array_append_val (sketch->tables, table);
 }
 
 static void
-add_tables (PstDraft *draft)
+add_tables (PstSketch *sketch)
 {
-  GHashTable *table_names = new_names (draft);
+  GHashTable *table_names = new_names (sketch);
   g_autoptr (GPtrArray) arrays = g_ptr_array_new ();
 
-  draft->name = pst_field_name_column (
-      &(PstField){ draft->stream->name, .parent = draft->fields->root }, NULL, table_names);
+  sketch->name = pst_field_name_column (
+      &(PstField){ sketch->stream->name, .parent = sketch->fields->root }, NULL, table_names);
 
-  PstDraftTable table = new_table (draft, draft->name);
+  PstSketchTable table = new_table (sketch, sketch->name);
 
   /* A Druid statement fills one table, so there the arrays stay whole. */
-  add_columns (draft, &table, draft->fields->root, NULL, new_names (draft),
-               draft->dialect == PST_DIALECT_DRUID ? NULL : arrays);
+  add_columns (sketch, &table, sketch->fields->root, NULL, new_names (sketch),
+               sketch->dialect == PST_DIALECT_DRUID ? NULL : arrays);
   if (table.columns->len > 0)
-    g_array_append_val (draft->tables, table);
+    g_array_append_val (sketch->tables, table);
   for (guint i = 0; i < arrays->len; i++)
-    add_child_table (draft, arrays->pdata[i], table_names);
+    add_child_table (sketch, arrays->pdata[i], table_names);
 }
 
 char *
@@ -194,12 +194,12 @@ pst_starter_write (PstPlan *probe, PstSample *sample, PstDialect dialect, GError
 {
   g_autoptr (PstPreview) preview = pst_preview_new (probe, sample, NULL, NULL, NULL);
   g_autoptr (PstFields) fields = pst_fields_new_unread (preview);
-  g_autoptr (GArray) tables = g_array_new (FALSE, FALSE, sizeof (PstDraftTable));
-  PstDraft draft = { dialect, probe->streams->pdata[0], fields, fields->arena, NULL, tables };
+  g_autoptr (GArray) tables = g_array_new (FALSE, FALSE, sizeof (PstSketchTable));
+  PstSketch sketch = { dialect, probe->streams->pdata[0], fields, fields->arena, NULL, tables };
   const char *problem =
       pst_sample_get_length (sample) > 0 ? pst_preview_get_record (preview, 0)->problem : NULL;
 
-  if (dialect == PST_DIALECT_DRUID && draft.stream->source.kind == PST_SOURCE_KAFKA)
+  if (dialect == PST_DIALECT_DRUID && sketch.stream->source.kind == PST_SOURCE_KAFKA)
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
                  _ ("Druid’s SQL cannot read from Kafka."));
   else if (fields->all->len == 0 && problem)
@@ -207,11 +207,11 @@ pst_starter_write (PstPlan *probe, PstSample *sample, PstDialect dialect, GError
                  problem);
   else if (fields->all->len == 0)
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-                 _ ("No record of “%s” is an object with fields."), draft.stream->name);
+                 _ ("No record of “%s” is an object with fields."), sketch.stream->name);
   else
     {
-      add_tables (&draft);
-      return pst_draft_write (&draft);
+      add_tables (&sketch);
+      return pst_sketch_write (&sketch);
     }
   return NULL;
 }

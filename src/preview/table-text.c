@@ -19,10 +19,9 @@ pst_table_write_csv (const PstPreviewTable *table, const GArray *rows)
 
   for (guint i = 0; i < table->n_columns; i++)
     names[i] = pst_cstring (table->columns[i].name);
-  pst_csv_append_row (out, names, table->n_columns, PST_CSV_FOR_SPREADSHEETS);
+  pst_csv_append_row (out, names, table->n_columns);
   for (guint i = 0; i < (rows ? rows->len : table->n_rows); i++)
-    pst_csv_append_row (out, get_cells (table, rows, i), table->n_columns,
-                        PST_CSV_FOR_SPREADSHEETS);
+    pst_csv_append_row (out, get_cells (table, rows, i), table->n_columns);
   return out;
 }
 

@@ -3,6 +3,7 @@
 
 #include "source/kafka-survey.h"
 #include "source/s3-client.h"
+#include "value/text.h"
 
 static gboolean
 add_object (const PstS3Object *object, gpointer names, GError **error)
@@ -40,12 +41,6 @@ list_topics (const PstPlan *plan, const PstSourceSpec *spec, PstSecrets *secrets
   return survey != NULL;
 }
 
-static int
-compare_names (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(char *const *) a, *(char *const *) b);
-}
-
 static gboolean
 list_files (const char *folder, GPtrArray *names, GError **error)
 {
@@ -79,7 +74,7 @@ pst_source_browse (const PstPlan *plan, GCancellable *cancellable, GError **erro
   pst_secrets_free (secrets);
   if (!listed)
     return NULL;
-  g_ptr_array_sort (names, compare_names);
+  g_ptr_array_sort (names, pst_compare_names);
   g_ptr_array_add (names, NULL);
   return (GStrv) g_ptr_array_free (g_steal_pointer (&names), FALSE);
 }

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "source/source-private.h"
+#include "value/text.h"
 
 #define FIRST_TIMEOUT_MS 1000
 #define LAST_TIMEOUT_MS 16000
@@ -57,12 +58,6 @@ pst_kafka_fail (PstKafkaClient *client, const char *topic, rd_kafka_resp_err_t c
                           servers, topic, rd_kafka_err2str (code));
 }
 
-static int
-compare_names (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(const char *const *) a, *(const char *const *) b);
-}
-
 static rd_kafka_resp_err_t
 ask_metadata (Inquiry *inquiry, int timeout_ms)
 {
@@ -87,7 +82,7 @@ ask_metadata (Inquiry *inquiry, int timeout_ms)
       }
     else
       g_ptr_array_add (inquiry->survey->topics, g_strdup (metadata->topics[i].topic));
-  g_ptr_array_sort (inquiry->survey->topics, compare_names);
+  g_ptr_array_sort (inquiry->survey->topics, pst_compare_names);
   rd_kafka_metadata_destroy (metadata);
   return code;
 }

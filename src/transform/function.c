@@ -59,12 +59,6 @@ pst_function_is_built_in (const char *name)
   return g_hash_table_contains (get_index (), lower) || g_hash_table_contains (get_index (), upper);
 }
 
-static int
-compare_names (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(const char *const *) a, *(const char *const *) b);
-}
-
 const char **
 pst_function_list_names (PstVocabulary vocabulary)
 {
@@ -80,7 +74,7 @@ pst_function_list_names (PstVocabulary vocabulary)
       if (function && !(function->flags & PST_OPERATOR))
         g_ptr_array_add (names, name);
     }
-  g_ptr_array_sort (names, compare_names);
+  g_ptr_array_sort (names, pst_compare_names);
   g_ptr_array_add (names, NULL);
   return (const char **) g_ptr_array_free (names, FALSE);
 }

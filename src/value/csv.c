@@ -27,13 +27,12 @@ enclose_from (GString *out, gsize start)
 }
 
 static void
-append_cell (GString *out, PstValue value, PstCsvMode mode)
+append_cell (GString *out, PstValue value)
 {
   gsize start = out->len;
   gboolean needs_quotes;
 
-  if (mode == PST_CSV_FOR_SPREADSHEETS && value.kind == PST_STRING && value.length > 0
-      && is_one_of (value.text[0], "=+-@\t\r\n"))
+  if (value.kind == PST_STRING && value.length > 0 && is_one_of (value.text[0], "=+-@\t\r\n"))
     g_string_append_c (out, '\'');
   pst_value_append_text (out, value);
 
@@ -46,14 +45,14 @@ append_cell (GString *out, PstValue value, PstCsvMode mode)
 }
 
 void
-pst_csv_append_row (GString *out, const PstValue *cells, guint n_cells, PstCsvMode mode)
+pst_csv_append_row (GString *out, const PstValue *cells, guint n_cells)
 {
   for (guint i = 0; i < n_cells; i++)
     {
       if (i > 0)
         g_string_append_c (out, ',');
       if (cells[i].kind != PST_NULL)
-        append_cell (out, cells[i], mode);
+        append_cell (out, cells[i]);
     }
   g_string_append_c (out, '\n');
 }

@@ -3,11 +3,6 @@
 
 #include "value/value.h"
 
-typedef enum
-{
-  PST_CSV_EXACT,
-  PST_CSV_FOR_SPREADSHEETS, /* text that would be a formula gets an apostrophe before it */
-} PstCsvMode;
-
-/* One line of RFC 4180, with its newline. Null is nothing, and empty text is `""`. */
-void pst_csv_append_row (GString *out, const PstValue *cells, guint n_cells, PstCsvMode mode);
+/* One line of RFC 4180, with its newline. Null is nothing, and empty text is `""`. Text that a
+ * spreadsheet would run as a formula gets an apostrophe before it. */
+void pst_csv_append_row (GString *out, const PstValue *cells, guint n_cells);

@@ -242,3 +242,9 @@ pst_text_is_utf8 (const char *text, gsize length)
     }
   return TRUE;
 }
+
+int
+pst_compare_names (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(const char *const *) a, *(const char *const *) b);
+}

@@ -19,3 +19,6 @@ char *pst_value_describe (PstValue value);
 
 /* Unlike GLib's check, this one allows NULs. */
 gboolean pst_text_is_utf8 (const char *text, gsize length);
+
+/* For sorting an array of C strings by their bytes. */
+int pst_compare_names (gconstpointer a, gconstpointer b);
