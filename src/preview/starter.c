@@ -88,15 +88,48 @@ write_value (const PstSketch *sketch, const PstField *field)
   return pst_sketch_keep (sketch, pst_field_write_cast (field, path, sketch->dialect));
 }
 
+/* The way to an array's items, past the items of outer arrays that lack it. */
+static char *
+write_items (const PstField *array, PstDialect dialect)
+{
+  const PstField *outer = array->parent;
+
+  while (outer && !outer->is_array)
+    outer = outer->parent;
+  if (!outer)
+    return pst_field_write_path (array, NULL, dialect);
+
+  g_autofree char *before = write_items (outer, dialect);
+  g_autofree char *path = pst_field_write_path (array, outer, dialect);
+  int length = (int) (strlen (before) - (g_str_has_suffix (before, "[]") ? strlen ("[]") : 0));
+
+  return g_strdup_printf (dialect == PST_DIALECT_LAT ? "%.*s[].%s[]" : "%.*s[!].%s", length, before,
+                          path);
+}
+
+/* Ocient's selector gives a level for each array on the way. */
+static const char *
+flatten_selector (const PstSketch *sketch, const PstField *array, const char *selector)
+{
+  for (const PstField *outer = array->parent; outer; outer = outer->parent)
+    if (outer->is_array)
+      selector = pst_arena_printf (sketch->arena, "FLATTEN(%s)", selector);
+  return selector;
+}
+
 /* Unlike a projection, map() keeps the items that lack the field, so the columns stay in step. */
 static const char *
 write_exploded (const PstSketch *sketch, const PstField *field, const PstField *array)
 {
-  g_autofree char *items = pst_field_write_path (array, NULL, sketch->dialect);
+  g_autofree char *items = write_items (array, sketch->dialect);
   g_autofree char *path = pst_field_write_path (field, array, sketch->dialect);
-  g_autofree char *exploded = sketch->dialect == PST_DIALECT_LAT
-                                  ? g_strdup_printf ("EXPLODE(map(&%s, %s))", path, items)
-                                  : g_strdup_printf ("EXPLODE_OUTER(%s.%s)", items, path);
+  g_autofree char *exploded =
+      sketch->dialect == PST_DIALECT_LAT
+          ? g_strdup_printf ("EXPLODE(map(&%s, %s))", path, items)
+          : g_strdup_printf (
+              "EXPLODE_OUTER(%s)",
+              flatten_selector (sketch, array,
+                                pst_arena_printf (sketch->arena, "%s.%s", items, path)));
 
   return pst_sketch_keep (sketch, pst_field_write_cast (field, exploded, sketch->dialect));
 }
@@ -116,11 +149,18 @@ add_column (PstSketchTable *table, const char *name, const char *expression)
   g_array_append_vals (table->columns, &(PstSketchColumn){ name, expression }, 1);
 }
 
-/* A column for each value under `field`, up to its arrays. Those of objects go to `arrays`, if
- * that is not NULL. */
+/* A Druid statement fills one table, so there the arrays stay whole. */
+static gboolean
+has_table (const PstSketch *sketch, const PstField *field)
+{
+  return field->is_array && field->children->len > 0 && sketch->dialect != PST_DIALECT_DRUID;
+}
+
+/* A column for each value under `field`, up to its arrays. An array within an array is a column as
+ * well as a table, since only the column tells which item held it. */
 static void
 add_columns (const PstSketch *sketch, PstSketchTable *table, const PstField *field,
-             const PstField *array, GHashTable *names, GPtrArray *arrays)
+             const PstField *array, GHashTable *names)
 {
   for (guint i = 0; i < field->children->len; i++)
     {
@@ -128,9 +168,9 @@ add_columns (const PstSketch *sketch, PstSketchTable *table, const PstField *fie
       gboolean has_objects = child->children->len > 0;
 
       if (has_objects && !child->is_array)
-        add_columns (sketch, table, child, array, names, arrays);
-      else if (has_objects && arrays)
-        g_ptr_array_add (arrays, (gpointer) child);
+        add_columns (sketch, table, child, array, names);
+      else if (has_table (sketch, child) && !array)
+        continue;
       else if (sketch->dialect == PST_DIALECT_DRUID && child->time_form != PST_TIME_NONE
                && !child->is_array && child->n_records == sketch->fields->n_records
                && g_hash_table_add (names, g_strdup ("__time")))
@@ -149,23 +189,23 @@ add_child_table (PstSketch *sketch, const PstField *array, GHashTable *table_nam
   PstField named = *array;
   const PstField *key = find_key (sketch->fields);
   GHashTable *names = new_names (sketch);
-  g_autofree char *items = pst_field_write_path (array, NULL, sketch->dialect);
+  g_autofree char *items = write_items (array, sketch->dialect);
 
   named.parent = &owner;
 
   PstSketchTable table = new_table (sketch, pst_field_name_column (&named, NULL, table_names));
 
-  table.filter = pst_arena_printf (sketch->arena,
-                                   sketch->dialect == PST_DIALECT_LAT ? "length(%s || `[]`) > `0`"
-                                                                      : "ARRAY_LENGTH(%s) > 0",
-                                   items);
+  table.filter = sketch->dialect == PST_DIALECT_LAT
+                     ? pst_arena_printf (sketch->arena, "length(%s || `[]`) > `0`", items)
+                     : pst_arena_printf (sketch->arena, "ARRAY_LENGTH(%s) > 0",
+                                         flatten_selector (sketch, array, items));
   if (key)
     {
       named = *key;
       named.parent = strlen (key->name) <= strlen ("uuid") ? &owner : key->parent;
       add_column (&table, pst_field_name_column (&named, NULL, names), write_value (sketch, key));
     }
-  add_columns (sketch, &table, array, array, names, NULL);
+  add_columns (sketch, &table, array, array, names);
   g_array_append_val (sketch->tables, table);
 }
 
@@ -173,20 +213,18 @@ static void
 add_tables (PstSketch *sketch)
 {
   GHashTable *table_names = new_names (sketch);
-  g_autoptr (GPtrArray) arrays = g_ptr_array_new ();
 
   sketch->name = pst_field_name_column (
       &(PstField){ sketch->stream->name, .parent = sketch->fields->root }, NULL, table_names);
 
   PstSketchTable table = new_table (sketch, sketch->name);
 
-  /* A Druid statement fills one table, so there the arrays stay whole. */
-  add_columns (sketch, &table, sketch->fields->root, NULL, new_names (sketch),
-               sketch->dialect == PST_DIALECT_DRUID ? NULL : arrays);
+  add_columns (sketch, &table, sketch->fields->root, NULL, new_names (sketch));
   if (table.columns->len > 0)
     g_array_append_val (sketch->tables, table);
-  for (guint i = 0; i < arrays->len; i++)
-    add_child_table (sketch, arrays->pdata[i], table_names);
+  for (guint i = 0; i < sketch->fields->all->len; i++)
+    if (has_table (sketch, sketch->fields->all->pdata[i]))
+      add_child_table (sketch, sketch->fields->all->pdata[i], table_names);
 }
 
 char *

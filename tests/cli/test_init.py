@@ -50,6 +50,22 @@ def test_a_table_for_the_record_and_one_for_its_array(penstock, orders, dialect)
     assert [list(line.values()) for line in lines] == [[big, "a", None], [big, "b", 2]]
 
 
+@pytest.mark.parametrize("dialect", ["lat", "sql"])
+def test_arrays_within_arrays_get_tables_too(penstock, tmp_path, dialect):
+    parts = [{"p": 1, "bolts": [{"b": 7}, {"b": 8}]}, {"q": 2}]
+    lines = [{"n": 1, "box": {"parts": parts}}, {"n": 2}, {"box": {"parts": [{"p": 3}]}}]
+    records = [{"id": 5, "lines": lines}, {"id": 6, "lines": [{"n": 4, "box": {"parts": []}}]}]
+    (tmp_path / "in.jsonl").write_text(to_lines(records))
+    _, line_rows, part_rows, bolt_rows = start(penstock, tmp_path / "in.jsonl", dialect)
+    assert [row["box_parts"] for row in line_rows] == [parts, None, [{"p": 3}], []]
+    assert [(row["in_id"], row["p"], row["q"]) for row in part_rows] == [
+        (5, 1, None),
+        (5, None, 2),
+        (5, 3, None),
+    ]
+    assert bolt_rows == [{"in_id": 5, "b": 7}, {"in_id": 5, "b": 8}]
+
+
 def test_druid_gets_its_time_column(penstock, orders):
     first, _ = start(penstock, orders, "druid")[0]
     assert first["__time"] == "2031-05-09T12:30:00.000Z"
