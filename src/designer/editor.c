@@ -3,6 +3,7 @@
 
 #include "designer/completer.h"
 #include "designer/highlighting.h"
+#include "designer/popover-layout.h"
 #include "designer/present.h"
 #include "designer/settings.h"
 #include "language/language.h"
@@ -193,4 +194,5 @@ pst_editor_init (PstEditor *self)
   g_signal_connect_object (pst_settings_get (), "changed::wrap-lines", G_CALLBACK (update_wrapping),
                            self, G_CONNECT_SWAPPED);
   update_wrapping (self);
+  pst_widget_keep_laid_out (GTK_WIDGET (self->view));
 }

@@ -24,6 +24,7 @@ designer_sources = files(
   'new-dialog.c',
   'note-list.c',
   'panel.c',
+  'popover-layout.c',
   'preferences.c',
   'present.c',
   'previewer.c',
