@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "cli/comparing.h"
 
-#include "preview/report.h"
-#include "preview/sample-match.h"
+#include "preview/compare/report.h"
+#include "preview/compare/sample-match.h"
 
 /* One of the two versions that are compared. */
 typedef struct

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/previewing.h"
-#include "preview/comparison.h"
+#include "preview/compare/comparison.h"
 
 /* Previews both on the same records, with the same now(). With no records given, they come from
  * the source of `new`. NULL, with an error among the diagnostics, if no table reads a record.

@@ -4,7 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "cli/output.h"
-#include "source/connections.h"
+#include "connect/connections.h"
 
 static void
 offer (const char *const *words)

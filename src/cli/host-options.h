@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "deploy/client.h"
+#include "deploy/host/client.h"
 
 /* The options of every command that talks to a runner host, and what they have been given. */
 extern const GOptionEntry pst_host_entries[];

@@ -2,10 +2,10 @@
 #include <glib/gi18n.h>
 #include <locale.h>
 
+#include "base/messages.h"
 #include "cli/complete.h"
 #include "cli/output.h"
 #include "plan/spelling.h"
-#include "value/messages.h"
 
 static char *
 dup_help (void)

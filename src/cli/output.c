@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "cli/quotation.h"
+#include "connect/written-secrets.h"
+#include "preview/compare/report.h"
 #include "preview/display.h"
-#include "preview/report.h"
-#include "source/written-secrets.h"
 
 #define RED "\033[1;31m"
 #define YELLOW "\033[1;33m"

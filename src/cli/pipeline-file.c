@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #include "cli/pipeline-file.h"
 
+#include "base/file-name.h"
 #include "cli/compiling.h"
 #include "cli/output.h"
+#include "connect/connections.h"
 #include "language/language.h"
-#include "plan/file-name.h"
-#include "preview/report.h"
-#include "source/connections.h"
+#include "preview/compare/report.h"
 #include "source/source.h"
 
 static char *connection;

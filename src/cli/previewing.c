@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "cli/previewing.h"
 
+#include "assist/hints.h"
 #include "cli/interrupt.h"
-#include "preview/report.h"
-#include "source/sample-file.h"
+#include "preview/compare/report.h"
+#include "source/sample/sample-file.h"
 #include "value/datetime.h"
 
 PstPreviewing pst_previewing;
@@ -152,8 +153,9 @@ pst_previewing_preview_sample (PstPipelineFile *file, PstSample *sample)
 {
   PstPreview *preview = pst_preview_new (
       file->plan, sample, &(PstPreviewOptions){ .now = pst_previewing.now }, NULL, NULL);
+  g_autoptr (PstDiagnostics) found = pst_preview_diagnose (preview, NULL);
 
-  pst_diagnostics_extend (file->diagnostics, pst_preview_get_diagnostics (preview));
+  pst_diagnostics_extend (file->diagnostics, found);
   pst_diagnostics_sort (file->diagnostics);
   return preview;
 }

@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "cli/pipeline-file.h"
 #include "runner/run.h"
-#include "source/sample.h"
+#include "source/sample/sample.h"
 
 /* --target, and what it has been given. */
 extern const GOptionEntry pst_target_entries[];

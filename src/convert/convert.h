@@ -2,7 +2,7 @@
 #pragma once
 
 #include "language/language.h"
-#include "source/sample.h"
+#include "source/sample/sample.h"
 
 typedef struct
 {

@@ -45,7 +45,7 @@ observe (const PstExpr *expr, PstValue value, const PstMember *member, gpointer 
   GArray *values = ensure_values (self, expr);
 
   /* A node that many columns share is evaluated for each, and its values are examined for each. */
-  if (values->len > 0 && !pst_value_is_bulky (value)
+  if (values->len > 0 && !pst_value_is_large (value)
       && pst_value_identical (value, g_array_index (values, PstValue, values->len - 1)))
     return;
   g_array_append_val (values, value);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plan/plan.h"
-#include "source/sample.h"
+#include "source/sample/sample.h"
 
 /* The values that each node of a plan gave on a sample. */
 typedef struct PstEvidence PstEvidence;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "convert/settings.h"
-#include "format/delimited.h"
+#include "format/delimited/delimited.h"
 #include "format/format.h"
 #include "language/schema-settings.h"
 #include "plan/companion.h"

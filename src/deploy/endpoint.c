@@ -3,12 +3,12 @@
 
 #include <glib/gi18n.h>
 
+#include "connect/http.h"
 #include "deploy/failure.h"
-#include "source/http.h"
 #include "value/bounds.h"
 
 #define MAX_ANSWER_SIZE (256 * PST_MIB)
-/* Longer than a runner host lets a chore take. */
+/* Longer than a runner host lets a task take. */
 #define IDLE_SECONDS 600
 
 gboolean

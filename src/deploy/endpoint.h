@@ -3,7 +3,7 @@
 
 #include <libsoup/soup.h>
 
-#include "source/json.h"
+#include "connect/json.h"
 
 /* A server that speaks JSON over HTTP. Calls block, and any thread may make them. */
 typedef struct

@@ -3,8 +3,8 @@
 
 #include <glib/gi18n.h>
 
+#include "connect/written-secrets.h"
 #include "preview/route-match.h"
-#include "source/written-secrets.h"
 
 G_GNUC_PRINTF (2, 3)
 static void

@@ -3,9 +3,9 @@
 
 #include <glib/gi18n.h>
 
+#include "connect/written-secrets.h"
 #include "deploy/plan-changes.h"
 #include "preview/table-ddl.h"
-#include "source/written-secrets.h"
 
 #define SECONDS_TO_OPEN 15
 

@@ -3,8 +3,8 @@
 
 #include <glib/gi18n.h>
 
+#include "connect/connections.h"
 #include "deploy/failure.h"
-#include "source/connections.h"
 #include "source/source.h"
 #include "value/bounds.h"
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
+#include "connect/json.h"
 #include "language/language.h"
 #include "runner/run.h"
-#include "source/json.h"
 
 /* A spec says what to run and how: the pipeline's text, its file's name, and the options of a run.
  * It is the object that a runner host takes and stores (docs/serve.md). */

@@ -4,12 +4,12 @@
 #include <glib/gi18n.h>
 #include <malloc.h>
 
-#include "designer/connections-dialog.h"
-#include "designer/deployments-window.h"
-#include "designer/highlighting.h"
+#include "designer/connections/connections-dialog.h"
+#include "designer/deploy/deployments-window.h"
 #include "designer/preferences.h"
-#include "designer/widgets.h"
-#include "designer/window.h"
+#include "designer/widgets/highlighting.h"
+#include "designer/widgets/widgets.h"
+#include "designer/window/window.h"
 #include "transform/plugins.h"
 
 struct _PstApplication
@@ -270,6 +270,11 @@ pst_application_class_init (PstApplicationClass *klass)
   application_class->open = pst_application_open;
   application_class->command_line = pst_application_command_line;
   application_class->handle_local_options = pst_application_handle_local_options;
+
+  /* Has the arguments of pst_window_debug(), for the views that know no window. */
+  g_signal_new_class_handler ("debug-failures", PST_TYPE_APPLICATION, G_SIGNAL_RUN_LAST,
+                              G_CALLBACK (pst_window_debug), NULL, NULL, NULL, G_TYPE_NONE, 2,
+                              G_TYPE_POINTER, G_TYPE_POINTER);
 }
 
 static void

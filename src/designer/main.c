@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include <locale.h>
 
+#include "base/messages.h"
 #include "designer/application.h"
-#include "value/messages.h"
 
 int
 main (int argc, char **argv)

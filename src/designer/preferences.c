@@ -4,8 +4,8 @@
 
 #include <adwaita.h>
 
-#include "designer/settings.h"
-#include "designer/widgets.h"
+#include "designer/widgets/settings.h"
+#include "designer/widgets/widgets.h"
 
 static void
 style_chosen_cb (AdwComboRow *row)

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include <glib/gi18n.h>
 
+#include "base/messages.h"
 #include "format/binary.h"
 #include "format/format-private.h"
-#include "format/likeness.h"
 #include "format/schema.h"
-#include "value/messages.h"
+#include "format/sniff.h"
 #include "value/text.h"
 
 static const PstFormat *const formats[] = {
@@ -177,12 +177,12 @@ pst_record_decode (const PstRecord *record, const PstFormatSpec *spec,
         error, "%s",
         pst_message_translate (record->problem ? record->problem : pst_record_too_large ()));
   if (may_pass_for_delimited (record, spec)
-      && !pst_likeness_check (pst_bytes (record->bytes, record->length), spec, error))
+      && !pst_sniff_check (pst_bytes (record->bytes, record->length), spec, error))
     return FALSE;
   if ((format->is_text && !unwrap_text (&bare, spec, arena, error))
       || !format->decode (&bare, spec, selection, arena, value, error))
     {
-      pst_likeness_explain (record, spec, error);
+      pst_sniff_explain (record, spec, error);
       return FALSE;
     }
   if (spec->trim_whitespace || spec->empty_as_null || spec->null_strings)

@@ -3,7 +3,7 @@
 
 #include <glib/gi18n.h>
 
-#include "format/decompressor.h"
+#include "format/codec/decompressor.h"
 #include "format/format.h"
 
 /* Small enough to stay in the processor's cache between being read and being cut up. */

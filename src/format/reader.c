@@ -3,21 +3,21 @@
 
 #include <glib/gi18n.h>
 
-#include "format/decompressor.h"
+#include "base/cacheline.h"
+#include "base/messages.h"
+#include "format/codec/decompressor.h"
 #include "format/format-private.h"
-#include "format/likeness.h"
-#include "value/apart.h"
-#include "value/messages.h"
+#include "format/sniff.h"
 
 static PstReader *
 reader_new (const PstFormatSpec *spec, PstOrigin *origin)
 {
-  PstReader *reader = pst_new_apart (PstReader, 1);
+  PstReader *reader = pst_new_aligned (PstReader, 1);
 
   reader->spec = spec;
   reader->origin = pst_origin_ref (origin);
   reader->line = 1;
-  reader->state = pst_alloc_apart (pst_format_get (spec->kind)->state_size);
+  reader->state = pst_alloc_aligned (pst_format_get (spec->kind)->state_size);
   return reader;
 }
 
@@ -70,7 +70,7 @@ pst_reader_free (PstReader *reader)
 static gboolean
 shows_its_format (const PstInput *input)
 {
-  return input->length >= PST_LIKENESS_SIZE
+  return input->length >= PST_SNIFF_SIZE
          || (input->length > 0 && input->bytes[0] != '\0'
              && input->bytes[input->length - 1] == '\n');
 }
@@ -84,7 +84,7 @@ check_start (PstReader *reader, GError **error)
   while (!reader->access && !shows_its_format (input) && pst_input_extend (input))
     continue;
   return reader->access || input->length == 0
-         || pst_likeness_check (pst_bytes (input->bytes, input->length), reader->spec, error);
+         || pst_sniff_check (pst_bytes (input->bytes, input->length), reader->spec, error);
 }
 
 static gboolean

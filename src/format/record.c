@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "format/record.h"
 
-#include "format/delimited-naming.h"
+#include "format/delimited/delimited-naming.h"
 #include "format/schema.h"
 
 static PstOrigin *

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "language/json-settings.h"
 
-#include "format/json-parser.h"
+#include "format/json/json-parser.h"
 #include "language/json-lexer.h"
 #include "value/bounds.h"
 #include "value/text.h"

@@ -3,9 +3,9 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
+#include "base/sandbox.h"
 #include "format/input.h"
 #include "language/language.h"
-#include "plan/sandbox.h"
 #include "value/bounds.h"
 
 static gboolean

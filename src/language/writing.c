@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "language/writing.h"
 
-#include "format/json-parser.h"
+#include "format/json/json-parser.h"
 #include "language/druid-spec/druid-spec.h"
 #include "language/lat/lat-private.h"
 #include "language/snippet.h"

@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-#include "plan/sandbox.h"
+#include "base/sandbox.h"
 #include "value/bounds.h"
 
 static gboolean (*guard) (const char *path, GError **error);

@@ -4,7 +4,6 @@ engine_sources += files(
   'expr.c',
   'format-spec.c',
   'plan.c',
-  'sandbox.c',
   'selection.c',
   'source-spec.c',
   'span.c',

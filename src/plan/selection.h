@@ -25,7 +25,8 @@ struct PstSelection
   PstTextPrint print; /* of `key` */
   guint64 bit;        /* differs among the first 64 fields of its parent */
 
-  /* Of a root that one thread has copied for itself: see format/json-keys.h. Otherwise NULL. */
+  /* Of a root that one thread has copied for itself: see format/json/json-keys.h. Otherwise NULL.
+   */
   PstKeyMemory *key_memory;
 };
 

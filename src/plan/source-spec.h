@@ -112,7 +112,7 @@ typedef struct
 {
   PstSourceKind kind;
   PstSpan span;
-  const char *connection; /* a name or a .properties file; see source/connections.h */
+  const char *connection; /* a name or a .properties file; see connect/connections.h */
   PstSpan connection_span;
   gboolean is_connected; /* what that says has been put in */
   PstKafkaSpec kafka;

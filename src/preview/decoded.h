@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-#include "source/sample.h"
+#include "source/sample/sample.h"
 
 /* A sample's records, decoded whole in the formats of a plan's streams. It never changes, and
  * serves every later plan whose streams read the sample in the same way. */

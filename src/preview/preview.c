@@ -6,9 +6,7 @@
 #include "language/language.h"
 #include "preview/changes.h"
 #include "preview/flow.h"
-#include "preview/hints.h"
 #include "preview/route-result.h"
-#include "source/written-secrets.h"
 #include "transform/rollup.h"
 #include "value/arena-lists.h"
 #include "value/datetime.h"
@@ -392,8 +390,6 @@ compute (PstPreview *self, const PstPreview *previous, GCancellable *cancellable
     return;
   fill_tables (self, previous);
   warn_of_unread_streams (self);
-  pst_find_hints (self, self->diagnostics, cancellable);
-  pst_warn_of_written_secrets (self->plan, self->diagnostics);
   pst_diagnostics_tidy (self->diagnostics);
 }
 

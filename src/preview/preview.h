@@ -4,7 +4,7 @@
 #include <gio/gio.h>
 
 #include "plan/diagnostic.h"
-#include "source/sample.h"
+#include "source/sample/sample.h"
 #include "transform/transformer.h"
 #include "value/bounds.h"
 

@@ -14,7 +14,7 @@ typedef struct
   const PstRoute *route;
   PstValue now;
   PstFate *fates; /* by record */
-  double *strains;
+  double *budgets_used;
   guint n_records;
   guint n_done;
   GPtrArray *arenas;
@@ -59,10 +59,10 @@ run_record (const Slice *slice, guint index)
     {
       known.cells = slice->earlier->fates[index].cells;
       known.n_columns = slice->earlier->route->columns->len;
-      known.strain = slice->earlier->strains[index];
+      known.budget_used = slice->earlier->budgets_used[index];
     }
   return pst_transformer_run_route (slice->transformer, route, record, decoded->value,
-                                    known.cells ? &known : NULL, &slice->fates->strains[index],
+                                    known.cells ? &known : NULL, &slice->fates->budgets_used[index],
                                     slice->arena);
 }
 
@@ -162,7 +162,7 @@ fates_clear (gpointer data)
 
   g_array_unref (self->notices);
   g_ptr_array_unref (self->arenas);
-  g_free (self->strains);
+  g_free (self->budgets_used);
   g_free (self->fates);
   pst_plan_unref (self->plan);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "preview/table-ddl.h"
 
-#include "target/ddl.h"
+#include "target/sql/ddl.h"
 #include "transform/function.h"
 
 /* What the column's expression is known to give; for a column that has shown no value. */

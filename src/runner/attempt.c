@@ -3,10 +3,10 @@
 
 #include "runner/run-private.h"
 
-#include "runner/conveyor.h"
+#include "connect/pause.h"
 #include "runner/error-topics.h"
 #include "runner/summary.h"
-#include "source/pause.h"
+#include "runner/worker-pool.h"
 
 #define PROGRESS_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
 /* About a second, as pst_back_off() counts. */
@@ -16,16 +16,16 @@ typedef struct
 {
   PstRun *run;
   PstTarget *target;
-  PstLedger *ledger;
+  PstPositions *positions;
   PstErrorTopics *error_topics; /* or NULL */
   GPtrArray *summaries;         /* for the streams that group or limit their rows */
-  PstConveyor *conveyor;        /* for the others */
+  PstWorkerPool *pool;          /* for the others */
   PstRunProgress written;       /* the report's totals, and what the next commit will add */
   gint64 progress_time;
   gboolean hands_in; /* its share of the partitions */
 } Attempt;
 
-/* A run that has yet to join its group writes only the roster, and must cut no one off. */
+/* A run that has yet to join its group writes only the membership, and must cut no one off. */
 static char *
 name_writer (PstRun *run, GError **error)
 {
@@ -36,7 +36,7 @@ name_writer (PstRun *run, GError **error)
 }
 
 static gboolean
-enter_roster (Attempt *self, GError **error)
+enter_membership (Attempt *self, GError **error)
 {
   PstRun *run = self->run;
   g_autoptr (GArray) resumable = g_array_new (FALSE, FALSE, sizeof (PstKeyedStream));
@@ -46,7 +46,7 @@ enter_roster (Attempt *self, GError **error)
       g_array_append_val (resumable, g_array_index (run->streams, PstKeyedStream, i));
   if (resumable->len == 0 && run->streams->len > 0)
     return TRUE;
-  if (!pst_roster_enter (&self->ledger, self->target, resumable, !run->has_entered, error))
+  if (!pst_membership_enter (&self->positions, self->target, resumable, !run->has_entered, error))
     return FALSE;
   return run->has_entered = TRUE;
 }
@@ -81,9 +81,9 @@ open_target (Attempt *self, GError **error)
   run->report->target = g_strdup (pst_target_get_name (self->target));
   if (!pst_run_create_tables (run, self->target, error)
       || !pst_target_begin_writing (self->target, &(PstWriter){ name, run->commits_once }, error)
-      || !(self->ledger = pst_ledger_read (self->target, error)))
+      || !(self->positions = pst_positions_read (self->target, error)))
     return FALSE;
-  return enter_roster (self, error) && remove_replaced_rows (self, error);
+  return enter_membership (self, error) && remove_replaced_rows (self, error);
 }
 
 static gboolean
@@ -91,7 +91,7 @@ open_source (Attempt *self, const PstStream *stream, const char *key, const GArr
              GError **error)
 {
   PstRun *run = self->run;
-  const GArray *positions = pst_ledger_get (self->ledger, key);
+  const GArray *positions = pst_positions_get (self->positions, key);
   g_autoptr (GArray) share =
       run->shares_partitions ? pst_kafka_group_dup_share (run->group, stream) : NULL;
   const PstRoute *summarizing = pst_stream_find_summarizing_route (stream);
@@ -114,7 +114,7 @@ open_source (Attempt *self, const PstStream *stream, const char *key, const GArr
     g_ptr_array_add (self->summaries, pst_summary_new (run->plan, summarizing, self->target, source,
                                                        key, options.n_positions > 0));
   else
-    pst_conveyor_add_source (self->conveyor, source, key);
+    pst_worker_pool_add_source (self->pool, source, key);
   return TRUE;
 }
 
@@ -124,7 +124,8 @@ open_stream (Attempt *self, const PstKeyedStream *keyed, GError **error)
   if (!self->run->backfilled)
     return open_source (self, keyed->stream, keyed->key, NULL, error);
 
-  g_autoptr (GArray) gaps = pst_roster_list_gaps (self->ledger, keyed->key, self->run->backfilled);
+  g_autoptr (GArray) gaps =
+      pst_membership_list_gaps (self->positions, keyed->key, self->run->backfilled);
 
   for (guint i = 0; i < gaps->len; i++)
     if (!open_source (self, keyed->stream, g_array_index (gaps, PstGap, i).key,
@@ -141,8 +142,8 @@ count_open_parts (const Attempt *self, const PstTable *table)
 
   for (guint i = 0; i < streams->len; i++)
     {
-      g_autoptr (GArray) gaps = pst_roster_list_gaps (
-          self->ledger, g_array_index (streams, PstKeyedStream, i).key, table);
+      g_autoptr (GArray) gaps = pst_membership_list_gaps (
+          self->positions, g_array_index (streams, PstKeyedStream, i).key, table);
 
       for (guint k = 0; k < gaps->len; k++)
         n_open += g_array_index (gaps, PstGap, k).n_open;
@@ -175,8 +176,8 @@ open_sources (Attempt *self, GError **error)
   if (run->options->uses_error_topic
       && !(self->error_topics = pst_error_topics_open (run->plan, run->cancellable, error)))
     return FALSE;
-  self->conveyor =
-      pst_conveyor_new (run->plan, run->backfilled, self->target, n_threads, run->cancellable);
+  self->pool =
+      pst_worker_pool_new (run->plan, run->backfilled, self->target, n_threads, run->cancellable);
   for (guint i = 0; i < run->streams->len; i++)
     if (!open_stream (self, &g_array_index (run->streams, PstKeyedStream, i), error))
       return FALSE;
@@ -292,15 +293,15 @@ look_around (Attempt *self)
 {
   PstRun *run = self->run;
 
-  self->written.fraction = run->is_endless ? -1 : pst_conveyor_get_fraction (self->conveyor);
-  self->written.lag = pst_conveyor_count_left (self->conveyor, PST_UNIT_RECORDS);
-  self->written.n_files_left = pst_conveyor_count_left (self->conveyor, PST_UNIT_BYTES);
+  self->written.fraction = run->is_endless ? -1 : pst_worker_pool_get_fraction (self->pool);
+  self->written.lag = pst_worker_pool_count_left (self->pool, PST_UNIT_RECORDS);
+  self->written.n_files_left = pst_worker_pool_count_left (self->pool, PST_UNIT_BYTES);
   report_progress (self);
   if (!run->group)
     return;
   self->hands_in = pst_kafka_group_poll (run->group);
   if (self->hands_in)
-    pst_conveyor_stop (self->conveyor);
+    pst_worker_pool_stop (self->pool);
   pst_run_warn (run, pst_kafka_group_take_complaint (run->group));
 }
 
@@ -315,11 +316,11 @@ load_all (Attempt *self, GError **error)
 {
   const PstRun *run = self->run;
 
-  pst_conveyor_start (self->conveyor);
+  pst_worker_pool_start (self->pool);
   do
     {
       gint64 deadline = MIN (self->progress_time, get_commit_time (self));
-      PstLoad *load = pst_conveyor_take (self->conveyor, deadline);
+      PstLoad *load = pst_worker_pool_take (self->pool, deadline);
 
       if (load && !write_load (self, load, error))
         return FALSE;
@@ -328,12 +329,11 @@ load_all (Attempt *self, GError **error)
       if (g_get_monotonic_time () >= self->progress_time)
         look_around (self);
     }
-  while (!pst_conveyor_has_ended (self->conveyor));
+  while (!pst_worker_pool_has_ended (self->pool));
 
   if (!run->commits_once)
-    return commit (self, error)
-           && pst_conveyor_finish (self->conveyor, run->report->notices, error);
-  return pst_conveyor_finish (self->conveyor, run->report->notices, error)
+    return commit (self, error) && pst_worker_pool_finish (self->pool, run->report->notices, error);
+  return pst_worker_pool_finish (self->pool, run->report->notices, error)
          && !g_cancellable_set_error_if_cancelled (run->cancellable, error) && commit (self, error);
 }
 
@@ -345,8 +345,8 @@ check_backfill (Attempt *self, GError **error)
 
   if (!run->backfilled || g_cancellable_is_cancelled (run->cancellable))
     return TRUE;
-  g_clear_pointer (&self->ledger, pst_ledger_free);
-  if (!(self->ledger = pst_ledger_read (self->target, error)))
+  g_clear_pointer (&self->positions, pst_positions_free);
+  if (!(self->positions = pst_positions_read (self->target, error)))
     return FALSE;
   n_open = count_open_parts (self, run->backfilled);
   return n_open == 0
@@ -384,11 +384,11 @@ attempt (Attempt *self, GError **error)
                ? await_first_records (run, error)
                : PST_ATTEMPT_FAILED;
   if (opens_group && run->shares_partitions
-      && !pst_run_settle_starts (run, self->target, self->ledger, error))
+      && !pst_run_settle_starts (run, self->target, self->positions, error))
     return PST_ATTEMPT_FAILED;
   if (opens_group
-      && !pst_run_open_group (run, run->report->target, pst_roster_get_target_id (self->ledger),
-                              error))
+      && !pst_run_open_group (run, run->report->target,
+                              pst_membership_get_target_id (self->positions), error))
     return PST_ATTEMPT_FAILED;
   if (opens_group && run->shares_partitions)
     return PST_ATTEMPT_AGAIN;
@@ -412,10 +412,10 @@ pst_run_attempt (PstRun *run, GError **error)
 
   if (run->group)
     pst_kafka_group_forget (run->group);
-  g_clear_pointer (&self.conveyor, pst_conveyor_free);
+  g_clear_pointer (&self.pool, pst_worker_pool_free);
   g_ptr_array_unref (self.summaries);
   g_clear_pointer (&self.error_topics, pst_error_topics_free);
-  g_clear_pointer (&self.ledger, pst_ledger_free);
+  g_clear_pointer (&self.positions, pst_positions_free);
   g_clear_pointer (&self.target, pst_target_free);
   g_free (self.written.tables);
   return result;

@@ -3,8 +3,8 @@
 
 #include <glib/gi18n.h>
 
-#include "source/kafka-survey.h"
-#include "target/kafka-topics.h"
+#include "connect/kafka/kafka-survey.h"
+#include "target/kafka/kafka-topics.h"
 
 typedef struct
 {

@@ -3,11 +3,11 @@
 
 #include <glib/gi18n.h>
 
-#include "runner/ledger.h"
-#include "source/schema-finder.h"
+#include "base/messages.h"
+#include "connect/registry/schema-finder.h"
+#include "runner/positions.h"
 #include "value/bounds.h"
 #include "value/datetime.h"
-#include "value/messages.h"
 
 /* What one commit takes. A target cannot be written while its failures are being read. */
 #define PAGE_SIZE (32 * PST_MIB)
@@ -141,7 +141,7 @@ commit_page (Replay *self, GError **error)
 static gboolean
 replay (Replay *self, const char *uri, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (PstLedger) ledger = NULL;
+  g_autoptr (PstPositions) positions = NULL;
 
   if (pst_plan_find_replaced_table (self->plan))
     return pst_run_refuse (error, _ ("REPLACE reads all its records each time, so run it again"));
@@ -152,9 +152,9 @@ replay (Replay *self, const char *uri, GCancellable *cancellable, GError **error
     return FALSE;
   self->report->target = g_strdup (pst_target_get_name (self->target));
   if (!pst_target_begin_writing (self->target, &(PstWriter){ "replay" }, error)
-      || !(ledger = pst_ledger_read (self->target, error)))
+      || !(positions = pst_positions_read (self->target, error)))
     return FALSE;
-  self->n_commits = pst_ledger_get_position (ledger, PST_REPLAYS, PST_COUNTER);
+  self->n_commits = pst_positions_get_offset (positions, PST_REPLAYS, PST_COUNTER);
 
   do
     {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/run.h"
-#include "source/sample.h"
+#include "source/sample/sample.h"
 
 /* Loads each stored failure into the table that it missed, and removes it in the same commit. One
  * that fails again is stored anew. The report counts a record once for each table. Of the options,

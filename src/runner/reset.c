@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "runner/reset.h"
 
-#include "runner/roster.h"
-#include "source/kafka-properties.h"
+#include "connect/kafka-properties.h"
+#include "runner/membership.h"
 
 /* Without a position a source starts at its oldest record, unless the pipeline says otherwise. */
 static gboolean
@@ -32,9 +32,9 @@ find_starts (PstPlan *plan, PstStart start, GCancellable *cancellable, GError **
 }
 
 static void
-advance_counters (const PstLedger *ledger, PstTarget *target)
+advance_counters (const PstPositions *positions, PstTarget *target)
 {
-  const GArray *all = pst_ledger_get_all (ledger);
+  const GArray *all = pst_positions_get_all (positions);
 
   for (guint i = 0; i < all->len; i++)
     {
@@ -43,23 +43,23 @@ advance_counters (const PstLedger *ledger, PstTarget *target)
 
       next.to++;
       if (g_str_equal (next.part, PST_COUNTER))
-        pst_ledger_move (ledger, target, stored->source, &next);
+        pst_positions_move (positions, target, stored->source, &next);
     }
-  pst_ledger_advance (ledger, target, PST_REPLAYS, PST_COUNTER);
+  pst_positions_advance (positions, target, PST_REPLAYS, PST_COUNTER);
 }
 
 static void
-move_to_starts (const PstLedger *ledger, PstTarget *target, const GPtrArray *starts)
+move_to_starts (const PstPositions *positions, PstTarget *target, const GPtrArray *starts)
 {
-  const GArray *all = pst_ledger_get_all (ledger);
+  const GArray *all = pst_positions_get_all (positions);
 
   for (guint i = 0; i < all->len; i++)
     {
       const PstMove *stored = &g_array_index (all, PstMove, i);
 
       if (!g_str_equal (stored->position.part, PST_COUNTER))
-        pst_ledger_move (ledger, target, stored->source,
-                         &(PstPosition){ stored->position.part, .to = PST_NO_POSITION });
+        pst_positions_move (positions, target, stored->source,
+                            &(PstPosition){ stored->position.part, .to = PST_NO_POSITION });
     }
   for (guint i = 0; i < starts->len; i++)
     {
@@ -67,7 +67,8 @@ move_to_starts (const PstLedger *ledger, PstTarget *target, const GPtrArray *sta
       g_autofree char *key = pst_source_identify (batch->stream, &(PstSourceOptions){ 0 });
 
       for (guint k = 0; k < batch->positions->len; k++)
-        pst_ledger_move (ledger, target, key, &g_array_index (batch->positions, PstPosition, k));
+        pst_positions_move (positions, target, key,
+                            &g_array_index (batch->positions, PstPosition, k));
     }
 }
 
@@ -95,18 +96,18 @@ pst_reset (PstPlan *plan, const PstResetOptions *options, GCancellable *cancella
   static const PstWriter writer = { "reset", .commits_once = TRUE, .writes_no_rows = TRUE };
   g_autoptr (GPtrArray) starts = find_starts (plan, options->start, cancellable, error);
   g_autoptr (PstTarget) target = starts ? pst_run_connect (plan, options->target, error) : NULL;
-  g_autoptr (PstLedger) ledger = NULL;
+  g_autoptr (PstPositions) positions = NULL;
 
   if (!target || !pst_target_begin_writing (target, &writer, error)
-      || !(ledger = pst_ledger_read (target, error)))
+      || !(positions = pst_positions_read (target, error)))
     return NULL;
 
-  /* First, so that no runner adds a position that the ledger lacks. */
-  advance_counters (ledger, target);
-  if (!pst_ledger_commit (&ledger, target, error))
+  /* First, so that no runner adds a position that has not been read. */
+  advance_counters (positions, target);
+  if (!pst_positions_commit (&positions, target, error))
     return NULL;
-  advance_counters (ledger, target);
-  move_to_starts (ledger, target, starts);
+  advance_counters (positions, target);
+  move_to_starts (positions, target, starts);
   if ((options->truncates && !empty_tables (plan, target, error))
       || !pst_target_commit (target, error))
     return NULL;

@@ -3,7 +3,7 @@
 
 #include "runner/run-private.h"
 
-#include "source/kafka-properties.h"
+#include "connect/kafka-properties.h"
 
 #define IDLE_PAUSE (100 * G_TIME_SPAN_MILLISECOND)
 
@@ -95,7 +95,8 @@ pst_run_await_share (PstRun *run, GError **error)
 }
 
 gboolean
-pst_run_settle_starts (PstRun *run, PstTarget *target, const PstLedger *ledger, GError **error)
+pst_run_settle_starts (PstRun *run, PstTarget *target, const PstPositions *positions,
+                       GError **error)
 {
   g_autoptr (PstBatch) batch = pst_batch_new ();
 
@@ -103,7 +104,7 @@ pst_run_settle_starts (PstRun *run, PstTarget *target, const PstLedger *ledger, 
     {
       const PstKeyedStream *keyed = &g_array_index (run->streams, PstKeyedStream, i);
 
-      if (pst_ledger_get (ledger, keyed->key)->len > 0)
+      if (pst_positions_get (positions, keyed->key)->len > 0)
         continue;
       if (!pst_source_find_start (run->plan, keyed->stream, run->reading.start, batch,
                                   run->cancellable, error))

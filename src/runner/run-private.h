@@ -3,9 +3,9 @@
 
 #include <glib/gi18n.h>
 
-#include "runner/roster.h"
+#include "runner/membership.h"
 #include "runner/run.h"
-#include "source/kafka-group.h"
+#include "source/kafka/kafka-group.h"
 
 /* A run is a series of attempts. Each connects anew and starts from the target's positions, so a
  * lost connection and a new share of partitions need no other care. This outlasts them. */
@@ -27,7 +27,7 @@ typedef struct
   PstKafkaGroup *group;
   gboolean shares_partitions;
 
-  gboolean has_entered; /* the roster */
+  gboolean has_entered; /* the membership */
   gboolean has_read;    /* so its source and its target have been reached */
   guint n_setbacks;     /* since the last commit */
   GHashTable *said;
@@ -59,5 +59,5 @@ gboolean pst_run_open_group (PstRun *run, const char *target, const char *target
 char *pst_run_await_share (PstRun *run, GError **error);
 /* Stores where every partition of a new pipeline starts. Otherwise one runner's positions would
  * make the others take their partitions for new ones, which start at the oldest record. */
-gboolean pst_run_settle_starts (PstRun *run, PstTarget *target, const PstLedger *ledger,
+gboolean pst_run_settle_starts (PstRun *run, PstTarget *target, const PstPositions *positions,
                                 GError **error);

@@ -3,13 +3,13 @@
 
 #include "runner/run-private.h"
 
-#include "plan/sandbox.h"
-#include "source/pause.h"
+#include "base/sandbox.h"
+#include "connect/pause.h"
 #include "value/text.h"
 
 /* About a minute in all. */
 #define DEFAULT_RETRIES 10
-/* Runners that start together race for the roster. */
+/* Runners that start together race for the membership. */
 #define RETRIES_OF_ENTERING 5
 
 G_DEFINE_QUARK (PstRunError, pst_run_error)

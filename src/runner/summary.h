@@ -5,7 +5,7 @@
 #include "target/target.h"
 
 /* Loads a stream whose one route groups or limits its rows. That needs the records in order, so it
- * is done on the calling thread, in place of a PstConveyor. */
+ * is done on the calling thread, in place of a PstWorkerPool. */
 typedef struct PstSummary PstSummary;
 
 /* Takes `source`, and copies `key`. `resumes` tells that the source starts from a position. */

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #include "source/batch.h"
 
-#include "value/apart.h"
+#include "base/cacheline.h"
 
 PstBatch *
 pst_batch_new (void)
 {
-  PstBatch *batch = pst_new_apart (PstBatch, 1);
+  PstBatch *batch = pst_new_aligned (PstBatch, 1);
 
   batch->records = g_array_new (FALSE, FALSE, sizeof (PstRecord));
   batch->positions = g_array_new (FALSE, FALSE, sizeof (PstPosition));

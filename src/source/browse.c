@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "source/browse.h"
 
-#include "source/kafka-survey.h"
-#include "source/s3-client.h"
+#include "connect/aws/s3-client.h"
+#include "connect/kafka/kafka-survey.h"
 #include "value/text.h"
 
 static gboolean

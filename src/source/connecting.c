@@ -3,13 +3,13 @@
 
 #include <glib/gi18n.h>
 
+#include "base/file-name.h"
+#include "connect/connections.h"
+#include "connect/kafka-properties.h"
+#include "connect/properties.h"
+#include "connect/written-secrets.h"
 #include "plan/companion.h"
-#include "plan/file-name.h"
-#include "source/connections.h"
-#include "source/kafka-properties.h"
-#include "source/properties.h"
 #include "source/source-private.h"
-#include "source/written-secrets.h"
 
 typedef struct
 {

@@ -3,10 +3,10 @@
 
 #include <glib/gi18n.h>
 
-#include "source/kafka-properties.h"
-#include "source/kafka-survey.h"
-#include "source/registry.h"
-#include "source/s3-client.h"
+#include "connect/aws/s3-client.h"
+#include "connect/kafka-properties.h"
+#include "connect/kafka/kafka-survey.h"
+#include "connect/registry/registry.h"
 #include "source/source-private.h"
 
 #define PATIENCE (15 * G_TIME_SPAN_SECOND)

@@ -3,7 +3,7 @@
 
 #include <gio/gio.h>
 
-#include "source/connections.h"
+#include "connect/connections.h"
 
 typedef struct
 {

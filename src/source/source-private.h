@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-#include "source/deadline.h"
-#include "source/schema-finder.h"
-#include "source/secrets.h"
+#include "connect/deadline.h"
+#include "connect/registry/schema-finder.h"
+#include "connect/secrets.h"
 #include "source/source.h"
 
 /* A kind of source. To add one, fill this in and list it in source.c. */
@@ -52,21 +52,10 @@ extern const PstSourceType pst_kafka_source_type;
 extern const PstSourceType pst_local_source_type;
 extern const PstSourceType pst_s3_source_type;
 
-/* Sets a PST_SOURCE_ERROR and returns FALSE. */
-gboolean pst_source_fail (GError **error, PstSourceError code, const char *format, ...)
-    G_GNUC_PRINTF (3, 4);
-
 static inline gboolean
 pst_source_resolve (PstSource *source, const char **text, GError **error)
 {
   return pst_secrets_resolve (source->secrets, text, source->stop, error);
-}
-
-/* A setting that is empty counts as not given. */
-static inline const char *
-pst_first_of (const char *text, const char *otherwise)
-{
-  return text && *text ? text : otherwise;
 }
 
 /* Adds a copy of `position` to `stored` or `bounds`. */

@@ -3,8 +3,6 @@
 
 #include <glib/gi18n.h>
 
-G_DEFINE_QUARK (pst - source - error - quark, pst_source_error)
-
 static const PstSourceType *const source_types[] = {
   [PST_SOURCE_NONE] = NULL,
   [PST_SOURCE_KAFKA] = &pst_kafka_source_type,
@@ -26,17 +24,6 @@ static gboolean
 lacks_connection (const PstStream *stream)
 {
   return stream->source.connection != NULL && !stream->source.is_connected;
-}
-
-gboolean
-pst_source_fail (GError **error, PstSourceError code, const char *format, ...)
-{
-  va_list args;
-
-  va_start (args, format);
-  g_propagate_error (error, g_error_new_valist (PST_SOURCE_ERROR, code, format, args));
-  va_end (args);
-  return FALSE;
 }
 
 void

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "target/failure-row.h"
 
-#include "format/json-parser.h"
+#include "format/json/json-parser.h"
 #include "target/target-private.h"
 #include "value/datetime.h"
 

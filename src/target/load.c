@@ -1,19 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 #include "target/load.h"
 
-#include "value/apart.h"
+#include "base/cacheline.h"
 
 PstLoad *
 pst_load_new (const PstPlan *plan)
 {
-  PstLoad *load = pst_new_apart (PstLoad, 1);
+  PstLoad *load = pst_new_aligned (PstLoad, 1);
 
   load->batch = pst_batch_new ();
   load->n_tables = plan->tables->len;
-  load->tables = pst_new_apart (PstTableLoad, load->n_tables);
+  load->tables = pst_new_aligned (PstTableLoad, load->n_tables);
   for (guint i = 0; i < load->n_tables; i++)
     {
-      load->tables[i].encoded = pst_string_new_apart ();
+      load->tables[i].encoded = pst_string_new_aligned ();
       load->tables[i].groups = g_array_new (FALSE, FALSE, sizeof (PstRowGroup));
     }
   load->failures = g_array_new (FALSE, FALSE, sizeof (PstSetAside));
@@ -27,7 +27,7 @@ pst_load_free (PstLoad *load)
 {
   for (guint i = 0; i < load->n_tables; i++)
     {
-      pst_string_free_apart (load->tables[i].encoded);
+      pst_string_free_aligned (load->tables[i].encoded);
       g_array_unref (load->tables[i].groups);
     }
   g_aligned_free (load->tables);

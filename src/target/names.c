@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include <glib/gi18n.h>
 
-#include "plan/sandbox.h"
-#include "source/permits.h"
+#include "base/sandbox.h"
+#include "connect/permits.h"
 #include "target/target-private.h"
 
 /* Names are compared without case, as SQLite and some file systems do. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-#include "source/secrets.h"
+#include "connect/secrets.h"
 #include "target/target.h"
 
 /* Of the stored positions and failures (docs/targets.md). */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Finds test files. */
 
-#include "plan/file-name.h"
+#include "base/file-name.h"
 #include "testing/test-file.h"
 #include "value/text.h"
 

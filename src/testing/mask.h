@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-#include "preview/fields.h"
+#include "assist/fields.h"
 
 /* Masking puts random values of the same shape in place of some fields' values, in the records' own
  * bytes and whatever their format. A field's path is its keys with dots between, and passes through

@@ -4,8 +4,8 @@
 #include <glib/gstdio.h>
 
 #include "language/json-settings.h"
-#include "preview/report.h"
-#include "source/sample-file.h"
+#include "preview/compare/report.h"
+#include "source/sample/sample-file.h"
 #include "testing/test-file.h"
 #include "value/datetime.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-#include "preview/comparison.h"
+#include "preview/compare/comparison.h"
 
 /* A saved test: raw records, and the rows and fates that they are to give (docs/testing.md). It
  * never changes, so any thread may read it. */

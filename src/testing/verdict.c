@@ -3,7 +3,7 @@
 
 #include "testing/test-file.h"
 
-#include "value/messages.h"
+#include "base/messages.h"
 
 /* A failure's wording depends on the language and the version, so only its column must agree. */
 static void

@@ -3,9 +3,9 @@
 
 #include "testing/writer.h"
 
-#include "format/json-parser.h"
+#include "format/json/json-parser.h"
 #include "language/json-settings.h"
-#include "source/sample-file.h"
+#include "source/sample/sample-file.h"
 #include "value/text.h"
 
 /* The levels of the file around a record. */

@@ -12,7 +12,7 @@
 
 /* Whether going through it may take more than a step. */
 static inline gboolean
-pst_value_is_bulky (PstValue value)
+pst_value_is_large (PstValue value)
 {
   return value.kind >= PST_ARRAY || (value.length > PST_SHORT_TEXT && value.kind != PST_TIMESTAMP);
 }

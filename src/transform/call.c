@@ -96,8 +96,8 @@ admit_unusual_argument (PstCall *call, const PstParameter *parameter, PstValue *
 
   if (arg->kind == PST_NULL && (parameter->flags & PST_NULLABLE))
     return TRUE;
-  if (pst_value_is_bulky (*arg)
-      && !(arg->kind >= PST_ARRAY && arg == call->args && (function->flags & PST_GLANCES))
+  if (pst_value_is_large (*arg)
+      && !(arg->kind >= PST_ARRAY && arg == call->args && (function->flags & PST_CONSTANT_TIME))
       && !pst_call_go_through (call, *arg))
     return FALSE;
   if ((call->expr->flags & PST_EXPR_MAPS_ARRAYS) && arg->kind == PST_ARRAY
@@ -132,7 +132,7 @@ evaluate_arguments (PstCall *call, PstValue current, PstValue *args, PstValue **
 
       PstValue value = pst_evaluate (evaluator, expr->operands[i], current);
       gboolean is_usual =
-          value.kind != PST_NULL && !pst_value_is_bulky (value) && is_acceptable (parameter, value);
+          value.kind != PST_NULL && !pst_value_is_large (value) && is_acceptable (parameter, value);
 
       args[i] = value;
       if (G_UNLIKELY (!is_usual))
@@ -218,7 +218,7 @@ pst_evaluate_call (PstEvaluator *evaluator, const PstExpr *expr, PstValue curren
 
   PstValue value = pst_value_get_item (current, expr->operands[0]->value.integer);
 
-  if (value.kind != PST_STRING || pst_value_is_bulky (value)
+  if (value.kind != PST_STRING || pst_value_is_large (value)
       || !pst_type_try_bind (expr->type, &value, evaluator->arena))
     return evaluate_any_call (evaluator, expr, current);
   pst_budget_take_steps (evaluator, expr, 1 + expr->n_operands);

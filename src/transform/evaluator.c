@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include <glib/gi18n.h>
 
+#include "base/cacheline.h"
 #include "transform/evaluator-private.h"
-#include "value/apart.h"
 #include "value/bounds.h"
 
 /* Far more than are shown. */
@@ -28,12 +28,12 @@ pst_stage_name (PstStage stage)
 PstEvaluator *
 pst_evaluator_new (guint n_slots, PstValue now)
 {
-  PstEvaluator *evaluator = pst_new_apart (PstEvaluator, 1);
+  PstEvaluator *evaluator = pst_new_aligned (PstEvaluator, 1);
 
   evaluator->node_funcs = pst_node_funcs;
   evaluator->now = now;
-  evaluator->slots = pst_new_apart (PstValue, n_slots);
-  evaluator->buffer = pst_string_new_apart ();
+  evaluator->slots = pst_new_aligned (PstValue, n_slots);
+  evaluator->buffer = pst_string_new_aligned ();
   evaluator->compiled_arguments = pst_compiled_arguments_new ();
   evaluator->notices = g_array_new (FALSE, FALSE, sizeof (CountedNotice));
   return evaluator;
@@ -43,7 +43,7 @@ void
 pst_evaluator_free (PstEvaluator *evaluator)
 {
   g_aligned_free (evaluator->slots);
-  pst_string_free_apart (evaluator->buffer);
+  pst_string_free_aligned (evaluator->buffer);
   g_hash_table_unref (evaluator->compiled_arguments);
   g_array_unref (evaluator->notices);
   g_aligned_free (evaluator);
@@ -90,7 +90,7 @@ pst_evaluator_begin_result (PstEvaluator *evaluator)
 }
 
 double
-pst_evaluator_get_strain (const PstEvaluator *evaluator)
+pst_evaluator_get_budget_used (const PstEvaluator *evaluator)
 {
   double steps_left = (double) (evaluator->steps_left - evaluator->steps_spared);
   double room_left =

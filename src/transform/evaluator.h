@@ -59,7 +59,7 @@ const PstFailure *pst_evaluator_run (PstEvaluator *evaluator, const PstExpr *exp
                                      PstValue *result);
 /* The share of its steps or of its memory that the last result took, or would take at most with its
  * columns in another order. At 1 it fails. */
-double pst_evaluator_get_strain (const PstEvaluator *evaluator);
+double pst_evaluator_get_budget_used (const PstEvaluator *evaluator);
 
 void pst_evaluator_notice (PstEvaluator *evaluator, const PstExpr *expr, PstNoticeKind kind);
 /* Adds the notices so far to `notices`, an array of PstNotice, summing those that it already has,

@@ -33,9 +33,9 @@ engine_sources += files(
   'functions/sql-operators.c',
   'functions/sql-patterns.c',
   'functions/sql-text.c',
-  'passage.c',
   'plugins.c',
   'rollup.c',
+  'route-run.c',
   'transformer.c',
 )
 

@@ -2,19 +2,19 @@
 #include "transform/transformer.h"
 
 #include "format/format.h"
-#include "format/json-keys.h"
+#include "format/json/json-keys.h"
 #include "transform/evaluator-private.h"
-#include "transform/passage.h"
+#include "transform/route-run.h"
 
 /* Well short of 1, since an arena counts its memory by the block. */
-#define MAX_STRAIN_WITH_KNOWN_CELLS 0.5
+#define MAX_BUDGET_USED_WITH_KNOWN_CELLS 0.5
 
 struct PstTransformer
 {
   PstPlan *plan;
   PstEvaluator *evaluator;
   PstArena *arena;
-  PstFilling ***fillings;   /* by stream, route and column */
+  PstColumnEval ***evals;   /* by stream, route and column */
   PstSelection *selections; /* by stream, each with a key memory once it is used */
   PstOrigin *whole_enough;  /* the last that was found to hold all that `checked` reads */
   const PstStream *checked;
@@ -30,14 +30,14 @@ pst_transformer_new (PstPlan *plan, PstValue now)
   self->evaluator->zone = plan->zone;
   self->arena = pst_arena_new ();
   self->selections = pst_arena_new0 (self->arena, PstSelection, plan->streams->len);
-  self->fillings = pst_arena_array (self->arena, PstFilling **, plan->streams->len);
+  self->evals = pst_arena_array (self->arena, PstColumnEval **, plan->streams->len);
   for (guint i = 0; i < plan->streams->len; i++)
     {
       const GPtrArray *routes = ((const PstStream *) plan->streams->pdata[i])->routes;
 
-      self->fillings[i] = pst_arena_array (self->arena, PstFilling *, routes->len);
+      self->evals[i] = pst_arena_array (self->arena, PstColumnEval *, routes->len);
       for (guint j = 0; j < routes->len; j++)
-        self->fillings[i][j] = pst_route_list_fillings (routes->pdata[j], self->arena);
+        self->evals[i][j] = pst_route_list_column_evals (routes->pdata[j], self->arena);
     }
   return self;
 }
@@ -68,14 +68,14 @@ pst_transformer_narrow (PstTransformer *self, const PstStream *stream, PstExprTe
 
       for (guint j = 0; j < columns->len; j++)
         if (columns->pdata[j] && !pst_expr_find (columns->pdata[j], is_wanted, data))
-          pst_fillings_leave_out (self->fillings[stream->index][i], j);
+          pst_column_evals_leave_out (self->evals[stream->index][i], j);
     }
 }
 
-static const PstFilling *
-get_fillings (const PstTransformer *self, const PstRoute *route)
+static const PstColumnEval *
+get_column_evals (const PstTransformer *self, const PstRoute *route)
 {
-  return self->fillings[route->stream->index][route->index];
+  return self->evals[route->stream->index][route->index];
 }
 
 PstFate
@@ -83,14 +83,15 @@ pst_transformer_run_group (PstTransformer *self, const PstRoute *route, const Ps
                            PstArena *arena)
 {
   pst_evaluator_begin_record (self->evaluator, NULL, arena);
-  return pst_pass_group (self->evaluator, route, get_fillings (self, route), values);
+  return pst_route_run_group (self->evaluator, route, get_column_evals (self, route), values);
 }
 
 static PstFate
 take_route (PstTransformer *self, const PstRoute *route, PstValue record,
             const PstKnownCells *known)
 {
-  return pst_pass_record (self->evaluator, route, get_fillings (self, route), record, known);
+  return pst_route_run_record (self->evaluator, route, get_column_evals (self, route), record,
+                               known);
 }
 
 static const PstFate *
@@ -135,7 +136,7 @@ is_whole_enough (PstTransformer *self, const PstStream *stream, const PstRecord 
 
 PstFate
 pst_transformer_run_route (PstTransformer *self, const PstRoute *route, const PstRecord *record,
-                           PstValue value, const PstKnownCells *known, double *strain,
+                           PstValue value, const PstKnownCells *known, double *budget_used,
                            PstArena *arena)
 {
   const PstExpr *filter = route->stream->filter;
@@ -147,15 +148,15 @@ pst_transformer_run_route (PstTransformer *self, const PstRoute *route, const Ps
   if (filter && !pst_filter_passes (self->evaluator, filter, value))
     return pst_fate_stopped_by (self->evaluator, filter);
   /* A run pays for every cell, so a record that may be near a limit computes them all. */
-  if (known && known->strain < MAX_STRAIN_WITH_KNOWN_CELLS)
+  if (known && known->budget_used < MAX_BUDGET_USED_WITH_KNOWN_CELLS)
     {
       fate = take_route (self, route, value, known);
-      *strain = known->strain + pst_evaluator_get_strain (self->evaluator);
-      if (*strain < MAX_STRAIN_WITH_KNOWN_CELLS)
+      *budget_used = known->budget_used + pst_evaluator_get_budget_used (self->evaluator);
+      if (*budget_used < MAX_BUDGET_USED_WITH_KNOWN_CELLS)
         return fate;
     }
   fate = take_route (self, route, value, NULL);
-  *strain = pst_evaluator_get_strain (self->evaluator);
+  *budget_used = pst_evaluator_get_budget_used (self->evaluator);
   return fate;
 }
 

@@ -57,11 +57,12 @@ typedef struct
   const PstValue *cells;
   guint n_columns;      /* in a row of those */
   const guint *columns; /* for each of the route's columns: its place there, or PST_NO_COLUMN */
-  double strain;        /* that they came with */
+  double budget_used;   /* that they came with */
 } PstKnownCells;
 
-/* The same on one route. `known` may be NULL. With rows comes a `strain`: no less than the
+/* The same on one route. `known` may be NULL. With rows comes a `budget_used`: no less than the
  * evaluator's would be if no cell were known. */
 PstFate pst_transformer_run_route (PstTransformer *self, const PstRoute *route,
                                    const PstRecord *record, PstValue value,
-                                   const PstKnownCells *known, double *strain, PstArena *arena);
+                                   const PstKnownCells *known, double *budget_used,
+                                   PstArena *arena);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "value/apart.h"
+#include "base/cacheline.h"
 
 #if g_macro__has_feature(coverage_sanitizer)
 /* Under a fuzzer each allocation is a block of its own, so that any overrun is seen. */
@@ -16,7 +16,7 @@
 #define LARGEST_BLOCK_SIZE ((gsize) 256 * 1024)
 /* Keeps a block apart from its neighbours. An aligned one would do that too, but malloc cannot fit
  * one into the hole that another has left. */
-#define MARGIN PST_APART
+#define MARGIN PST_CACHELINE_PAIR
 #endif
 
 typedef struct PstArenaBlock
@@ -37,7 +37,7 @@ typedef struct PstArenaCleanup
 PstArena *
 pst_arena_new (void)
 {
-  return pst_new_apart (PstArena, 1);
+  return pst_new_aligned (PstArena, 1);
 }
 
 void

@@ -8,7 +8,6 @@ engine_sources += files(
   'bind.c',
   'csv.c',
   'datetime.c',
-  'messages.c',
   'number-format.c',
   'number.c',
   'period.c',

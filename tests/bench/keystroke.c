@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "designer/application.h"
-#include "designer/window-private.h"
+#include "designer/window/window-private.h"
 
 #define N_EDITS 100
 

@@ -71,7 +71,7 @@ def test_the_man_page_has_every_option_and_example(penstock, helps):
         assert section.startswith(f"{command} ")
         assert [*find_options(section), "--help"] == find_options(text)
         assert find_example(text) in section
-    sources = "".join(path.read_text() for path in PROJECT.glob("src/*/*.c"))
+    sources = "".join(path.read_text() for path in PROJECT.glob("src/**/*.c"))
     for variable in set(re.findall(r'"(PENSTOCK_[A-Z_]+)"', sources)):
         assert variable in page
 

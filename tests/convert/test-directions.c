@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "convert/convert.h"
-#include "preview/comparison.h"
+#include "preview/compare/comparison.h"
 #include "support/compiling.h"
 #include "support/grammar.h"
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* Guessing keys changes no value and no error. */
 
-#include "format/json-keys.h"
-#include "format/json-parser.h"
+#include "format/json/json-keys.h"
+#include "format/json/json-parser.h"
 
 #define PICK(random, array) (array)[g_rand_int_range (random, 0, G_N_ELEMENTS (array))]
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* Each search by vectors finds what its plain loop finds. */
 
-#include "format/delimited-private.h"
-#include "format/json-keys.h"
+#include "format/delimited/delimited-private.h"
+#include "format/json/json-keys.h"
 
 #define N_TEXTS 4000
 #define MAX_LENGTH 130

@@ -4,53 +4,54 @@
 
 #include <glib/gstdio.h>
 
-#include "deploy/host-private.h"
+#include "deploy/host/host-private.h"
 #include "deploy/spec.h"
 #include "fuzz/targets.h"
 
 #define MAX_REQUESTS 20
 #define TOKEN "0123456789abcdef"
 
-/* In place of deploy/chore.c, which the linker then leaves out. A run lasts until it is stopped. */
+/* In place of deploy/host/worker-process.c, which the linker then leaves out. A run lasts until it
+ * is stopped. */
 
-struct PstChore
+struct PstWorkerProcess
 {
-  PstChoreOrder order;
+  PstWorkerRequest request;
   gboolean fails;
   gboolean is_ending;
 };
 
 static void
-end_chore_cb (gpointer data)
+end_task_cb (gpointer data)
 {
-  g_autofree PstChore *chore = data;
+  g_autofree PstWorkerProcess *worker = data;
   g_autoptr (JsonObject) result = pst_json_new ("target", "sqlite:t.db", NULL);
 
-  chore->order.end (chore->fails ? NULL : result, "It failed", FALSE, chore->order.data);
+  worker->request.end (worker->fails ? NULL : result, "It failed", FALSE, worker->request.data);
 }
 
 void
-pst_chore_stop (PstChore *chore)
+pst_worker_process_stop (PstWorkerProcess *worker)
 {
-  if (!chore->is_ending)
-    g_idle_add_once (end_chore_cb, chore);
-  chore->is_ending = TRUE;
+  if (!worker->is_ending)
+    g_idle_add_once (end_task_cb, worker);
+  worker->is_ending = TRUE;
 }
 
-PstChore *
-pst_chore_start (const PstWorkplace *workplace, const PstChoreOrder *order)
+PstWorkerProcess *
+pst_worker_process_start (const PstWorkerEnv *worker_env, const PstWorkerRequest *order)
 {
   g_autoptr (JsonObject) as_received = pst_json_clone (order->spec);
-  PstChore *chore = g_new0 (PstChore, 1);
+  PstWorkerProcess *worker = g_new0 (PstWorkerProcess, 1);
 
   g_assert_true (pst_spec_check (as_received, NULL));
   g_assert_cmpstr (pst_json_get_text (as_received, "pipeline"), ==,
                    pst_json_get_text (order->spec, "pipeline"));
-  chore->order = *order;
-  chore->fails = pst_json_get_text (order->arguments, "ddl") != NULL;
+  worker->request = *order;
+  worker->fails = pst_json_get_text (order->arguments, "ddl") != NULL;
   if (!g_str_equal (order->name, "run"))
-    pst_chore_stop (chore);
-  return chore;
+    pst_worker_process_stop (worker);
+  return worker;
 }
 
 static int
@@ -137,7 +138,7 @@ check_and_remove_state (PstHost *host)
        node = g_tree_node_next (node))
     {
       g_autoptr (GError) error = NULL;
-      PstDeployment *stored = pst_deployment_open (&host->workplace, host->deployments_folder,
+      PstDeployment *stored = pst_deployment_open (&host->worker_env, host->deployments_folder,
                                                    g_tree_node_key (node), &error);
 
       g_assert_no_error (error);

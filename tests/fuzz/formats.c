@@ -2,8 +2,8 @@
 /* The targets for files of records. Each input starts with a byte of options. */
 
 #include "format/format.h"
-#include "format/json-keys.h"
-#include "format/json-parser.h"
+#include "format/json/json-keys.h"
+#include "format/json/json-parser.h"
 #include "format/schema.h"
 #include "fuzz/targets.h"
 #include "value/text.h"

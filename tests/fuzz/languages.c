@@ -2,15 +2,16 @@
 /* An input is a byte that chooses the dialect, an expression or a whole pipeline, and perhaps a
  * file of records to stand in for the source. */
 
+#include "assist/completion.h"
+#include "assist/hints.h"
+#include "connect/written-secrets.h"
 #include "convert/convert.h"
 #include "format/format.h"
 #include "fuzz/targets.h"
 #include "language/layout.h"
-#include "preview/comparison.h"
-#include "preview/completion.h"
-#include "preview/report.h"
+#include "preview/compare/comparison.h"
+#include "preview/compare/report.h"
 #include "preview/trace.h"
-#include "source/written-secrets.h"
 #include "value/text.h"
 
 #define MAX_RECORDS 4
@@ -118,9 +119,10 @@ check_preview (PstPlan *plan, PstSample *sample)
 {
   g_autoptr (PstPreview) preview =
       pst_preview_new (plan, sample, &(PstPreviewOptions){ NOW }, NULL, NULL);
+  g_autoptr (PstDiagnostics) found = pst_preview_diagnose (preview, NULL);
 
   check_editing (plan->text, preview);
-  pst_fuzz_check_diagnostics (pst_preview_get_diagnostics (preview), plan->text);
+  pst_fuzz_check_diagnostics (found, plan->text);
   for (guint i = 0; i < pst_preview_get_n_failures (preview); i++)
     pst_fuzz_check_message (pst_preview_get_failure (preview, i)->fate.failure->message);
   for (guint i = 0; i < pst_preview_get_n_tables (preview); i++)

@@ -2,7 +2,7 @@
 /* An input is a sample file, or a saved test, which holds records in the same way. */
 
 #include "fuzz/targets.h"
-#include "source/sample-file.h"
+#include "source/sample/sample-file.h"
 #include "testing/test-file.h"
 
 static void

@@ -216,18 +216,18 @@ def api_seeds(folder: Path) -> Seeds:
 
 # With the sources from whose short strings the target's dictionary is made.
 TARGETS: dict[str, tuple[Callable[[Path], Seeds], str]] = {
-    "json": (json_seeds, "format/json* format/likeness.c"),
+    "json": (json_seeds, "format/json/* format/sniff.c"),
     "jmespath": (jmespath_seeds, "language/[jld]*/*.c language/*settings.c transform/functions/*"),
     "sql": (sql_seeds, "language/sql/*.c language/*settings.c transform/functions/*"),
     "time-patterns": (time_pattern_seeds, "value/time-pattern* value/zone*"),
-    "delimited": (delimited_seeds, "format/delimited* format/likeness.c"),
+    "delimited": (delimited_seeds, "format/delimited/* format/sniff.c"),
     "avro": (avro_seeds, "format/avro/*"),
     "parquet": (parquet_seeds, "format/parquet/*"),
     "protobuf": (protobuf_seeds, "format/protobuf/*"),
     "asn1": (asn1_seeds, "format/asn1/*"),
-    "xml": (xml_seeds, "format/xml*"),
-    "samples": (sample_seeds, "source/sample-reader.c testing/reader.c"),
-    "api": (api_seeds, "deploy/routes.c deploy/spec.c"),
+    "xml": (xml_seeds, "format/xml/*"),
+    "samples": (sample_seeds, "source/sample/sample-reader.c testing/reader.c"),
+    "api": (api_seeds, "deploy/host/routes.c deploy/spec.c"),
 }
 EXTREMES = ["9223372036854775807", "-9223372036854775808", "2147483648", "1e999", r"\\u0000"]
 

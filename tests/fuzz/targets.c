@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "fuzz/targets.h"
 
-#include "format/json-parser.h"
-#include "source/permits.h"
+#include "connect/permits.h"
+#include "format/json/json-parser.h"
 #include "value/bounds.h"
 #include "value/datetime.h"
 #include "value/text.h"

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* What editing a native spec relies on. Its rows are tested in test_druid_spec.py. */
 
+#include "assist/completion.h"
+#include "assist/new-column.h"
 #include "language/druid-spec/druid-spec.h"
-#include "preview/completion.h"
-#include "preview/new-column.h"
 #include "preview/trace.h"
 #include "support/compiling.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The JSON Schema has just the keys that the parser knows. */
 
-#include "format/json-parser.h"
+#include "format/json/json-parser.h"
 #include "language/lat/lat-private.h"
 
 typedef struct

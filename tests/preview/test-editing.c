@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "assist/completion.h"
+#include "assist/cursor-place.h"
+#include "assist/field-writing.h"
+#include "assist/hints.h"
+#include "assist/new-column.h"
 #include "language/writing.h"
-#include "preview/completion.h"
-#include "preview/cursor-place.h"
-#include "preview/field-writing.h"
-#include "preview/new-column.h"
 #include "support/shop.h"
 
 static char *
@@ -237,10 +238,20 @@ test_escapes_go_both_ways (void)
   g_assert_cmpstr (back, ==, expression);
 }
 
+/* They last until the test ends. */
+static const PstDiagnostics *
+get_hints (PstPreview *preview)
+{
+  PstDiagnostics *hints = pst_preview_diagnose (preview, NULL);
+
+  g_test_queue_destroy ((GDestroyNotify) g_ptr_array_unref, hints);
+  return hints;
+}
+
 static const PstDiagnostic *
 get_only_hint (PstPreview *preview)
 {
-  const PstDiagnostics *hints = pst_preview_get_diagnostics (preview);
+  const PstDiagnostics *hints = get_hints (preview);
 
   g_assert_cmpuint (hints->len, ==, 1);
   return hints->pdata[0];
@@ -259,7 +270,7 @@ test_hints (gconstpointer data)
   g_autoptr (PstPreview) closed =
       pst_test_preview (text, "{\"id\": 1, \"qty\": 0, \"name\": \"x\", \"tags\": [\"a\"]}");
 
-  g_assert_cmpuint (pst_preview_get_diagnostics (clean)->len, ==, 0);
+  g_assert_cmpuint (get_hints (clean)->len, ==, 0);
   g_assert_cmpstr (get_only_hint (missing)->message, ==,
                    "no record of the sample has “name”; did you mean “nme”?");
   g_assert_cmpstr (get_only_hint (null)->code, ==, "always-null");
@@ -399,7 +410,7 @@ test_mixed_types_keep_their_name (void)
       pst_test_preview (DRUID ("SELECT * FROM " INPUT " (a TYPE('COMPLEX<json>'))"), records);
 
   g_assert_cmpstr (pst_preview_get_table (named, 0)->columns[1].name, ==, "a");
-  g_assert_cmpuint (pst_preview_get_diagnostics (named)->len, ==, 0);
+  g_assert_cmpuint (get_hints (named)->len, ==, 0);
   g_assert_null (get_only_hint (starred)->fix);
 }
 

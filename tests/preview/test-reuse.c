@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "preview/report.h"
+#include "assist/hints.h"
+#include "preview/compare/report.h"
 #include "support/shop.h"
 
 #define N_RECORDS 6000
@@ -87,9 +88,9 @@ static char *
 report (PstPreview *preview)
 {
   GString *json = g_string_new (NULL);
+  g_autoptr (PstDiagnostics) found = pst_preview_diagnose (preview, NULL);
 
-  pst_preview_append_json (json, preview, pst_preview_get_diagnostics (preview),
-                           pst_preview_get_plan (preview)->text);
+  pst_preview_append_json (json, preview, found, pst_preview_get_plan (preview)->text);
   return g_string_free (json, FALSE);
 }
 

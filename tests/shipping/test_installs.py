@@ -64,7 +64,7 @@ def test_the_designer_previews_and_deploys_the_example(system, display, tmp_path
 
 
 def test_every_icon_is_in_the_theme(system):
-    files = [*PROJECT.glob("ui/*.ui"), *PROJECT.glob("src/designer/*.c")]
+    files = [*PROJECT.glob("ui/*.ui"), *PROJECT.glob("src/designer/**/*.c")]
     used = {name for path in files for name in re.findall(r"[\w-]+-symbolic", path.read_text())}
     present = {path.name.split(".")[0] for path in system.root.glob("usr/share/icons/Adwaita/**/*")}
     assert used

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "support/compiling.h"
 
+#include "assist/hints.h"
 #include "format/format.h"
 #include "language/language.h"
 #include "value/datetime.h"
@@ -85,7 +86,8 @@ char *
 pst_test_apply_hint (const char *text, const char *records, const char *code)
 {
   g_autoptr (PstPreview) preview = pst_test_preview (text, records);
-  const PstDiagnostic *hint = find_diagnostic (pst_preview_get_diagnostics (preview), code, text);
+  g_autoptr (PstDiagnostics) hints = pst_preview_diagnose (preview, NULL);
+  const PstDiagnostic *hint = find_diagnostic (hints, code, text);
 
   g_assert_nonnull (hint->fix);
   return g_strdup_printf ("%.*s%s%s", (int) hint->fix_span.start, text, hint->fix,

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include <math.h>
 
-#include "target/sqlite-cell.h"
-#include "target/sqlite-database.h"
+#include "target/sqlite/sqlite-cell.h"
+#include "target/sqlite/sqlite-database.h"
 
 /* Returns a query that stands on a row with the type and the value that a column of that
  * declaration stored. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include <math.h>
 
-#include "format/json-parser.h"
+#include "format/json/json-parser.h"
 #include "value/text.h"
 #include "value/type.h"
 

@@ -4,12 +4,12 @@
 #include <glib/gi18n.h>
 #include <zlib.h>
 
+#include "base/messages.h"
 #include "format/avro/datum.h"
-#include "format/codec.h"
+#include "format/codec/codec.h"
 #include "format/format-private.h"
-#include "format/likeness.h"
 #include "format/schema.h"
-#include "value/messages.h"
+#include "format/sniff.h"
 
 /* A record that nests too deep is still measured, so that the next one can be found. */
 #define EXTRA_NESTING 4096
@@ -120,8 +120,8 @@ read_header (PstReader *reader, Container *container, GError **error)
   if (!pst_input_starts_with (&reader->input, PST_AVRO_MAGIC, strlen (PST_AVRO_MAGIC)))
     return reader->input.length < strlen (PST_AVRO_MAGIC)
                ? pst_fail_file (error, _ ("its Avro header is cut short or damaged"))
-               : pst_likeness_refuse (pst_bytes (reader->input.bytes, reader->input.length),
-                                      reader->spec, error);
+               : pst_sniff_refuse (pst_bytes (reader->input.bytes, reader->input.length),
+                                   reader->spec, error);
   pst_input_consume (&reader->input, strlen (PST_AVRO_MAGIC));
   if (!read_metadata (reader, schema, codec) || !take (reader, SYNC_SIZE, SYNC_SIZE, &sync))
     return pst_fail_file (error, _ ("its Avro header is cut short or damaged"));

@@ -5,7 +5,7 @@
 #include <lz4.h>
 #include <zlib.h>
 
-#include "format/codec.h"
+#include "format/codec/codec.h"
 
 /* A sample needs little of a chunk and a run all of it, so each fetch is larger than the last. */
 #define FIRST_FETCH ((gsize) 16 * 1024)

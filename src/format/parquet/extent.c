@@ -4,7 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "format/format-private.h"
-#include "format/json-parser.h"
+#include "format/json/json-parser.h"
 #include "value/text.h"
 
 static PstValue

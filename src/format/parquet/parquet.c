@@ -3,9 +3,9 @@
 
 #include <glib/gi18n.h>
 
-#include "format/likeness.h"
 #include "format/parquet/assembly.h"
 #include "format/parquet/extent.h"
+#include "format/sniff.h"
 
 #define MAGIC "PAR1"
 #define ENCRYPTED_MAGIC "PARE"
@@ -63,7 +63,7 @@ explain_missing_footer (PstParquetFile *file)
   if (memcmp (start, MAGIC, MIN (bytes.length, MAGIC_SIZE)) == 0)
     return pst_fail_file (&file->error, _ ("it has no Parquet footer: it is cut short, or is still "
                                            "being written"));
-  return pst_likeness_refuse (bytes, file->reader->spec, &file->error);
+  return pst_sniff_refuse (bytes, file->reader->spec, &file->error);
 }
 
 static gboolean

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "format/json-parser.h"
+#include "format/json/json-parser.h"
 #include "value/number.h"
 
 #define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_$"

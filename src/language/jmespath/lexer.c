@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "language/jmespath/lexer.h"
 
-#include "format/json-parser.h"
+#include "format/json/json-parser.h"
 #include "value/number.h"
 #include "value/text.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include <gio/gio.h>
 
-#include "format/json-parser.h"
+#include "format/json/json-parser.h"
 #include "transform/budget.h"
 #include "transform/functions/characters.h"
 #include "transform/functions/json-path.h"
@@ -244,12 +244,12 @@ run_to_string (PstCall *call)
 #define SAMPLE "PARSE_JSON('{\"a\": {\"b\": [7, 8]}}')"
 
 const PstFunction pst_druid_json_functions[] = {
-  { "JSON_VALUE", NULL, PST_IN_DRUID, AT_PATH, PST_TYPE_VARCHAR, NULLS | PST_GLANCES, run_value,
-    &paths, 0, N_ ("The scalar at a path, as text or as RETURNING says"),
+  { "JSON_VALUE", NULL, PST_IN_DRUID, AT_PATH, PST_TYPE_VARCHAR, NULLS | PST_CONSTANT_TIME,
+    run_value, &paths, 0, N_ ("The scalar at a path, as text or as RETURNING says"),
     "JSON_VALUE(" SAMPLE ", '$.a.b[1]' RETURNING BIGINT)", "8" },
-  { "JSON_QUERY", NULL, PST_IN_DRUID, AT_PATH, PST_TYPE_JSON, NULLS | PST_GLANCES, run_query,
+  { "JSON_QUERY", NULL, PST_IN_DRUID, AT_PATH, PST_TYPE_JSON, NULLS | PST_CONSTANT_TIME, run_query,
     &paths, 0, N_ ("The JSON at a path"), "JSON_QUERY(" SAMPLE ", '$.a')", "{\"b\":[7,8]}" },
-  { "JSON_QUERY_ARRAY", NULL, PST_IN_DRUID, AT_PATH, PST_TYPE_ARRAY, NULLS | PST_GLANCES,
+  { "JSON_QUERY_ARRAY", NULL, PST_IN_DRUID, AT_PATH, PST_TYPE_ARRAY, NULLS | PST_CONSTANT_TIME,
     run_query_array, &paths, 0, N_ ("The JSON at a path, as an array"),
     "JSON_QUERY_ARRAY(" SAMPLE ", '$.a')", "[{\"b\":[7,8]}]" },
   { "JSON_KEYS", NULL, PST_IN_DRUID, AT_PATH, PST_TYPE_ARRAY, NULLS, run_keys, &paths, 0,

@@ -55,7 +55,7 @@ const PstFunction pst_jmespath_operators[] = {
     PST_IN_ANY_JMESPATH,
     { { "value" } },
     PST_TYPE_BOOLEAN,
-    PST_OPERATOR | PST_GLANCES,
+    PST_OPERATOR | PST_CONSTANT_TIME,
     run_not,
     NULL,
     0,

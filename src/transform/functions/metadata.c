@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "transform/functions/metadata.h"
 
-#include "format/delimited.h"
+#include "format/delimited/delimited.h"
 #include "format/format.h"
 #include "transform/functions/sql.h"
 #include "value/datetime.h"

@@ -52,7 +52,7 @@ pst_sql_compare (PstCall *call, PstValue a, PstValue b, int *order)
   PstValue left = a;
   PstValue right = b;
 
-  if (G_UNLIKELY (pst_value_is_bulky (a) || pst_value_is_bulky (b))
+  if (G_UNLIKELY (pst_value_is_large (a) || pst_value_is_large (b))
       && !(pst_call_go_through (call, a) && pst_call_go_through (call, b)))
     {
       *order = 0;
@@ -264,7 +264,7 @@ const PstFunction pst_sql_operators[] = {
     N_ ("Within two bounds, both included"), "5 BETWEEN 1 AND 5", "true" },
   { TEST ("IN", ANY ("value"), ANY ("choice", PST_REPEATED)), PST_OPERATOR, run_in, NULL, 0,
     N_ ("Equal to one of a list"), "3 NOT IN (1, NULL)", "null" },
-  { TEST ("IS NULL", ANY ("value")), PST_OPERATOR | PST_GLANCES, run_is_null, NULL, 0,
+  { TEST ("IS NULL", ANY ("value")), PST_OPERATOR | PST_CONSTANT_TIME, run_is_null, NULL, 0,
     N_ ("Whether there is no value"), "'' IS NULL", "false" },
   { TEST ("IS TRUE", TRUTH ("value", PST_NULLABLE)), PST_OPERATOR, run_is_truth, NULL, TRUE,
     N_ ("True, and not NULL"), "NULL IS NOT TRUE", "true" },

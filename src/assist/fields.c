@@ -1,0 +1,306 @@
+/* SPDX-License-Identifier: MIT */
+#include "assist/fields.h"
+
+#include <glib/gi18n.h>
+
+#include "value/arena-lists.h"
+#include "value/datetime.h"
+
+/* Records that use data as keys would otherwise give a field for each. */
+#define MAX_FIELDS 2000
+#define MAX_DEPTH 16
+/* After each run of so many records, the columns that have found all their fields are let be. */
+#define RECORDS_PER_NARROWING 50
+
+typedef struct
+{
+  PstField field;
+  guint last_record; /* from 1 */
+} Counted;
+
+typedef struct
+{
+  PstFields *fields;
+  PstPreview *preview;
+  PstTransformer *transformer; /* if it is to find out what is read */
+  guint n_fields;
+  GHashTable *read;  /* of the PstMember of this record */
+  GHashTable *found; /* the nodes that have read a member */
+} Survey;
+
+static PstField *
+new_field (PstArena *arena, const PstField *parent)
+{
+  PstField *field = &pst_arena_new0 (arena, Counted, 1)->field;
+
+  field->parent = parent;
+  field->children = pst_arena_new_list (arena);
+  return field;
+}
+
+/* Records mostly keep their keys in one order, so the search starts at `guess`. */
+static PstField *
+ensure_child (Survey *survey, PstField *parent, PstValue key, guint guess)
+{
+  GPtrArray *children = parent->children;
+  PstField *child;
+
+  for (guint i = 0; i < children->len; i++)
+    {
+      child = children->pdata[(guess + i) % children->len];
+      if (pst_text_equal (pst_cstring (child->name), key))
+        return child;
+    }
+  if (survey->n_fields == MAX_FIELDS || (key.length > 0 && memchr (key.text, '\0', key.length)))
+    return NULL;
+  survey->n_fields++;
+  child = new_field (survey->fields->arena, parent);
+  child->name = pst_arena_strndup (survey->fields->arena, key.text, key.length);
+  g_ptr_array_add (children, child);
+  return child;
+}
+
+static PstTimeForm
+find_time_form (const PstField *field, PstValue value)
+{
+  const gint64 year_2001 = 1000000000000, year_2096 = 4000000000000;
+  PstValue moment;
+
+  if (value.kind == PST_STRING && value.length >= strlen ("2031-05-09T14:30")
+      && pst_timestamp_parse_iso (value.text, value.length, &moment))
+    return PST_TIME_ISO;
+  /* A large number may as well be an id, so its name must agree. */
+  if (value.kind == PST_INTEGER && value.integer >= year_2001 && value.integer < year_2096
+      && field->name
+      && (field->type
+          || g_regex_match_simple ("(?i:time|date|created|updated|(^|_)(ts|at)$)|At$", field->name,
+                                   0, 0)))
+    return PST_TIME_MILLIS;
+  return PST_TIME_NONE;
+}
+
+static void
+note_leaf (Survey *survey, PstField *field, PstValue value)
+{
+  if (!field->type)
+    field->time_form = find_time_form (field, value);
+  else if (field->time_form != PST_TIME_NONE && field->time_form != find_time_form (field, value))
+    field->time_form = PST_TIME_NONE;
+  if (field->example.kind == PST_NULL && value.kind != PST_OBJECT)
+    field->example = pst_value_copy (value, survey->fields->arena);
+  field->type = pst_type_widen (field->type, value, survey->fields->arena);
+}
+
+static void
+note_value (Survey *survey, PstField *field, PstValue value, guint depth)
+{
+  Counted *counted = (Counted *) field;
+
+  if (value.kind == PST_NULL || depth > MAX_DEPTH)
+    return;
+  field->n_records += counted->last_record != survey->fields->n_records;
+  counted->last_record = survey->fields->n_records;
+  field->is_array |= value.kind == PST_ARRAY;
+  if (value.kind != PST_ARRAY)
+    note_leaf (survey, field, value);
+
+  for (guint i = 0; value.kind == PST_ARRAY && i < value.length; i++)
+    if (value.items[i].kind == PST_ARRAY)
+      note_leaf (survey, field, value.items[i]);
+    else
+      note_value (survey, field, value.items[i], depth + 1);
+  for (guint i = 0; value.kind == PST_OBJECT && i < value.length; i++)
+    {
+      PstField *child = ensure_child (survey, field, value.members[i].key, i);
+
+      if (!child)
+        continue;
+      child->is_read |= g_hash_table_contains (survey->read, &value.members[i]);
+      note_value (survey, child, value.members[i].value, depth + 1);
+    }
+}
+
+static gboolean
+reads_position (const PstExpr *expr, gpointer index)
+{
+  return expr->kind == PST_EXPR_INDEX && expr->value.integer == *(guint *) index;
+}
+
+static gboolean
+root_reads_position (const PstExpr *root, gpointer index)
+{
+  return pst_expr_find (root, reads_position, index) != NULL;
+}
+
+static void
+note_positions (Survey *survey, const PstStream *stream, PstValue record)
+{
+  for (guint i = 0; i < record.length; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("%u", i + 1);
+      PstField *child = ensure_child (survey, survey->fields->root, pst_cstring (name), i);
+
+      if (!child)
+        return;
+      if (child->position == 0)
+        child->is_read = pst_stream_foreach_expr (stream, root_reads_position, &i);
+      child->position = i + 1;
+      note_value (survey, child, record.items[i], 1);
+    }
+}
+
+static void
+observe (const PstExpr *expr, PstValue value, const PstMember *member, gpointer data)
+{
+  Survey *survey = data;
+
+  if (!member)
+    return;
+  g_hash_table_add (survey->read, (gpointer) member);
+  g_hash_table_add (survey->found, (gpointer) expr);
+}
+
+static gboolean
+is_unfound (const PstExpr *expr, gpointer found)
+{
+  return expr->kind == PST_EXPR_FIELD && !g_hash_table_contains (found, expr);
+}
+
+static void
+find_what_is_read (Survey *survey, guint index)
+{
+  const PstPreviewRecord *record = pst_preview_get_record (survey->preview, index);
+  g_autoptr (PstArena) arena = pst_arena_new ();
+
+  g_hash_table_remove_all (survey->read);
+  for (guint i = 0; i < record->n_outcomes; i++)
+    {
+      const PstRoute *route = record->outcomes[i].route;
+
+      if (route->index > 0)
+        continue;
+      if (survey->fields->n_records % RECORDS_PER_NARROWING == 0)
+        pst_transformer_narrow (survey->transformer, route->stream, is_unfound, survey->found);
+      pst_transformer_run_decoded (survey->transformer, route->stream, record->record,
+                                   pst_preview_get_value (survey->preview, route->stream, index),
+                                   arena);
+    }
+}
+
+static void
+note_record (Survey *survey, guint index)
+{
+  const PstPreviewRecord *record = pst_preview_get_record (survey->preview, index);
+  const PstStream *stream = record->n_outcomes > 0 ? record->outcomes[0].route->stream : NULL;
+
+  survey->fields->n_records++;
+  if (survey->transformer)
+    find_what_is_read (survey, index);
+  if (record->value.kind == PST_OBJECT)
+    note_value (survey, survey->fields->root, record->value, 0);
+  else if (record->value.kind == PST_ARRAY && stream && stream->format.kind == PST_FORMAT_DELIMITED)
+    note_positions (survey, stream, record->value);
+}
+
+static gboolean
+has_read_child (const PstField *field)
+{
+  for (guint i = 0; i < field->children->len; i++)
+    if (((const PstField *) field->children->pdata[i])->is_read)
+      return TRUE;
+  return FALSE;
+}
+
+/* What is read, while none of its parts is, is read whole. */
+static void
+list_children (PstFields *self, const PstField *field)
+{
+  gboolean is_read_whole = field->is_read && !has_read_child (field);
+
+  for (guint i = 0; i < field->children->len; i++)
+    {
+      PstField *child = field->children->pdata[i];
+
+      child->is_read |= is_read_whole;
+      g_ptr_array_add (self->all, child);
+      list_children (self, child);
+    }
+}
+
+static PstFields *
+survey_records (PstPreview *preview, const PstStream *stream, gboolean traces)
+{
+  PstFields *self = g_new0 (PstFields, 1);
+  PstPlan *plan = pst_preview_get_plan (preview);
+  g_autoptr (PstTransformer) transformer =
+      traces && plan ? pst_transformer_new (plan, pst_preview_get_now (preview)) : NULL;
+  g_autoptr (GHashTable) read = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) found = g_hash_table_new (NULL, NULL);
+  Survey survey = { self, preview, transformer, .read = read, .found = found };
+
+  if (transformer)
+    pst_evaluator_set_observer (pst_transformer_get_evaluator (transformer), observe, &survey);
+  self->arena = pst_arena_new ();
+  self->root = new_field (self->arena, NULL);
+  self->all = g_ptr_array_new ();
+  for (guint i = 0;
+       i < pst_preview_get_n_records (preview) && self->n_records < PST_FIELDS_MAX_RECORDS; i++)
+    if (pst_preview_get_record (preview, i)->value.kind != PST_NULL
+        && (!stream
+            || pst_sampled_belongs_to (pst_sample_get (pst_preview_get_sample (preview), i),
+                                       stream)))
+      note_record (&survey, i);
+  list_children (self, self->root);
+  return self;
+}
+
+PstFields *
+pst_fields_new (PstPreview *preview, const PstStream *stream)
+{
+  return survey_records (preview, stream, TRUE);
+}
+
+PstFields *
+pst_fields_new_unread (PstPreview *preview)
+{
+  return survey_records (preview, NULL, FALSE);
+}
+
+void
+pst_fields_free (PstFields *fields)
+{
+  g_ptr_array_unref (fields->all);
+  pst_arena_free (fields->arena);
+  g_free (fields);
+}
+
+const PstField *
+pst_field_find_top (const PstField *field)
+{
+  while (field->parent->parent)
+    field = field->parent;
+  return field;
+}
+
+const PstField *
+pst_field_find_array (const PstField *field)
+{
+  const PstField *outermost = NULL;
+
+  for (field = field->parent; field; field = field->parent)
+    if (field->is_array)
+      outermost = field;
+  return outermost;
+}
+
+char *
+pst_field_describe (const PstField *field, guint n_records)
+{
+  g_autofree char *type = field->children->len > 0            ? g_strdup (_ ("object"))
+                          : field->time_form != PST_TIME_NONE ? g_strdup ("TIMESTAMP")
+                                                              : pst_type_to_string (field->type);
+
+  /* Rounded down, so that 100% means every record. */
+  return g_strdup_printf ("%s%s · %u%%", type, field->is_array ? "[]" : "",
+                          field->n_records * 100 / MAX (n_records, 1));
+}

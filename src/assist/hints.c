@@ -1,0 +1,379 @@
+/* SPDX-License-Identifier: MIT */
+#include "assist/hints.h"
+
+#include <glib/gi18n.h>
+
+#include "assist/fields.h"
+#include "assist/quick-fix.h"
+#include "connect/written-secrets.h"
+#include "language/writing.h"
+#include "plan/spelling.h"
+#include "value/number.h"
+#include "value/text.h"
+
+/* After this many records, only the fields that are yet to be found keep it watching. */
+#define RECORDS_TO_WATCH 200
+#define RECORDS_TO_SEARCH 2000
+
+typedef struct
+{
+  guint kinds; /* PST_TAKES bits of its values */
+  gboolean found;
+} Sightings;
+
+typedef struct
+{
+  PstPlan *plan;
+  GHashTable *sightings; /* by PstExpr */
+  guint n_records;       /* of the stream, so far */
+  guint n_unfound;
+
+  PstPreview *preview;
+  PstDiagnostics *diagnostics;
+  GPtrArray *keys;       /* of the sample, once they are needed */
+  GHashTable *explained; /* the nodes that have drawn a hint */
+  PstQuickFixes *fixes;
+} PstHinter;
+
+static void
+observe (const PstExpr *expr, PstValue value, const PstMember *member, gpointer data)
+{
+  PstHinter *self = data;
+  gboolean is_field = expr->kind == PST_EXPR_FIELD;
+  Sightings *sightings;
+
+  if (self->n_records >= RECORDS_TO_WATCH && !(is_field && member))
+    return;
+  sightings = g_hash_table_lookup (self->sightings, expr);
+  if (!sightings)
+    {
+      g_hash_table_insert (self->sightings, (gpointer) expr, sightings = g_new0 (Sightings, 1));
+      self->n_unfound += is_field;
+    }
+  sightings->kinds |= PST_TAKES (value.kind);
+  if (is_field && !sightings->found && (member || value.kind != PST_NULL))
+    {
+      sightings->found = TRUE;
+      self->n_unfound--;
+    }
+}
+
+static gboolean
+is_comparison (const PstExpr *expr)
+{
+  return expr->kind == PST_EXPR_CALL && expr->n_operands == 2
+         && strchr ("=!<>", expr->function->name[0]);
+}
+
+static gboolean
+has_more_to_show (const PstExpr *expr, gpointer data)
+{
+  const PstHinter *self = data;
+  const Sightings *sightings = g_hash_table_lookup (self->sightings, expr);
+
+  return expr->kind == PST_EXPR_FIELD ? !sightings || !sightings->found : is_comparison (expr);
+}
+
+static void
+watch_stream (PstHinter *self, const PstStream *stream, GCancellable *cancellable)
+{
+  g_autoptr (PstTransformer) transformer =
+      pst_transformer_new (self->plan, pst_preview_get_now (self->preview));
+  g_autoptr (PstArena) arena = pst_arena_new ();
+
+  self->n_records = self->n_unfound = 0;
+  pst_evaluator_set_observer (pst_transformer_get_evaluator (transformer), observe, self);
+  for (guint i = 0;
+       i < pst_preview_get_n_records (self->preview)
+       && self->n_records < (self->n_unfound > 0 ? RECORDS_TO_SEARCH : RECORDS_TO_WATCH)
+       && !g_cancellable_is_cancelled (cancellable);
+       i++)
+    {
+      const PstSampled *sampled = pst_sample_get (pst_preview_get_sample (self->preview), i);
+      PstValue value = pst_sampled_belongs_to (sampled, stream)
+                           ? pst_preview_get_value (self->preview, stream, i)
+                           : pst_null ();
+
+      if (value.kind == PST_NULL)
+        continue;
+      pst_transformer_run_decoded (transformer, stream, &sampled->record, value, arena);
+      pst_arena_reset (arena);
+      self->n_records++;
+      /* Otherwise a name that is half typed would have every column computed for each record. */
+      if ((self->n_records & (self->n_records - 1)) == 0)
+        pst_transformer_narrow (transformer, stream, has_more_to_show, self);
+    }
+}
+
+static gboolean
+is_explained (const PstExpr *expr, gpointer self)
+{
+  return g_hash_table_contains (((PstHinter *) self)->explained, expr);
+}
+
+static const char *const *
+list_keys (PstHinter *self)
+{
+  if (!self->keys)
+    {
+      g_autoptr (PstFields) fields = pst_fields_new_unread (self->preview);
+
+      self->keys = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+      for (guint i = 0; i < fields->all->len; i++)
+        g_ptr_array_add (self->keys, g_strdup (((PstField *) fields->all->pdata[i])->name));
+    }
+  return (const char *const *) self->keys->pdata;
+}
+
+/* JMESPath takes a bare `true` for the name of a field. */
+static gboolean
+hint_bare_word (PstHinter *self, const PstExpr *field)
+{
+  static const char *const words[] = { "true", "false", "null", NULL };
+  g_autofree char *word =
+      g_ascii_strdown (self->plan->text + field->span.start, field->span.end - field->span.start);
+  g_autofree char *fix = g_strdup_printf ("`%s`", word);
+
+  if (pst_plan_get_dialect (self->plan) != PST_DIALECT_LAT || !g_strv_contains (words, word))
+    return FALSE;
+  g_hash_table_add (self->explained, (gpointer) field);
+  pst_diagnostic_set_fix (
+      pst_diagnose_warning (
+          self->diagnostics, field->span, "bare-literal",
+          _ ("this reads a field of that name; the value is written in backticks: %s"), fix),
+      field->span, fix);
+  return TRUE;
+}
+
+static void
+hint_missing_field (PstHinter *self, const PstExpr *field)
+{
+  PstDialect dialect = pst_plan_get_dialect (self->plan);
+  g_autofree char *name = pst_value_to_text (field->value);
+  const char *const *keys = list_keys (self);
+  gboolean is_elsewhere = g_strv_contains (keys, name);
+  const char *nearest = is_elsewhere ? NULL : pst_nearest_name (name, keys);
+  PstSpan span = field->span;
+
+  g_hash_table_add (self->explained, (gpointer) field);
+  PstDiagnostic *hint =
+      self->n_records < RECORDS_TO_SEARCH
+          ? pst_diagnose_warning (self->diagnostics, span, "missing-field",
+                                  is_elsewhere
+                                      ? _ ("no record of the sample has “%s” at this place")
+                                      : _ ("no record of the sample has “%s”"),
+                                  name)
+          : pst_diagnose_warning (self->diagnostics, span, "missing-field",
+                                  _ ("none of the first %u records has “%s” here"), self->n_records,
+                                  name);
+
+  if (!nearest)
+    return;
+
+  g_autofree char *written = pst_write_name (dialect, nearest);
+  g_autofree char *fix = pst_escape_expression (dialect, written);
+
+  pst_diagnostic_name_nearest (hint, nearest);
+  span.start += self->plan->text[span.start] == '$';
+  if (dialect == PST_DIALECT_DRUID)
+    pst_quick_fixes_rename_field (self->fixes, field, nearest, hint);
+  /* In a native spec the name may also stand alone, or within a path. */
+  else if (dialect != PST_DIALECT_DRUID_SPEC
+           || (g_str_equal (written, nearest) && span.end - span.start == strlen (name)))
+    pst_diagnostic_set_fix (hint, span, fix);
+}
+
+static gboolean
+gave_only (PstHinter *self, const PstExpr *expr, guint kinds)
+{
+  const Sightings *sightings = g_hash_table_lookup (self->sightings, expr);
+
+  return sightings && (sightings->kinds & kinds)
+         && !(sightings->kinds & ~(kinds | PST_TAKES (PST_NULL)));
+}
+
+/* SQL converts one side; JMESPath finds a number and a text unequal. */
+static void
+hint_quoted_number (PstHinter *self, const PstExpr *literal, const PstExpr *other)
+{
+  g_autoptr (PstArena) arena = pst_arena_new ();
+  PstValue value = literal->value, number;
+  g_autofree char *text = pst_value_to_text (value);
+  gboolean is_quoted =
+      value.kind == PST_STRING && pst_number_parse (value.text, value.length, arena, &number);
+
+  if (literal->kind != PST_EXPR_LITERAL
+      || !(is_quoted ? gave_only (self, other, PST_TAKES_NUMBER)
+                     : pst_value_is_number (value) && gave_only (self, other, PST_TAKES_STRING)))
+    return;
+
+  g_autofree char *fix = g_strdup_printf (is_quoted ? "`%s`" : "'%s'", text);
+
+  g_hash_table_add (self->explained, (gpointer) literal);
+  pst_diagnostic_set_fix (
+      pst_diagnose_warning (self->diagnostics, literal->span, "quoted-number",
+                            is_quoted
+                                ? _ ("this is text, but the other side is a number; write %s")
+                                : _ ("this is a number, but the other side is text; write %s"),
+                            fix),
+      literal->span, fix);
+}
+
+static gboolean
+hint_at_node (const PstExpr *expr, gpointer data)
+{
+  PstHinter *self = data;
+  const Sightings *sightings = g_hash_table_lookup (self->sightings, expr);
+
+  if (is_explained (expr, self))
+    return FALSE;
+  if (expr->kind == PST_EXPR_FIELD && sightings && !sightings->found
+      && !hint_bare_word (self, expr))
+    hint_missing_field (self, expr);
+  if (is_comparison (expr) && pst_plan_get_dialect (self->plan) == PST_DIALECT_LAT)
+    for (guint side = 0; side < 2; side++)
+      hint_quoted_number (self, expr->operands[side], expr->operands[1 - side]);
+
+  /* What follows a missing field is missing too. */
+  for (guint i = 0; i < expr->n_operands; i++)
+    if (!(i > 0 && expr->kind == PST_EXPR_CHAIN
+          && pst_expr_find (expr->operands[0], is_explained, self)))
+      hint_at_node (expr->operands[i], self);
+  return FALSE;
+}
+
+/* The filter beyond which no record gets, or NULL. One that cannot be decoded reaches none. */
+static const PstExpr *
+find_closed_filter (PstHinter *self, const PstRoute *route)
+{
+  const PstExpr *last = NULL;
+
+  for (guint i = 0; i < pst_preview_get_n_records (self->preview); i++)
+    {
+      const PstPreviewRecord *record = pst_preview_get_record (self->preview, i);
+      const PstOutcome *outcome = NULL;
+
+      for (guint j = 0; j < record->n_outcomes; j++)
+        outcome = record->outcomes[j].route == route ? &record->outcomes[j] : outcome;
+      if (!outcome)
+        continue;
+      if (outcome->fate.kind == PST_FATE_LOADED)
+        return route->grouping && !route->limit ? route->grouping->filter : NULL;
+      if (outcome->fate.failure && outcome->fate.failure->stage != PST_STAGE_DECODE)
+        return NULL;
+      if (outcome->fate.filter && (!last || last == route->stream->filter))
+        last = outcome->fate.filter;
+    }
+  return last;
+}
+
+static void
+hint_closed_filter (PstHinter *self, const PstRoute *route)
+{
+  const PstExpr *filter = find_closed_filter (self, route);
+
+  if (!filter || pst_expr_find (filter, is_explained, self))
+    return;
+  g_hash_table_add (self->explained, (gpointer) filter);
+  pst_quick_fixes_remove_filter (
+      self->fixes, filter,
+      pst_diagnose_warning (self->diagnostics, filter->span, "passes-nothing",
+                            _ ("no record of the sample gets past this")));
+}
+
+static const char *
+name_kind (PstValue value)
+{
+  return pst_value_is_number (value) ? "number" : pst_kind_name (value.kind);
+}
+
+static void
+hint_mixed_types (PstHinter *self, const PstPreviewTable *table, guint column, const PstExpr *expr)
+{
+  PstValue first = pst_null ();
+
+  for (guint row = 0; row < table->n_rows; row++)
+    {
+      PstValue cell = pst_preview_table_get_cell (table, row, column);
+
+      if (first.kind == PST_NULL)
+        first = cell;
+      if (cell.kind == PST_NULL || cell.kind == first.kind
+          || g_str_equal (name_kind (cell), name_kind (first)))
+        continue;
+
+      g_autofree char *one = pst_value_describe (first), *another = pst_value_describe (cell);
+      PstDiagnostic *hint = pst_diagnose_warning (
+          self->diagnostics, expr->span, "mixed-types",
+          _ ("this column has values of different types, such as %s and %s"), one, another);
+
+      /* JMESPath's to_string() would turn a null into text. */
+      if (pst_plan_get_dialect (self->plan) != PST_DIALECT_LAT
+          || table->columns[column].n_nulls == 0)
+        pst_quick_fixes_make_text (self->fixes, expr, hint);
+      return;
+    }
+}
+
+static void
+hint_at_route (PstHinter *self, const PstRoute *route)
+{
+  const PstPreviewTable *table = pst_preview_get_table (self->preview, route->table->index);
+
+  if (table->n_rows == 0)
+    hint_closed_filter (self, route);
+  for (guint i = 0; i < route->columns->len && table->n_rows > 0; i++)
+    {
+      const PstExpr *expr = route->columns->pdata[i];
+      const PstPreviewColumn *column = &table->columns[i];
+
+      if (!expr || expr->kind == PST_EXPR_LITERAL || column->unavailable
+          || pst_expr_find (expr, is_explained, self))
+        continue;
+      if (column->n_nulls == table->n_rows)
+        pst_quick_fixes_remove_column (
+            self->fixes, route, expr,
+            pst_diagnose_warning (self->diagnostics, expr->span, "always-null",
+                                  _ ("this column is NULL in every row of the sample")));
+      else if (!column->declared && column->type->kind == PST_TYPE_JSON)
+        hint_mixed_types (self, table, i, expr);
+    }
+}
+
+static void
+find_hints (PstPreview *preview, PstDiagnostics *diagnostics, GCancellable *cancellable)
+{
+  g_autoptr (GHashTable) sightings = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  g_autoptr (GHashTable) explained = g_hash_table_new (NULL, NULL);
+  g_autoptr (PstQuickFixes) fixes = pst_quick_fixes_new (pst_preview_get_plan (preview));
+  PstHinter self = {
+    pst_preview_get_plan (preview), sightings,     .preview = preview, .diagnostics = diagnostics,
+    .explained = explained,         .fixes = fixes
+  };
+
+  for (guint i = 0; i < self.plan->streams->len; i++)
+    {
+      const PstStream *stream = self.plan->streams->pdata[i];
+
+      watch_stream (&self, stream, cancellable);
+      pst_stream_foreach_expr (stream, hint_at_node, &self);
+      for (guint j = 0; j < stream->routes->len; j++)
+        hint_at_route (&self, stream->routes->pdata[j]);
+    }
+  g_clear_pointer (&self.keys, g_ptr_array_unref);
+}
+
+PstDiagnostics *
+pst_preview_diagnose (PstPreview *preview, GCancellable *cancellable)
+{
+  PstDiagnostics *diagnostics = pst_diagnostics_new ();
+
+  pst_diagnostics_extend (diagnostics, pst_preview_get_diagnostics (preview));
+  if (pst_preview_get_plan (preview))
+    {
+      find_hints (preview, diagnostics, cancellable);
+      pst_warn_of_written_secrets (pst_preview_get_plan (preview), diagnostics);
+    }
+  pst_diagnostics_tidy (diagnostics);
+  return diagnostics;
+}

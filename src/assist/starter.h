@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "language/language.h"
+#include "source/sample/sample.h"
+
+/* A first pipeline, written from a sample: a table for the record, and a child table for each of
+ * its arrays of objects. */
+
+/* A plan that has only this source, to sample it with. The source names one topic, or one file or
+ * prefix; its texts are copied. Names that end in .csv or .tsv are read as such, with a header.
+ * If it names a connection, connect the plan first. */
+PstPlan *pst_starter_new_probe (const PstSourceSpec *source);
+
+/* Blocks, and settles the format of the probe, which must not be shared yet. Fails if no record
+ * arrives. */
+PstSample *pst_starter_take_sample (PstPlan *probe, GCancellable *cancellable, GError **error);
+/* NULL if the sample has no record with fields, or the dialect cannot read the source. */
+char *pst_starter_write (PstPlan *probe, PstSample *sample, PstDialect dialect, GError **error);

@@ -1,0 +1,160 @@
+/* SPDX-License-Identifier: MIT */
+#include "assist/tokens.h"
+
+#include "language/json-lexer.h"
+#include "language/sql/lexer.h"
+#include "language/writing.h"
+
+struct PstTokens
+{
+  const PstPlan *plan;
+  PstArena *arena;
+  GArray *tokens; /* of PstToken; or NULL */
+};
+
+PstTokens *
+pst_tokens_new (const PstPlan *plan)
+{
+  return g_memdup2 (&(PstTokens){ plan, pst_arena_new () }, sizeof (PstTokens));
+}
+
+void
+pst_tokens_free (PstTokens *self)
+{
+  g_clear_pointer (&self->tokens, g_array_unref);
+  pst_arena_free (self->arena);
+  g_free (self);
+}
+
+static void
+read_json_tokens (PstTokens *self, const PstSnippet *text)
+{
+  for (PstJsonToken token = pst_json_lex (text, 0); token.kind != PST_JSON_END;
+       token = pst_json_lex (text, token.end))
+    if (token.kind != PST_JSON_COMMENT)
+      g_array_append_vals (self->tokens, &(PstToken){ pst_span (token.start, token.end) }, 1);
+}
+
+static void
+read_sql_tokens (PstTokens *self, const PstSnippet *text)
+{
+  for (PstSqlToken token = pst_sql_lex (text, 0, self->arena); token.kind != PST_SQL_END;
+       token = pst_sql_lex (text, token.end, self->arena))
+    {
+      gboolean is_name = token.kind == PST_SQL_WORD || token.kind == PST_SQL_QUOTED_NAME;
+      PstToken kept = { pst_span (token.start, token.end), is_name ? token.value.text : NULL };
+
+      if (token.kind != PST_SQL_COMMENT)
+        g_array_append_val (self->tokens, kept);
+    }
+}
+
+static int
+count_tokens (PstTokens *self)
+{
+  if (!self->tokens)
+    {
+      const char *text = self->plan->text;
+
+      self->tokens = g_array_new (FALSE, FALSE, sizeof (PstToken));
+      (pst_dialect_is_json (pst_plan_get_dialect (self->plan))
+           ? read_json_tokens
+           : read_sql_tokens) (self, pst_snippet_new (text, strlen (text), self->arena));
+    }
+  return (int) self->tokens->len;
+}
+
+PstToken
+pst_tokens_get (PstTokens *self, int index)
+{
+  return index >= 0 && index < count_tokens (self) ? g_array_index (self->tokens, PstToken, index)
+                                                   : (PstToken){ 0 };
+}
+
+gboolean
+pst_tokens_is_at (PstTokens *self, int index, const char *word)
+{
+  PstSpan span = pst_tokens_get (self, index).span;
+
+  return span.end - span.start == strlen (word)
+         && g_ascii_strncasecmp (self->plan->text + span.start, word, strlen (word)) == 0;
+}
+
+int
+pst_tokens_find (PstTokens *self, guint32 offset)
+{
+  int low = 0, high = count_tokens (self);
+
+  while (low < high)
+    if (pst_tokens_get (self, (low + high) / 2).span.end > offset)
+      high = (low + high) / 2;
+    else
+      low = (low + high) / 2 + 1;
+  return low;
+}
+
+int
+pst_tokens_count_bracket (PstTokens *self, int index)
+{
+  return (pst_tokens_is_at (self, index, "(") || pst_tokens_is_at (self, index, "["))
+         - (pst_tokens_is_at (self, index, ")") || pst_tokens_is_at (self, index, "]"));
+}
+
+PstTokenRange
+pst_tokens_find_span (PstTokens *self, PstSpan span)
+{
+  return (PstTokenRange){ pst_tokens_find (self, span.start),
+                          pst_tokens_find (self, span.end - 1) };
+}
+
+PstTokenRange
+pst_tokens_find_statement (PstTokens *self, guint32 offset)
+{
+  PstTokenRange range = { pst_tokens_find (self, offset), pst_tokens_find (self, offset) };
+
+  while (range.first > 0 && !pst_tokens_is_at (self, range.first - 1, ";"))
+    range.first--;
+  while (range.last + 1 < count_tokens (self) && !pst_tokens_is_at (self, range.last + 1, ";"))
+    range.last++;
+  return range;
+}
+
+int
+pst_tokens_find_word (PstTokens *self, PstTokenRange range, const char *word)
+{
+  while (range.first <= range.last && !pst_tokens_is_at (self, range.first, word))
+    range.first++;
+  return range.first;
+}
+
+static int
+find_closing_bracket (PstTokens *self, int index)
+{
+  int depth = 1;
+
+  while (depth > 0 && index < count_tokens (self))
+    depth += pst_tokens_count_bracket (self, ++index);
+  return index;
+}
+
+PstTokenRange
+pst_tokens_find_declarations (PstTokens *self, PstTokenRange statement)
+{
+  int opening =
+      find_closing_bracket (self, pst_tokens_find_word (self, statement, "TABLE") + 1) + 1;
+
+  opening += pst_tokens_is_at (self, opening, "EXTEND");
+  if (opening > statement.last || !pst_tokens_is_at (self, opening, "("))
+    return (PstTokenRange){ 0, -1 };
+  return (PstTokenRange){ opening + 1, find_closing_bracket (self, opening) - 1 };
+}
+
+gboolean
+pst_tokens_is_declared (PstTokens *self, PstTokenRange declarations, const char *name)
+{
+  for (int i = declarations.first; i <= declarations.last; i++)
+    if ((i == declarations.first || pst_tokens_is_at (self, i - 1, ","))
+        && g_strcmp0 (pst_tokens_get (self, i).name, name) == 0)
+      return TRUE;
+  return FALSE;
+}

@@ -1,0 +1,4 @@
+engine_sources += files(
+  'messages.c',
+  'sandbox.c',
+)

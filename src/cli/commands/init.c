@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: MIT */
+#include <glib/gi18n.h>
+
+#include "assist/starter.h"
+#include "cli/command.h"
+#include "cli/output.h"
+
+static char *records_path;
+static char *dialect_name;
+
+static const GOptionEntry options[] = {
+  { "records", 0, 0, G_OPTION_ARG_FILENAME, &records_path,
+    N_ ("Write the pipeline for this file of JSON, CSV, TSV, Avro, Parquet or XML"), N_ ("FILE") },
+  { "to", 0, 0, G_OPTION_ARG_STRING, &dialect_name,
+    N_ ("Write it in lat, sql or druid (default: lat)"), N_ ("DIALECT") },
+  G_OPTION_ENTRY_NULL,
+};
+
+static char *
+write_pipeline (PstDialect dialect, GError **error)
+{
+  g_autofree char *path = g_canonicalize_filename (records_path, NULL);
+  g_autoptr (PstPlan) probe =
+      pst_starter_new_probe (&(PstSourceSpec){ PST_SOURCE_FILES, .files.prefix = path });
+  g_autoptr (PstSample) sample = pst_starter_take_sample (probe, NULL, error);
+
+  return sample ? pst_starter_write (probe, sample, dialect, error) : NULL;
+}
+
+static PstExit
+init (const char *operand)
+{
+  PstDialect dialect = PST_DIALECT_LAT;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *text = NULL;
+
+  if (!records_path)
+    return pst_command_refuse (&pst_command_init, _ ("--records is missing"));
+  if (!g_utf8_validate (records_path, -1, NULL))
+    return pst_command_refuse (&pst_command_init, _ ("the file’s name is not UTF-8"));
+  if (dialect_name
+      && (!pst_dialect_from_name (dialect_name, &dialect) || dialect == PST_DIALECT_JMESPATH
+          || dialect == PST_DIALECT_DRUID_SPEC))
+    return pst_command_refuse (&pst_command_init, _ ("--to takes lat, sql or druid, not “%s”"),
+                               dialect_name);
+  text = write_pipeline (dialect, &error);
+  if (!text)
+    return pst_command_fail (error);
+  pst_print ("%s", text);
+  return PST_EXIT_DONE;
+}
+
+const PstCommand pst_command_init = {
+  .name = "init",
+  .summary = N_ ("Print a first pipeline for a file of records"),
+  .example = "penstock init --records orders.jsonl --to sql > orders.sql",
+  .options = { options },
+  .choices = { { "to", "lat sql druid" } },
+  .run = init,
+};

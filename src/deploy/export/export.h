@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "deploy/spec.h"
+#include "source/sample/sample.h"
+
+/* Files with which to run a pipeline elsewhere. None holds a secret: each that the pipeline or its
+ * target spells out becomes a variable. */
+
+typedef enum
+{
+  PST_EXPORT_BUNDLE,
+  PST_EXPORT_SYSTEMD,
+  PST_EXPORT_KUBERNETES,
+  PST_EXPORT_DDL,
+  PST_EXPORT_VENDOR,
+} PstExportKind;
+
+typedef struct
+{
+  PstExportKind kind;
+  const char *name;    /* of the unit or the workload; or NULL */
+  PstSqlSystem system; /* of a DDL export; PST_SQL_NONE for the target's */
+  guint n_replicas;    /* or 0 */
+  PstSample *sample;   /* gives the DDL its types; with none, only a DDL export has any */
+} PstExportOptions;
+
+typedef struct
+{
+  char *name; /* may be in a folder */
+  char *text;
+  gsize length; /* a schema's text may be binary */
+  gboolean is_program;
+} PstExportFile;
+
+typedef struct
+{
+  GArray *files;       /* of PstExportFile */
+  GPtrArray *warnings; /* of sentences */
+} PstExport;
+
+/* Contacts nothing. A DDL or vendor export has one file. */
+PstExport *pst_export_new (JsonObject *spec, const PstExportOptions *options, GError **error);
+void pst_export_free (PstExport *export);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstExport, pst_export_free)
+
+/* Creates the folder if need be. Writes nothing if that would replace a file with other text. */
+gboolean pst_export_save (const PstExport *export, const char *folder, GError **error);

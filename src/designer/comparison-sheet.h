@@ -1,8 +1,0 @@
-/* SPDX-License-Identifier: MIT */
-#pragma once
-
-#include "designer/sheet.h"
-#include "preview/comparison.h"
-
-/* A heading for each table, and under it the columns, fates and rows that differ. */
-PstSheet *pst_comparison_sheet_new (const PstComparison *comparison);

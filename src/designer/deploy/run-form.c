@@ -1,0 +1,178 @@
+/* SPDX-License-Identifier: MIT */
+#include "designer/deploy/run-form.h"
+
+#include <glib/gi18n.h>
+
+#include "base/sandbox.h"
+#include "connect/kafka-properties.h"
+#include "designer/widgets/present.h"
+#include "designer/widgets/prompts.h"
+#include "designer/widgets/widgets.h"
+
+struct _PstRunForm
+{
+  AdwPreferencesGroup parent_instance;
+  GtkEditable *target;
+  GtkWidget *choose;
+  GtkSwitch *follows;
+  GtkSwitch *watches;
+  GtkSwitch *uses_group;
+  GtkSwitch *uses_error_topic;
+  PstPlan *plan;
+  GFile *file;
+  GFile *records;
+  char *deployed_file; /* which gives an unsaved text the id that it was deployed with */
+};
+
+G_DEFINE_FINAL_TYPE (PstRunForm, pst_run_form, ADW_TYPE_PREFERENCES_GROUP)
+
+static void
+changed_cb (PstRunForm *self)
+{
+  g_signal_emit_by_name (self, "changed");
+}
+
+static void
+database_chosen (gpointer self, GFile *file)
+{
+  g_autofree char *path = g_filename_display_name (g_file_peek_path (file));
+  g_autofree char *target = g_strconcat ("sqlite:", path, NULL);
+
+  gtk_editable_set_text (PST_RUN_FORM (self)->target, target);
+}
+
+static void
+choose_clicked_cb (PstRunForm *self)
+{
+  g_autofree char *name = g_strconcat (self->plan->id, ".db", NULL);
+
+  pst_choose_file (self, _ ("Choose a SQLite Database"), GTK_FILE_CHOOSER_ACTION_SAVE, self->file,
+                   name, database_chosen);
+}
+
+static GtkWidget *
+get_row (GtkSwitch *option)
+{
+  return gtk_widget_get_ancestor (GTK_WIDGET (option), ADW_TYPE_ACTION_ROW);
+}
+
+static void
+offer (GtkSwitch *option, gboolean applies, gboolean active)
+{
+  gtk_widget_set_visible (get_row (option), applies);
+  gtk_switch_set_active (option, applies && active);
+}
+
+static void
+offer_options (PstRunForm *self, JsonObject *earlier)
+{
+  gboolean has_topic = FALSE, has_files = FALSE, has_group = FALSE, has_error_topic = FALSE;
+
+  for (guint i = 0; i < self->plan->streams->len && !self->records; i++)
+    {
+      const PstStream *stream = self->plan->streams->pdata[i];
+
+      has_topic |= stream->source.kind == PST_SOURCE_KAFKA;
+      has_files |= stream->source.kind == PST_SOURCE_S3 || stream->source.kind == PST_SOURCE_FILES;
+      has_group |= pst_kafka_find_property (&stream->source.kafka, "group.id") != NULL;
+      has_error_topic |= stream->error_topic != NULL;
+    }
+  offer (self->follows, has_topic, !pst_json_get_flag (earlier, "until_end"));
+  offer (self->watches, has_files, pst_json_get_integer (earlier, "watch_every", 0) > 0);
+  offer (self->uses_group, has_group, pst_json_get_flag (earlier, "use_group_id"));
+  offer (self->uses_error_topic, has_error_topic, pst_json_get_flag (earlier, "use_error_topic"));
+}
+
+void
+pst_run_form_set_up (PstRunForm *self, PstSession *session, JsonObject *earlier)
+{
+  g_autofree char *id = pst_escape_file_name (pst_session_get_plan (session)->id);
+  g_autofree char *usual = g_strdup_printf ("sqlite:%s.db", id);
+  const char *target = pst_json_get_text (earlier, "target");
+
+  self->plan = pst_plan_ref (pst_session_get_plan (session));
+  self->deployed_file = g_strdup (pst_json_get_text (earlier, "file"));
+  g_set_object (&self->file, pst_session_get_file (session));
+  g_set_object (&self->records, pst_session_get_records_file (session));
+  gtk_editable_set_text (self->target, target ? target : usual);
+  offer_options (self, earlier);
+}
+
+/* A bare path is a SQLite file. An unsaved text has no folder, so it takes the home folder. */
+static char *
+read_target (PstRunForm *self, gboolean here)
+{
+  g_autofree char *typed = pst_editable_dup_stripped (self->target);
+  g_autofree char *uri = g_strconcat (g_uri_peek_scheme (typed) ? "" : "sqlite:", typed, NULL);
+  const PstTargetKind *kind = pst_target_find_kind (uri, NULL);
+  const char *location = strchr (uri, ':') + 1;
+
+  if (!here || !kind || kind->is_server || g_str_has_prefix (location, "${"))
+    return g_steal_pointer (&uri);
+
+  g_autofree char *folder =
+      pst_sandbox_dup_lockable (self->file ? self->plan->folder : g_get_home_dir ());
+  g_autofree char *path = pst_resolve_typed_path (location, folder);
+
+  return g_strdup_printf ("%.*s%s", (int) (location - uri), uri, path);
+}
+
+JsonObject *
+pst_run_form_make_spec (PstRunForm *self, gboolean here)
+{
+  g_autofree char *target = read_target (self, here);
+  g_autofree char *unsaved = g_build_filename (self->plan->folder, "pipeline", NULL);
+  PstCompileOptions compiling = { self->file            ? g_file_peek_path (self->file)
+                                  : self->deployed_file ? self->deployed_file
+                                  : here                ? unsaved
+                                                        : NULL };
+  PstRunOptions running = {
+    .target = target,
+    .records = here && self->records ? g_file_peek_path (self->records) : NULL,
+    .until_end =
+        gtk_widget_get_visible (get_row (self->follows)) && !gtk_switch_get_active (self->follows),
+    .watch_seconds = gtk_switch_get_active (self->watches) ? PST_DEFAULT_WATCH_SECONDS : 0,
+    .uses_group_id = gtk_switch_get_active (self->uses_group),
+    .uses_error_topic = gtk_switch_get_active (self->uses_error_topic),
+  };
+
+  return pst_spec_new (self->plan->text, &compiling, &running);
+}
+
+static void
+pst_run_form_finalize (GObject *object)
+{
+  PstRunForm *self = PST_RUN_FORM (object);
+
+  g_clear_pointer (&self->plan, pst_plan_unref);
+  g_clear_object (&self->file);
+  g_clear_object (&self->records);
+  g_free (self->deployed_file);
+  G_OBJECT_CLASS (pst_run_form_parent_class)->finalize (object);
+}
+
+static void
+pst_run_form_class_init (PstRunFormClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = pst_run_form_finalize;
+  pst_signal_new (PST_TYPE_RUN_FORM, "changed");
+  gtk_widget_class_set_template_from_resource (widget_class, PST_RESOURCE ("ui/run-form.ui"));
+  gtk_widget_class_bind_template_child (widget_class, PstRunForm, target);
+  gtk_widget_class_bind_template_child (widget_class, PstRunForm, choose);
+  gtk_widget_class_bind_template_child (widget_class, PstRunForm, follows);
+  gtk_widget_class_bind_template_child (widget_class, PstRunForm, watches);
+  gtk_widget_class_bind_template_child (widget_class, PstRunForm, uses_group);
+  gtk_widget_class_bind_template_child (widget_class, PstRunForm, uses_error_topic);
+  gtk_widget_class_bind_template_callback (widget_class, changed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, choose_clicked_cb);
+}
+
+static void
+pst_run_form_init (PstRunForm *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  /* What a portal gives cannot be locked. */
+  gtk_widget_set_visible (self->choose, !pst_sandbox_is_active ());
+}

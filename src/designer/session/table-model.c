@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "designer/session/table-model.h"
+
+#include <glib/gi18n.h>
+
+#include "designer/widgets/indexes.h"
+#include "preview/table-text.h"
+
+struct _PstTableModel
+{
+  GObject parent_instance;
+  PstPreview *preview;
+  const PstPreviewTable *table;
+  GArray *order;
+  PstArena *arena;
+  PstGridShape shape;
+  PstColumnProfile **profiles; /* each NULL until its column is in view */
+};
+
+G_DEFINE_FINAL_TYPE (PstTableModel, pst_table_model, G_TYPE_OBJECT)
+
+static char *
+describe_type (const PstPreviewColumn *column, guint n_rows)
+{
+  g_autofree char *type = column->type ? pst_type_to_string (column->type) : NULL;
+
+  if (column->unavailable)
+    return g_strdup (_ ("vendor only"));
+  if (!type)
+    return g_strdup (_ ("all NULL"));
+  if (column->n_nulls == 0)
+    return g_steal_pointer (&type);
+  return g_strdup_printf (_ ("%s · %u%% NULL"), type, pst_percent (column->n_nulls, n_rows));
+}
+
+PstTableModel *
+pst_table_model_new (PstPreview *preview, guint index, guint sorted_by, gboolean descending)
+{
+  PstTableModel *self = g_object_new (PST_TYPE_TABLE_MODEL, NULL);
+  const PstPreviewTable *table = pst_preview_get_table (preview, index);
+  PstGridColumn *columns = pst_arena_new0 (self->arena, PstGridColumn, table->n_columns);
+
+  for (guint i = 0; i < table->n_columns; i++)
+    columns[i] = (PstGridColumn){
+      table->columns[i].name,
+      pst_arena_adopt (self->arena, describe_type (&table->columns[i], table->n_rows), g_free)
+    };
+  self->preview = pst_preview_ref (preview);
+  self->table = table;
+  self->order = sorted_by != PST_NONE ? pst_table_sort_rows (table, sorted_by, descending) : NULL;
+  self->profiles = pst_arena_new0 (self->arena, PstColumnProfile *, table->n_columns);
+  self->shape = (PstGridShape){ table->table->name,
+                                columns,
+                                table->n_columns,
+                                table->n_rows,
+                                pst_preview_get_n_records (preview),
+                                sorted_by,
+                                descending };
+  return self;
+}
+
+const PstGridShape *
+pst_table_model_get_shape (PstTableModel *self)
+{
+  return &self->shape;
+}
+
+const PstPreviewTable *
+pst_table_model_get_table (PstTableModel *self)
+{
+  return self->table;
+}
+
+const GArray *
+pst_table_model_get_order (PstTableModel *self)
+{
+  return self->order;
+}
+
+guint
+pst_table_model_get_table_row (PstTableModel *self, guint row)
+{
+  return self->order && row != PST_NONE ? g_array_index (self->order, guint, row) : row;
+}
+
+guint
+pst_table_model_find_row (PstTableModel *self, guint table_row)
+{
+  if (table_row >= self->table->n_rows)
+    return PST_NONE;
+  return self->order ? pst_indexes_find (self->order, table_row) : table_row;
+}
+
+PstValue
+pst_table_model_get_cell (PstTableModel *self, guint row, guint column)
+{
+  if (self->table->columns[column].unavailable)
+    return pst_cstring ("—");
+  return pst_preview_table_get_cell (self->table, pst_table_model_get_table_row (self, row),
+                                     column);
+}
+
+gboolean
+pst_table_model_is_changed (PstTableModel *self, guint row, guint column)
+{
+  const guint8 *changed = self->table->columns[column].changed;
+
+  return changed && changed[pst_table_model_get_table_row (self, row)];
+}
+
+guint
+pst_table_model_get_record (PstTableModel *self, guint row)
+{
+  return self->table->rows[pst_table_model_get_table_row (self, row)].record;
+}
+
+const PstColumnProfile *
+pst_table_model_get_profile (PstTableModel *self, guint column)
+{
+  if (!self->profiles[column])
+    {
+      self->profiles[column] = pst_arena_new0 (self->arena, PstColumnProfile, 1);
+      if (!self->table->columns[column].unavailable)
+        *self->profiles[column] = pst_profile_column (self->table, column);
+    }
+  return self->profiles[column];
+}
+
+static void
+pst_table_model_finalize (GObject *object)
+{
+  PstTableModel *self = PST_TABLE_MODEL (object);
+
+  g_clear_pointer (&self->order, g_array_unref);
+  pst_arena_free (self->arena);
+  pst_preview_unref (self->preview);
+  G_OBJECT_CLASS (pst_table_model_parent_class)->finalize (object);
+}
+
+static void
+pst_table_model_class_init (PstTableModelClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = pst_table_model_finalize;
+}
+
+static void
+pst_table_model_init (PstTableModel *self)
+{
+  self->arena = pst_arena_new ();
+}

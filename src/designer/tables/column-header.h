@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "designer/session/table-model.h"
+
+/* A column's name, type and spread of values, at the top of a PstGrid. */
+#define PST_TYPE_COLUMN_HEADER (pst_column_header_get_type ())
+G_DECLARE_FINAL_TYPE (PstColumnHeader, pst_column_header, PST, COLUMN_HEADER, GtkBox)
+
+GtkWidget *pst_column_header_new (void);
+void pst_column_header_show (PstColumnHeader *self, PstTableModel *model, guint column);
+/* 1 over numbers, otherwise 0. */
+float pst_column_header_get_xalign (PstColumnHeader *self);

@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: MIT */
+#include "designer/tables/table-tabs.h"
+
+#include "designer/widgets/present.h"
+#include "designer/widgets/widgets.h"
+#include "target/target.h"
+
+struct _PstTableTabs
+{
+  PstPanel parent_instance;
+  GtkBox *box;
+  GArray *tabs; /* of Tab */
+};
+
+typedef struct
+{
+  GtkToggleButton *button;
+  GtkLabel *name;
+  GtkLabel *counts;
+} Tab;
+
+G_DEFINE_FINAL_TYPE (PstTableTabs, pst_table_tabs, PST_TYPE_PANEL)
+
+static void
+clicked_cb (PstTableTabs *self, GtkToggleButton *button)
+{
+  for (guint i = 0; i < self->tabs->len; i++)
+    if (g_array_index (self->tabs, Tab, i).button == button)
+      pst_session_select_table (pst_panel_get_session (self), i);
+}
+
+static void
+add_tab (PstTableTabs *self)
+{
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (PST_RESOURCE ("ui/table-tab.ui"));
+  Tab tab = { pst_builder_get (builder, "button"), pst_builder_get (builder, "name"),
+              pst_builder_get (builder, "counts") };
+
+  if (self->tabs->len > 0)
+    gtk_toggle_button_set_group (tab.button, g_array_index (self->tabs, Tab, 0).button);
+  g_signal_connect_swapped (tab.button, "clicked", G_CALLBACK (clicked_cb), self);
+  gtk_box_append (self->box, GTK_WIDGET (tab.button));
+  g_array_append_val (self->tabs, tab);
+}
+
+static void
+fill_tab (const Tab *tab, const PstPlan *plan, const PstPreviewTable *table)
+{
+  g_autofree char *counts = pst_present_fates (table->n_rows, table->n_filtered, table->n_failed);
+
+  pst_label_update (tab->name, pst_target_get_table_name (plan, table->table));
+  pst_label_update (tab->counts, counts);
+  pst_widget_set_accessible_name (tab->button, table->table->name);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (tab->button), table->table->name);
+}
+
+static void
+update (PstTableTabs *self)
+{
+  PstSession *session = pst_panel_get_session (self);
+  guint selected = pst_session_get_selected_table (session);
+
+  while (pst_session_peek_table (session, self->tabs->len))
+    add_tab (self);
+  for (guint i = 0; i < self->tabs->len; i++)
+    {
+      const Tab *tab = &g_array_index (self->tabs, Tab, i);
+      const PstPreviewTable *table = pst_session_peek_table (session, i);
+
+      gtk_widget_set_visible (GTK_WIDGET (tab->button), table != NULL);
+      if (table)
+        fill_tab (tab, pst_session_get_plan (session), table);
+      if (i == selected)
+        gtk_toggle_button_set_active (tab->button, TRUE);
+    }
+}
+
+static void
+reveal_selected (PstTableTabs *self)
+{
+  guint selected = pst_session_get_selected_table (pst_panel_get_session (self));
+  GtkScrolledWindow *scroller = GTK_SCROLLED_WINDOW (adw_bin_get_child (ADW_BIN (self)));
+  graphene_rect_t tab;
+
+  if (selected < self->tabs->len
+      && gtk_widget_compute_bounds (GTK_WIDGET (g_array_index (self->tabs, Tab, selected).button),
+                                    GTK_WIDGET (self->box), &tab))
+    gtk_adjustment_clamp_page (
+        gtk_scrolled_window_get_hadjustment (scroller), tab.origin.x,
+        tab.origin.x + tab.size.width
+            + 2 * (float) gtk_widget_get_margin_start (GTK_WIDGET (self->box)));
+}
+
+static void
+pst_table_tabs_attach (PstPanel *panel, PstSession *session)
+{
+  pst_panel_watch (panel, G_CALLBACK (update), "preview", "selected-table", NULL);
+  pst_panel_watch (panel, G_CALLBACK (reveal_selected), "selected-table", NULL);
+}
+
+static void
+pst_table_tabs_finalize (GObject *object)
+{
+  g_array_unref (PST_TABLE_TABS (object)->tabs);
+  G_OBJECT_CLASS (pst_table_tabs_parent_class)->finalize (object);
+}
+
+static void
+pst_table_tabs_class_init (PstTableTabsClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = pst_table_tabs_finalize;
+  PST_PANEL_CLASS (klass)->attach = pst_table_tabs_attach;
+  gtk_widget_class_set_template_from_resource (GTK_WIDGET_CLASS (klass),
+                                               PST_RESOURCE ("ui/table-tabs.ui"));
+  gtk_widget_class_bind_template_child (GTK_WIDGET_CLASS (klass), PstTableTabs, box);
+}
+
+static void
+pst_table_tabs_init (PstTableTabs *self)
+{
+  self->tabs = g_array_new (FALSE, FALSE, sizeof (Tab));
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

@@ -1,0 +1,274 @@
+/* SPDX-License-Identifier: MIT */
+#include "designer/tables/table-tabs.h"
+#include "designer/tables/table-view-private.h"
+#include "designer/widgets/latest-task.h"
+#include "designer/widgets/present.h"
+#include "designer/widgets/widgets.h"
+#include "preview/source-summary.h"
+
+typedef struct
+{
+  PstPreview *preview;
+  guint table;
+  guint column;
+  gboolean descending;
+  PstTableModel *model;
+} Sort;
+
+G_DEFINE_FINAL_TYPE (PstTableView, pst_table_view, PST_TYPE_PANEL)
+
+static const PstPreviewTable *
+get_table (PstSession *session)
+{
+  return pst_session_peek_table (session, pst_session_get_selected_table (session));
+}
+
+static void
+show_reason (PstTableView *self, const char *title, const char *reason, gboolean can_sample)
+{
+  pst_label_update (self->reason_title, title);
+  pst_label_update (self->reason, reason);
+  gtk_widget_set_visible (self->sample_button, can_sample);
+  gtk_stack_set_visible_child_name (self->stack, "reason");
+}
+
+static void
+explain_no_rows (PstTableView *self, PstPreview *preview, const PstPreviewTable *table)
+{
+  for (guint i = 0; i < pst_preview_get_n_failures (preview); i++)
+    if (pst_preview_get_failure (preview, i)->route->table == table->table
+        && table->n_failed >= table->n_filtered)
+      {
+        g_autofree char *reason =
+            pst_present_sentence (pst_preview_get_failure (preview, i)->fate.failure->message);
+
+        show_reason (self, _ ("The Records Fail"), reason, FALSE);
+        return;
+      }
+  show_reason (self, _ ("No Rows"),
+               table->n_filtered > 0 ? _ ("No record of the sample passes the filters.")
+                                     : _ ("The sample has no records for this table."),
+               table->n_filtered == 0);
+}
+
+static void
+update_state (PstTableView *self)
+{
+  PstSession *session = pst_panel_get_session (self);
+  PstPreview *preview = pst_session_get_preview (session);
+  const PstPreviewTable *table = get_table (session);
+  gboolean stale = pst_session_get_stale (session);
+  const char *notice = pst_session_get_sample_notice (session);
+
+  gtk_widget_set_visible (self->stale, stale && table);
+  pst_widget_set_css_class (self->stack, "stale", stale && table);
+  if (table && table->n_rows > 0)
+    gtk_stack_set_visible_child_name (self->stack, "grid");
+  else if (!table)
+    show_reason (self, stale ? _ ("No Preview Yet") : "",
+                 stale ? _ ("Rows appear here once the pipeline has no errors.") : "", FALSE);
+  else if (pst_preview_get_n_records (preview) > 0)
+    explain_no_rows (self, preview, table);
+  else if (pst_session_get_sampling (session) || pst_session_get_sample (session))
+    show_reason (self, _ ("Sampling…"), _ ("Rows appear here when the records have arrived."),
+                 FALSE);
+  else if (notice)
+    show_reason (self, _ ("No Records"), notice, TRUE);
+  else
+    show_reason (self, _ ("No Sample Yet"),
+                 pst_sources_are_given (pst_session_get_plan (session))
+                     ? _ ("Read some records from the source to see the rows that they give.")
+                     : _ ("The pipeline has no source. Choose a file of records to see the rows "
+                          "that they give."),
+                 TRUE);
+}
+
+/* Where the grid shows that row of the table. */
+static guint
+find_row (PstTableView *self, guint table_row)
+{
+  PstTableModel *model = pst_grid_get_model (self->grid);
+
+  return model ? pst_table_model_find_row (model, table_row) : PST_NONE;
+}
+
+static void
+update_selection (PstTableView *self)
+{
+  PstSession *session = pst_panel_get_session (self);
+
+  pst_grid_set_selection (self->grid, pst_session_get_selected_record (session),
+                          find_row (self, pst_session_get_selected_row (session)),
+                          pst_session_get_selected_column (session));
+  pst_table_view_update_actions (self);
+}
+
+static void
+sort_run (gpointer work, GCancellable *cancellable)
+{
+  Sort *sort = work;
+
+  sort->model = pst_table_model_new (sort->preview, sort->table, sort->column, sort->descending);
+}
+
+static void
+sort_done (gpointer owner, gpointer work)
+{
+  PstTableView *self = owner;
+
+  pst_grid_set_model (self->grid, ((Sort *) work)->model);
+  update_selection (self);
+}
+
+static void
+sort_free (gpointer work)
+{
+  Sort *sort = work;
+
+  g_clear_object (&sort->model);
+  pst_preview_unref (sort->preview);
+  g_free (sort);
+}
+
+static void
+update_model (PstTableView *self)
+{
+  static const PstLatestTask sorting = { "sort", sort_run, sort_done, sort_free };
+  PstSession *session = pst_panel_get_session (self);
+  const PstPreviewTable *table = get_table (session);
+  Sort sort = { pst_session_get_preview (session), pst_session_get_selected_table (session),
+                PST_NONE, self->descending };
+
+  if (table && g_strcmp0 (self->sorted_table, table->table->name) == 0
+      && pst_table_find_column (table->table, self->sorted_column, &sort.column))
+    {
+      pst_preview_ref (sort.preview);
+      pst_latest_task_start (self, &sorting, g_memdup2 (&sort, sizeof sort), 0);
+      return;
+    }
+
+  g_autoptr (PstTableModel) model =
+      table ? pst_table_model_new (sort.preview, sort.table, PST_NONE, FALSE) : NULL;
+
+  pst_latest_task_cancel (self, &sorting);
+  pst_grid_set_model (self->grid, model);
+  update_selection (self);
+}
+
+void
+pst_table_view_sort (PstTableView *self, guint column)
+{
+  const PstGridShape *shape = pst_table_model_get_shape (pst_grid_get_model (self->grid));
+  g_autofree char *table_before = g_steal_pointer (&self->sorted_table);
+  g_autofree char *column_before = g_steal_pointer (&self->sorted_column);
+
+  if (column >= shape->n_columns)
+    return;
+
+  gboolean again = g_strcmp0 (table_before, shape->name) == 0
+                   && g_strcmp0 (column_before, shape->columns[column].name) == 0;
+
+  if (!again || !self->descending)
+    {
+      self->sorted_table = g_strdup (shape->name);
+      self->sorted_column = g_strdup (shape->columns[column].name);
+    }
+  self->descending = again;
+  update_model (self);
+}
+
+static void
+reveal_record (PstTableView *self)
+{
+  PstSession *session = pst_panel_get_session (self);
+  guint row = pst_session_get_selected_row (session);
+
+  if (row == PST_NONE)
+    row = pst_session_find_row (session, pst_session_get_selected_record (session));
+  pst_grid_scroll_to (self->grid, find_row (self, row), PST_NONE);
+}
+
+static void
+reveal_column (PstTableView *self)
+{
+  pst_grid_scroll_to (self->grid, PST_NONE,
+                      pst_session_get_selected_column (pst_panel_get_session (self)));
+}
+
+static void
+cell_picked_cb (PstTableView *self, guint row, guint column)
+{
+  pst_session_select_cell (pst_panel_get_session (self),
+                           pst_table_model_get_table_row (pst_grid_get_model (self->grid), row),
+                           column);
+}
+
+static void
+cell_opened_cb (PstTableView *self)
+{
+  gtk_widget_activate_action (GTK_WIDGET (self), "table.open-value", NULL);
+}
+
+static void
+menu_asked_cb (PstTableView *self, guint x, guint y)
+{
+  gtk_popover_set_pointing_to (self->menu, &(GdkRectangle){ (int) x, (int) y, 1, 1 });
+  gtk_popover_popup (self->menu);
+}
+
+static gboolean
+pst_table_view_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (PST_TABLE_VIEW (widget)->grid));
+}
+
+static void
+pst_table_view_attach (PstPanel *panel, PstSession *session)
+{
+  pst_panel_watch (panel, G_CALLBACK (update_model), "preview", "selected-table", NULL);
+  pst_panel_watch (panel, G_CALLBACK (update_state), "preview", "selected-table", "stale",
+                   "sampling", "sample-notice", NULL);
+  pst_panel_watch (panel, G_CALLBACK (update_selection), "selected-record", "selected-row",
+                   "selected-column", NULL);
+  pst_panel_watch (panel, G_CALLBACK (reveal_record), "selected-record", "selected-table", NULL);
+  pst_panel_watch (panel, G_CALLBACK (reveal_column), "selected-column", "selected-table", NULL);
+}
+
+static void
+pst_table_view_finalize (GObject *object)
+{
+  g_free (PST_TABLE_VIEW (object)->sorted_table);
+  g_free (PST_TABLE_VIEW (object)->sorted_column);
+  G_OBJECT_CLASS (pst_table_view_parent_class)->finalize (object);
+}
+
+static void
+pst_table_view_class_init (PstTableViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = pst_table_view_finalize;
+  PST_PANEL_CLASS (klass)->attach = pst_table_view_attach;
+  widget_class->grab_focus = pst_table_view_grab_focus;
+  g_type_ensure (PST_TYPE_GRID);
+  g_type_ensure (PST_TYPE_TABLE_TABS);
+  gtk_widget_class_set_template_from_resource (widget_class, PST_RESOURCE ("ui/table-view.ui"));
+  gtk_widget_class_bind_template_child (widget_class, PstTableView, grid);
+  gtk_widget_class_bind_template_child (widget_class, PstTableView, stack);
+  gtk_widget_class_bind_template_child (widget_class, PstTableView, stale);
+  gtk_widget_class_bind_template_child (widget_class, PstTableView, reason_title);
+  gtk_widget_class_bind_template_child (widget_class, PstTableView, reason);
+  gtk_widget_class_bind_template_child (widget_class, PstTableView, sample_button);
+  gtk_widget_class_bind_template_child (widget_class, PstTableView, menu);
+  gtk_widget_class_bind_template_callback (widget_class, cell_picked_cb);
+  gtk_widget_class_bind_template_callback (widget_class, cell_opened_cb);
+  gtk_widget_class_bind_template_callback (widget_class, menu_asked_cb);
+  gtk_widget_class_bind_template_callback (widget_class, pst_table_view_sort);
+  pst_table_view_install_actions (widget_class);
+}
+
+static void
+pst_table_view_init (PstTableView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

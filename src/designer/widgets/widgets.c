@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: MIT */
+#include "designer/widgets/widgets.h"
+
+void
+pst_widget_set_css_class (gpointer widget, const char *name, gboolean present)
+{
+  if (!present == !gtk_widget_has_css_class (widget, name))
+    return;
+  if (present)
+    gtk_widget_add_css_class (widget, name);
+  else
+    gtk_widget_remove_css_class (widget, name);
+}
+
+void
+pst_widget_set_accessible_name (gpointer widget, const char *name)
+{
+  gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+void
+pst_widget_unparent_children (gpointer widget)
+{
+  GtkWidget *child;
+
+  while ((child = gtk_widget_get_first_child (widget)) != NULL)
+    gtk_widget_unparent (child);
+}
+
+void
+pst_label_update (GtkLabel *label, const char *text)
+{
+  if (g_strcmp0 (gtk_label_get_text (label), text) != 0)
+    gtk_label_set_text (label, text);
+}
+
+void
+pst_image_update (GtkImage *image, const char *icon_name)
+{
+  if (g_strcmp0 (gtk_image_get_icon_name (image), icon_name) != 0)
+    gtk_image_set_from_icon_name (image, icon_name);
+}
+
+void
+pst_mark_show_fate (GtkInscription *mark, PstFateKind fate)
+{
+  static const char *const shapes[] = { "●", "○", "✕" };
+
+  gtk_inscription_set_text (mark, shapes[fate]);
+  pst_widget_set_css_class (mark, "success", fate == PST_FATE_LOADED);
+  pst_widget_set_css_class (mark, "dim-label", fate == PST_FATE_FILTERED);
+  pst_widget_set_css_class (mark, "error", fate == PST_FATE_FAILED);
+}
+
+char *
+pst_editable_dup_stripped (GtkEditable *editable)
+{
+  return g_strstrip (g_strdup (gtk_editable_get_text (editable)));
+}
+
+void
+pst_list_box_clear (GtkListBox *list)
+{
+  GtkListBoxRow *row;
+
+  while ((row = gtk_list_box_get_row_at_index (list, 0)))
+    gtk_list_box_remove (list, GTK_WIDGET (row));
+}
+
+void
+pst_toast (AdwToastOverlay *overlay, const char *text)
+{
+  g_autofree char *markup = g_markup_escape_text (text, -1);
+
+  adw_toast_overlay_add_toast (overlay, adw_toast_new (markup));
+}
+
+void
+pst_signal_new (GType type, const char *name)
+{
+  g_signal_new (name, type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+void
+pst_signal_new_for_index (GType type, const char *name)
+{
+  g_signal_new (name, type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+}

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: MIT */
+/* The way back from a deployment's failures. */
+
+#include "designer/deploy/destination.h"
+#include "designer/window/window-private.h"
+
+static gboolean
+have_same (JsonObject *a, JsonObject *b, const char *key)
+{
+  return g_strcmp0 (pst_json_get_text (a, key), pst_json_get_text (b, key)) == 0;
+}
+
+static PstWindow *
+find_deployer (GtkApplication *application, JsonObject *destination)
+{
+  for (const GList *link = gtk_application_get_windows (application); link; link = link->next)
+    {
+      g_autoptr (JsonObject) last = PST_IS_WINDOW (link->data)
+                                        ? pst_destination_recall (PST_WINDOW (link->data)->session)
+                                        : NULL;
+
+      if (last && have_same (last, destination, "name") && have_same (last, destination, "address"))
+        return link->data;
+    }
+  return NULL;
+}
+
+void
+pst_window_show_failures (PstWindow *self)
+{
+  g_autoptr (PstSample) failures = g_steal_pointer (&self->failures_to_show);
+
+  if (failures)
+    pst_sampler_keep (self->sampler, failures, _ ("the failures"));
+}
+
+/* Its file if that is on this computer, and otherwise the text that was deployed. */
+static PstWindow *
+open_deployed (GtkApplication *application, JsonObject *destination)
+{
+  JsonObject *spec = pst_json_get_object (destination, "spec");
+  g_autoptr (GFile) file = g_file_new_for_path (pst_json_show_text (spec, "file"));
+  PstDocument deployed = { .text = (char *) pst_json_show_text (spec, "pipeline"),
+                           .unsaved = TRUE };
+  PstWindow *self =
+      pst_destination_get_place (destination) == PST_PLACE_HERE && g_file_query_exists (file, NULL)
+          ? pst_window_open (application, &(PstOpening){ file })
+          : pst_window_present_document (application, &deployed);
+
+  pst_destination_remember (self->session, destination);
+  return self;
+}
+
+void
+pst_window_debug (GtkApplication *application, JsonObject *destination, PstSample *failures)
+{
+  PstWindow *self = find_deployer (application, destination);
+
+  if (!self)
+    self = open_deployed (application, destination);
+  g_clear_pointer (&self->failures_to_show, pst_sample_unref);
+  self->failures_to_show = pst_sample_ref (failures);
+  if (pst_window_is_showing_document (self))
+    pst_window_show_failures (self);
+  gtk_window_present (GTK_WINDOW (self));
+}

@@ -1,0 +1,242 @@
+/* SPDX-License-Identifier: MIT */
+/* Finds where each record of a delimited file ends. */
+
+#include <glib/gi18n.h>
+
+#include "format/delimited/delimited-private.h"
+#include "value/bounds.h"
+
+/* A delimiter that the window cuts in two must not be taken for text, nor CRLF for CR. */
+#define LOOKAHEAD 64
+#define KEPT_OF_LARGE_RECORD 1024
+/* Every line may open a quote that is followed to the end of the file, and then given up. */
+#define MAX_VAIN_BYTES (4 * PST_MAX_RECORD_SIZE)
+#define VAIN_BYTES_PER_BYTE 16
+
+typedef struct
+{
+  gsize length;
+  gsize with_end; /* and the end of its line */
+  gboolean has_quotes;
+  const char *problem;
+  gsize n_vain; /* bytes in which a quote's end was sought, and not found */
+} Line;
+
+/* Takes no notice of quotes. FALSE if the window ends first. */
+static gboolean
+find_plain_end (const PstDelimitedSpec *spec, const PstInput *input, Line *line)
+{
+  const char *end = input->bytes + input->length;
+  const char *at = input->bytes;
+  gsize size = 0;
+
+  if (!spec->record_delimiters)
+    {
+      const char *feed = memchr (at, '\n', MIN (input->length, LOOKAHEAD * 64));
+      gsize clear = feed ? (gsize) (feed - at) : MIN (input->length, LOOKAHEAD * 64);
+      const char *carriage = memchr (at, '\r', clear);
+
+      at = carriage ? carriage : at + clear;
+    }
+  while (at < end && !(size = pst_line_end_at (spec, at, end)))
+    at++;
+  line->length = (gsize) (at - input->bytes);
+  line->with_end = line->length + size;
+  return (size > 0 && end - at > LOOKAHEAD) || input->ended;
+}
+
+/* A quote that is not closed properly spoils only the line that it opens in. FALSE if the window
+ * ends first. */
+static gboolean
+find_end (const PstFormatSpec *spec, const PstInput *input, Line *line)
+{
+  const PstDelimitedSpec *delimited = &spec->delimited;
+  PstFieldScanner scanner = { spec, input->bytes, input->bytes + input->length };
+  PstFieldEnd how;
+
+  if (!find_plain_end (delimited, input, line))
+    return FALSE;
+  line->has_quotes =
+      (delimited->quote && memchr (input->bytes, delimited->quote, line->length))
+      || (delimited->escape && memchr (input->bytes, delimited->escape, line->length));
+  if (!line->has_quotes || (delimited->comment && *input->bytes == delimited->comment))
+    return TRUE;
+  do
+    while (pst_delimited_is_simple (delimited)
+           && pst_field_skip_plain (&scanner, **delimited->delimiters, delimited->quote))
+      ;
+  while ((how = pst_field_scan (&scanner)) == PST_FIELD_ENDS_FIELD);
+  line->n_vain = (gsize) (scanner.stop - input->bytes);
+  if (scanner.end - scanner.stop <= LOOKAHEAD && !input->ended)
+    return input->length > PST_MAX_RECORD_SIZE;
+  if (how < PST_FIELD_UNCLOSED)
+    *line =
+        (Line){ (gsize) (scanner.stop - input->bytes), (gsize) (scanner.at - input->bytes), TRUE };
+  return TRUE;
+}
+
+/* Keeps the start of a line that is too large, and drops the rest as it is read. */
+static void
+drop_large_line (PstReader *reader, Line *line)
+{
+  PstInput *input = &reader->input;
+  char beginning[KEPT_OF_LARGE_RECORD];
+
+  memcpy (beginning, input->bytes, sizeof beginning);
+  do
+    {
+      pst_input_consume (input,
+                         input->length - MIN (input->length, sizeof beginning + 2 * LOOKAHEAD));
+      pst_input_extend (input);
+    }
+  while (!find_plain_end (&reader->spec->delimited, input, line));
+  memcpy ((char *) input->bytes, beginning, sizeof beginning);
+  line->length = sizeof beginning;
+  line->problem = pst_record_too_large ();
+}
+
+static gint64
+count_line_feeds (const char *text, gsize length)
+{
+  gint64 n = 0;
+
+  for (const char *at = text; (at = memchr (at, '\n', length - (gsize) (at - text))); at++)
+    n++;
+  return n;
+}
+
+static gboolean
+admit_vain_search (PstReader *reader, const Line *line)
+{
+  PstDelimitedFraming *framing = reader->state;
+
+  framing->n_vain += line->n_vain;
+  if (framing->n_vain <= MAX_VAIN_BYTES + VAIN_BYTES_PER_BYTE * framing->n_taken)
+    return TRUE;
+  if (!reader->input.error)
+    pst_fail_file (&reader->input.error,
+                   _ ("up to line %lld, the search for quotes that are never closed passes the "
+                      "limit of 256 MiB; is the quote character right?"),
+                   (long long) reader->line);
+  return FALSE;
+}
+
+/* The line's bytes last until the input is next extended. */
+static gboolean
+take_line (PstReader *reader, PstRecord *record, Line *line)
+{
+  PstInput *input = &reader->input;
+
+  *line = (Line){ 0 };
+  if (!pst_input_ensure (input, 1))
+    return FALSE;
+  while (!line->problem && !find_end (reader->spec, input, line))
+    if (input->length > PST_MAX_RECORD_SIZE + 2 * LOOKAHEAD)
+      drop_large_line (reader, line);
+    else
+      pst_input_ensure (input, MIN (2 * input->length, PST_MAX_RECORD_SIZE + 4 * LOOKAHEAD));
+  if ((input->error && line->length == input->length)
+      || (G_UNLIKELY (line->n_vain > 0) && !admit_vain_search (reader, line)))
+    return FALSE;
+  ((PstDelimitedFraming *) reader->state)->n_taken += line->with_end;
+  record->bytes = input->bytes;
+  record->length = line->length;
+  record->line = reader->line;
+  record->problem = line->problem;
+  reader->line += 1 + (line->has_quotes ? count_line_feeds (input->bytes, line->length) : 0);
+  pst_input_consume (input, line->with_end);
+  return TRUE;
+}
+
+/* Spreadsheets save an empty row as its delimiters alone. */
+static gboolean
+is_blank (const PstFormatSpec *spec, const PstRecord *record)
+{
+  PstFieldScanner scanner = { spec, record->bytes, record->bytes + record->length };
+
+  if (record->length > 0 && g_ascii_isalnum (*record->bytes))
+    return FALSE;
+  for (PstFieldEnd how = PST_FIELD_ENDS_FIELD; how == PST_FIELD_ENDS_FIELD;)
+    {
+      how = pst_field_scan (&scanner);
+      for (guint i = 0; i < scanner.field.length; i++)
+        if (!g_ascii_isspace (scanner.field.text[i]))
+          return FALSE;
+      if (scanner.quoted)
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+take_content (PstReader *reader, PstRecord *record, Line *line, gboolean skip_blank)
+{
+  char comment = reader->spec->delimited.comment;
+
+  while (take_line (reader, record, line))
+    if (!(comment && record->length > 0 && *record->bytes == comment)
+        && !(skip_blank && is_blank (reader->spec, record)))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+check_delimiter (const PstFormatSpec *spec, const PstRecord *line, GError **error)
+{
+  g_autofree char *problem =
+      pst_delimited_find_other_delimiter (spec, pst_string (line->bytes, line->length));
+
+  /* Taken for the header, it would make a row of the real one. */
+  if (spec->delimited.delimiters && line->line == 1 && line->length == strlen ("sep=,")
+      && g_ascii_strncasecmp (line->bytes, "sep=", strlen ("sep=")) == 0
+      && !g_ascii_isalnum (line->bytes[line->length - 1]))
+    return pst_fail_file (error, _ ("line 1 is a spreadsheet’s “sep=” line; skip it as one more "
+                                    "header line"));
+  if (problem)
+    g_set_error (error, PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_FILE, _ ("in line %lld %s"),
+                 (long long) line->line, problem);
+  return !problem;
+}
+
+/* Of several header lines, a blank one counts; a lone header is the first line that is not blank.
+ */
+static gboolean
+read_header (PstReader *reader, GError **error)
+{
+  guint n_lines = reader->spec->delimited.n_header_lines;
+  g_autoptr (GString) header = g_string_new (NULL);
+  PstRecord record;
+  Line line;
+
+  for (guint i = 0; i < n_lines && take_content (reader, &record, &line, n_lines == 1); i++)
+    {
+      g_string_append_len (header, record.bytes, (gssize) line.with_end);
+      if (record.problem || header->len > PST_MAX_RECORD_SIZE)
+        {
+          g_set_error_literal (error, PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_FILE,
+                               _ ("the header is larger than the limit of 64 MiB"));
+          return FALSE;
+        }
+      if (i + 1 == n_lines && !check_delimiter (reader->spec, &record, error))
+        return FALSE;
+    }
+  if (header->len > 0)
+    reader->origin->header = g_string_free_to_bytes (g_steal_pointer (&header));
+  return TRUE;
+}
+
+gboolean
+pst_delimited_cut (PstReader *reader, PstRecord *record, GError **error)
+{
+  PstDelimitedFraming *framing = reader->state;
+  gboolean is_first = !framing->begun;
+  Line line;
+
+  framing->begun = TRUE;
+  if (is_first)
+    pst_input_skip_bom (&reader->input);
+  if ((is_first && !read_header (reader, error))
+      || !take_content (reader, record, &line, !reader->spec->delimited.keeps_blank_lines))
+    return FALSE;
+  return !is_first || reader->origin->header || check_delimiter (reader->spec, record, error);
+}

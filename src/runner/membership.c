@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: MIT */
+/* A membership has a part for each table, which counts its joinings and leavings: it is odd while
+ * the table is loaded. Gap N ends where the source was when that count became N, and starts where
+ * it was when the table last left. */
+
+#include "runner/membership.h"
+
+#include <glib/gi18n.h>
+
+#include "runner/run.h"
+
+#define TARGET_ID "target"
+
+static char *
+name_membership (const char *source)
+{
+  return g_strconcat ("tables/", source, NULL);
+}
+
+static char *
+name_gap (const char *end, gint64 number, const char *table, const char *source)
+{
+  g_autofree char *escaped = pst_escape_file_name (table);
+
+  return g_strdup_printf ("%s/%" G_GINT64_FORMAT "/%s/%s", end, number, escaped, source);
+}
+
+static gboolean
+feeds (const PstStream *stream, const char *table)
+{
+  for (guint i = 0; i < stream->routes->len; i++)
+    if (g_str_equal (((const PstRoute *) stream->routes->pdata[i])->table->name, table))
+      return TRUE;
+  return FALSE;
+}
+
+/* Of char *: the tables that join or leave. */
+static GPtrArray *
+list_changes (const PstPositions *positions, const PstKeyedStream *keyed, const char *membership)
+{
+  const GArray *listed = pst_positions_get (positions, membership);
+  GPtrArray *changes = g_ptr_array_new ();
+
+  for (guint i = 0; i < keyed->stream->routes->len; i++)
+    {
+      const char *table = ((const PstRoute *) keyed->stream->routes->pdata[i])->table->name;
+
+      if (MAX (pst_positions_get_offset (positions, membership, table), 0) % 2 == 0)
+        g_ptr_array_add (changes, (char *) table);
+    }
+  for (guint i = 0; i < listed->len; i++)
+    {
+      const PstPosition *entry = &g_array_index (listed, PstPosition, i);
+
+      if (*entry->part && entry->to % 2 == 1 && !feeds (keyed->stream, entry->part))
+        g_ptr_array_add (changes, (char *) entry->part);
+    }
+  return changes;
+}
+
+static gboolean
+lists_any_table (const PstPositions *positions, const char *membership)
+{
+  return pst_positions_get (positions, membership)->len > 1;
+}
+
+/* Before a change, so that no runner of the old tables can move the source past the gap's end. */
+static gboolean
+fence_if_changed (const PstPositions *positions, PstTarget *target, const PstKeyedStream *keyed,
+                  gboolean may_change, GError **error)
+{
+  g_autofree char *membership = name_membership (keyed->key);
+  g_autoptr (GPtrArray) changes = list_changes (positions, keyed, membership);
+
+  if (changes->len > 0 && !may_change && lists_any_table (positions, membership))
+    {
+      g_set_error (error, PST_RUN_ERROR, PST_RUN_ERROR_CANNOT_RUN,
+                   _ ("Another runner has started with other tables, such as “%s”, so this one "
+                      "stops. Nothing was loaded twice."),
+                   (const char *) changes->pdata[0]);
+      return FALSE;
+    }
+  if (changes->len > 0 || !pst_positions_find (positions, membership, PST_COUNTER))
+    pst_positions_advance (positions, target, membership, PST_COUNTER);
+  return TRUE;
+}
+
+static void
+record_changes (const PstPositions *positions, PstTarget *target, const PstKeyedStream *keyed)
+{
+  g_autofree char *membership = name_membership (keyed->key);
+  g_autoptr (GPtrArray) changes = list_changes (positions, keyed, membership);
+  const GArray *parts = pst_positions_get (positions, keyed->key);
+
+  pst_target_guard (target, membership, PST_COUNTER,
+                    pst_positions_get_offset (positions, membership, PST_COUNTER));
+  for (guint i = 0; i < changes->len; i++)
+    {
+      const char *table = changes->pdata[i];
+      gint64 count = MAX (pst_positions_get_offset (positions, membership, table), 0) + 1;
+      g_autofree char *gap = count % 2 == 1 ? name_gap ("until", count, table, keyed->key)
+                                            : name_gap ("backfill", count + 1, table, keyed->key);
+
+      pst_positions_advance (positions, target, membership, table);
+      /* After a reset there are positions, but no table is behind them. */
+      for (guint k = 0; k < parts->len && lists_any_table (positions, membership); k++)
+        pst_positions_move (positions, target, gap, &g_array_index (parts, PstPosition, k));
+    }
+}
+
+gboolean
+pst_membership_enter (PstPositions **positions, PstTarget *target, const GArray *streams,
+                      gboolean may_change, GError **error)
+{
+  g_autofree char *new_id = g_uuid_string_random ();
+
+  for (guint i = 0; i < streams->len; i++)
+    if (!fence_if_changed (*positions, target, &g_array_index (streams, PstKeyedStream, i),
+                           may_change, error))
+      return FALSE;
+  if (!pst_positions_find (*positions, TARGET_ID, PST_COUNTER))
+    pst_positions_move (*positions, target, TARGET_ID,
+                        &(PstPosition){ PST_COUNTER, .version = new_id });
+  if (!pst_positions_commit (positions, target, error))
+    return FALSE;
+
+  for (guint i = 0; i < streams->len; i++)
+    record_changes (*positions, target, &g_array_index (streams, PstKeyedStream, i));
+  return pst_positions_commit (positions, target, error);
+}
+
+const char *
+pst_membership_get_target_id (const PstPositions *positions)
+{
+  const PstPosition *id = pst_positions_find (positions, TARGET_ID, PST_COUNTER);
+
+  return id && id->version ? id->version : "";
+}
+
+static void
+gap_clear (gpointer gap)
+{
+  g_free (((PstGap *) gap)->key);
+}
+
+GArray *
+pst_membership_list_gaps (const PstPositions *positions, const char *source, const PstTable *table)
+{
+  g_autofree char *membership = name_membership (source);
+  GArray *gaps = g_array_new (FALSE, FALSE, sizeof (PstGap));
+
+  g_array_set_clear_func (gaps, gap_clear);
+  for (gint64 n = 1; n <= pst_positions_get_offset (positions, membership, table->name); n += 2)
+    {
+      g_autofree char *until = name_gap ("until", n, table->name, source);
+      PstGap gap = { name_gap ("backfill", n, table->name, source),
+                     pst_positions_get (positions, until) };
+
+      for (guint i = 0; i < gap.bounds->len; i++)
+        {
+          const PstPosition *bound = &g_array_index (gap.bounds, PstPosition, i);
+
+          gap.n_open +=
+              bound->to > MAX (pst_positions_get_offset (positions, gap.key, bound->part), 0);
+        }
+      if (gap.n_open > 0)
+        g_array_append_val (gaps, gap);
+      else
+        gap_clear (&gap);
+    }
+  return gaps;
+}

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "runner/positions.h"
+
+/* Which tables a source has been loaded into, kept among the positions (docs/targets.md). A table
+ * that joins late has a gap: the records that the source had already passed. */
+
+/* A stream, and the key of its positions. */
+typedef struct
+{
+  const PstStream *stream;
+  char *key;
+} PstKeyedStream;
+
+/* Makes the rosters list the tables of these PstKeyedStreams, and has every later commit depend on
+ * their staying so. Unless `may_change`, a membership that lists other tables is an error. */
+gboolean pst_membership_enter (PstPositions **positions, PstTarget *target, const GArray *streams,
+                               gboolean may_change, GError **error);
+
+/* A random text that the first runner has left in the target, to tell it from any other. */
+const char *pst_membership_get_target_id (const PstPositions *positions);
+
+typedef struct
+{
+  char *key;            /* of the positions of its backfill */
+  const GArray *bounds; /* of PstPosition, in the positions: where it ends */
+  guint n_open;         /* the parts that have records to load */
+} PstGap;
+
+/* Of PstGap: those that are still open. */
+GArray *pst_membership_list_gaps (const PstPositions *positions, const char *source,
+                                  const PstTable *table);

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "target/target.h"
+
+/* A pipeline's positions as they were read from its target, by source. Besides those of real
+ * sources they hold counters, each of which fences off some kind of stale writer. */
+typedef struct PstPositions PstPositions;
+
+/* A counter is a position whose part has no name. */
+#define PST_COUNTER ""
+#define PST_REPLAYS "replays"
+
+PstPositions *pst_positions_read (PstTarget *target, GError **error);
+void pst_positions_free (PstPositions *positions);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstPositions, pst_positions_free)
+
+/* Of PstMove. */
+const GArray *pst_positions_get_all (const PstPositions *positions);
+/* Of PstPosition; never NULL. */
+const GArray *pst_positions_get (const PstPositions *positions, const char *source);
+/* NULL if there is none. */
+const PstPosition *pst_positions_find (const PstPositions *positions, const char *source,
+                                       const char *part);
+/* Or PST_NO_POSITION. */
+gint64 pst_positions_get_offset (const PstPositions *positions, const char *source,
+                                 const char *part);
+
+/* These add to the target's next commit, and leave the positions as it is. */
+
+/* From wherever the part is, whatever `position` says. */
+void pst_positions_move (const PstPositions *positions, PstTarget *target, const char *source,
+                         const PstPosition *position);
+void pst_positions_advance (const PstPositions *positions, PstTarget *target, const char *source,
+                            const char *part);
+
+/* Commits, and reads `*positions` anew. */
+gboolean pst_positions_commit (PstPositions **positions, PstTarget *target, GError **error);

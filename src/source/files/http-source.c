@@ -1,0 +1,189 @@
+/* SPDX-License-Identifier: MIT */
+/* Files at http and https addresses. */
+
+#include <glib/gi18n.h>
+
+#include "connect/http.h"
+#include "source/files/file-source.h"
+
+#define MAX_REDIRECTS 5
+
+typedef struct
+{
+  PstFileSource parent;
+  SoupSession *session;
+  char *authorization; /* or NULL */
+} HttpSource;
+
+/* Without its password and query, which may be secret. */
+static char *
+describe_uri (GUri *uri)
+{
+  return g_uri_to_string_partial (uri,
+                                  G_URI_HIDE_USERINFO | G_URI_HIDE_QUERY | G_URI_HIDE_FRAGMENT);
+}
+
+static gboolean
+offer_address (PstFileSource *source, const char *written, GError **error)
+{
+  const char *address = written;
+  g_autoptr (GUri) uri = pst_source_resolve (&source->parent, &address, error)
+                             ? pst_http_parse_uri (address, error)
+                             : NULL;
+
+  if (!uri)
+    return FALSE;
+
+  g_autofree char *name = describe_uri (uri);
+  g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, written, -1);
+  PstFile file = { g_strdup (name), g_strdup (address), g_strdup (name),
+                   g_strdup_printf ("%s#%.8s", name, digest) };
+  const PstPosition *stored = g_hash_table_lookup (source->parent.stored, file.part);
+
+  /* The version is known only once it is asked for, which a finished file is not. */
+  file.version = g_strdup (stored ? stored->version : NULL);
+  return pst_file_source_offer (source, g_memdup2 (&file, sizeof file), error);
+}
+
+static gboolean
+list_addresses (PstFileSource *source, GError **error)
+{
+  for (const char *const *address = source->parent.stream->source.files.names; *address; address++)
+    if (!offer_address (source, *address, error))
+      return FALSE;
+  source->listed_all = TRUE;
+  return TRUE;
+}
+
+static void
+read_headers (PstFile *file, SoupMessageHeaders *headers)
+{
+  const char *etag = soup_message_headers_get_one (headers, "ETag");
+  const char *modified = soup_message_headers_get_one (headers, "Last-Modified");
+  g_autoptr (GDateTime) time = modified ? soup_date_time_new_from_http_string (modified) : NULL;
+
+  g_free (file->version);
+  file->version = g_utf8_make_valid (etag ? etag : modified ? modified : "", -1);
+  file->modified = time ? g_date_time_to_unix (time) * 1000 : 0;
+}
+
+/* Only within the host that the user has agreed to. */
+static GUri *
+find_redirection (SoupMessage *message)
+{
+  GUri *from = soup_message_get_uri (message);
+  const char *location =
+      soup_message_headers_get_one (soup_message_get_response_headers (message), "Location");
+  g_autoptr (GUri) to = location && SOUP_STATUS_IS_REDIRECTION (soup_message_get_status (message))
+                            ? g_uri_parse_relative (from, location, SOUP_HTTP_URI_FLAGS, NULL)
+                            : NULL;
+  g_autofree char *here = pst_http_describe_host (from);
+  g_autofree char *there = to && g_uri_get_host (to) ? pst_http_describe_host (to) : NULL;
+  gboolean stays = g_strcmp0 (here, there) == 0
+                   && (g_str_equal (g_uri_get_scheme (to), "https")
+                       || g_str_equal (g_uri_get_scheme (to), g_uri_get_scheme (from)));
+
+  return stays ? g_steal_pointer (&to) : NULL;
+}
+
+static GInputStream *
+fetch (HttpSource *source, PstFile *file, GUri *uri, guint n_redirects, GError **error)
+{
+  g_autoptr (SoupMessage) message = soup_message_new_from_uri (SOUP_METHOD_GET, uri);
+
+  if (source->authorization)
+    soup_message_headers_replace (soup_message_get_request_headers (message), "Authorization",
+                                  source->authorization);
+
+  g_autoptr (GInputStream) body = pst_http_send (
+      source->session, message, source->parent.parent.secrets, source->parent.parent.stop, error);
+  g_autoptr (GUri) next = body && n_redirects < MAX_REDIRECTS ? find_redirection (message) : NULL;
+  guint status = soup_message_get_status (message);
+
+  if (!body)
+    return NULL;
+  if (status == SOUP_STATUS_OK)
+    {
+      read_headers (file, soup_message_get_response_headers (message));
+      return g_steal_pointer (&body);
+    }
+  pst_http_drop_body (body);
+  if (next)
+    return fetch (source, file, next, n_redirects + 1, error);
+  if (SOUP_STATUS_IS_REDIRECTION (status))
+    pst_source_fail (
+        error, PST_SOURCE_ERROR_FAILED,
+        _ ("%s redirects to another host, or in a circle; name the final address in the pipeline"),
+        file->origin);
+  else
+    pst_source_fail (error, pst_http_classify (status), _ ("%s answered with HTTP status %u: %s"),
+                     file->origin, status, soup_status_get_phrase (status));
+  return NULL;
+}
+
+static GInputStream *
+open_address (PstFileSource *source, PstFile *file, GError **error)
+{
+  g_autoptr (GUri) uri = pst_http_parse_uri (file->location, error);
+
+  return uri ? fetch ((HttpSource *) source, file, uri, 0, error) : NULL;
+}
+
+static gboolean
+http_open (PstSource *base, GError **error)
+{
+  static const PstFileStore store = {
+    .lists_by_name = TRUE, .remote = TRUE, .list = list_addresses, .open = open_address
+  };
+  HttpSource *source = (HttpSource *) base;
+  PstHttpSpec login = base->stream->source.http;
+
+  if (!pst_source_resolve (base, &login.user, error)
+      || !pst_source_resolve (base, &login.password, error))
+    return FALSE;
+  pst_secrets_hide (base->secrets, login.password);
+  source->session = pst_http_session_new ();
+  source->authorization =
+      login.user
+          ? pst_http_dup_basic_authorization (login.user, login.password ? login.password : "")
+          : NULL;
+  source->parent.place = _ ("the addresses");
+  return pst_file_source_start (&source->parent, &store, error);
+}
+
+static void
+http_close (PstSource *base)
+{
+  HttpSource *source = (HttpSource *) base;
+
+  if (source->parent.cursor.stream)
+    pst_http_drop_body (source->parent.cursor.stream);
+  pst_file_source_close (base);
+  g_clear_object (&source->session);
+  g_free (source->authorization);
+}
+
+static void
+http_list_contacts (const PstSourceSpec *spec, GPtrArray *contacts)
+{
+  g_autoptr (GPtrArray) secrets = g_ptr_array_new_with_free_func (g_free);
+
+  pst_text_list_references (spec->http.user, secrets);
+  pst_text_list_references (spec->http.password, secrets);
+  if (spec->http.password && !pst_text_has_reference (spec->http.password))
+    g_ptr_array_add (secrets, g_strdup (_ ("the password written in the pipeline")));
+  for (const char *const *address = spec->files.names; *address; address++)
+    pst_contacts_add_address (contacts, *address, secrets);
+}
+
+const PstSourceType pst_http_source_type = {
+  .name = "http",
+  .size = sizeof (HttpSource),
+  .open = http_open,
+  .read = pst_file_source_read,
+  .close = http_close,
+  .explain_delay = pst_file_source_explain_delay,
+  .explain_emptiness = pst_file_source_explain_emptiness,
+  .check = pst_file_source_check,
+  .list_contacts = http_list_contacts,
+};

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: MIT */
+#include "source/kafka/kafka-fingerprint.h"
+
+#include <zlib.h>
+
+#include "value/datetime.h"
+
+PstFingerprint
+pst_fingerprint_of (const PstRecord *record)
+{
+  gint64 millis =
+      record->timestamp.kind == PST_NULL ? 0 : pst_timestamp_to_millis (record->timestamp);
+  guint32 checksum = (guint32) crc32_z (0, (const Bytef *) record->bytes, record->length);
+
+  return (PstFingerprint){ record->offset, checksum ^ (guint32) millis };
+}
+
+const char *
+pst_fingerprint_write (PstFingerprint fingerprint, const char *cluster, PstArena *arena)
+{
+  return pst_arena_printf (arena, "%s %" G_GINT64_FORMAT " %08x", cluster, fingerprint.offset,
+                           fingerprint.checksum);
+}
+
+gboolean
+pst_fingerprint_read (const char *version, const char *cluster, PstFingerprint *fingerprint)
+{
+  g_auto (GStrv) words = g_strsplit (version ? version : "", " ", -1);
+
+  if (g_strv_length (words) == 3)
+    *fingerprint = (PstFingerprint){ g_ascii_strtoll (words[1], NULL, 10),
+                                     (guint32) g_ascii_strtoull (words[2], NULL, 16) };
+  return !words[0] || g_str_equal (words[0], cluster);
+}

@@ -1,0 +1,478 @@
+/* SPDX-License-Identifier: MIT */
+/* Reads a topic's partitions directly, in no consumer group: nothing is joined or committed, and
+ * rights on the topic are enough. */
+
+#include <glib/gi18n.h>
+
+#include "connect/kafka-properties.h"
+#include "connect/kafka/kafka-survey.h"
+#include "source/kafka/kafka-fingerprint.h"
+#include "source/kafka/kafka-record.h"
+#include "source/kafka/kafka-spec.h"
+#include "source/source-private.h"
+
+#define WAIT_MS 100
+#define CHECK_INTERVAL (5 * G_TIME_SPAN_SECOND)
+#define CHECK_TIMEOUT_MS 2000
+
+typedef struct
+{
+  PstOrigin *origin;
+  const char *part;
+  gint64 next;
+  gint64 end;       /* where to stop, or G_MAXINT64 */
+  gint64 known_end; /* as of opening */
+  gint64 reported;
+  gint64 share; /* of a limit: the records still to take */
+  gboolean fetching;
+  gboolean is_ours;
+  PstFingerprint fingerprint;
+  gboolean must_verify; /* by reading the fingerprint again */
+  guint last_record;    /* its place in the batch, from 1; or 0 */
+} Partition;
+
+typedef struct
+{
+  PstSource parent;
+  const char *name;
+  const char *cluster;
+  PstKafkaClient *client;
+  rd_kafka_topic_t *topic;
+  rd_kafka_queue_t *queue;
+  Partition *partitions;
+  guint n_partitions;
+  guint n_fetching;
+  guint64 n_records;
+  gboolean holds_nothing;
+  gint64 check_time;
+  guint64 n_records_at_check;
+  PstArena *scratch;
+} KafkaSource;
+
+/* Spreads `wanted` records evenly over the partitions, as far as each has them. */
+static void
+share_out (KafkaSource *source, gint64 wanted)
+{
+  gint64 given;
+
+  for (guint i = 0; i < source->n_partitions; i++)
+    source->partitions[i].share = 0;
+  do
+    {
+      gint64 each = MAX (wanted / MAX (source->n_partitions, 1), 1);
+
+      given = 0;
+      for (guint i = 0; i < source->n_partitions; i++)
+        {
+          Partition *partition = &source->partitions[i];
+          gint64 more = MIN (MIN (each, wanted - given),
+                             partition->known_end - partition->next - partition->share);
+
+          partition->share += more;
+          given += more;
+        }
+      wanted -= given;
+    }
+  while (given > 0);
+}
+
+static PstStart
+choose_start (const KafkaSource *source)
+{
+  const PstSourceOptions *options = &source->parent.options;
+  const PstProperty *reset =
+      pst_kafka_find_property (&source->parent.stream->source.kafka, "auto.offset.reset");
+
+  /* A partition that has appeared since the pipeline began holds only records that it wants. */
+  if (options->n_positions > 0)
+    return (PstStart){ PST_START_OLDEST };
+  if (options->start.kind == PST_START_DEFAULT && reset
+      && g_ascii_strcasecmp (reset->value, "latest") == 0)
+    return (PstStart){ PST_START_NEWEST, options->limit };
+  return options->start;
+}
+
+static gboolean
+fail_for_lost_records (const Partition *partition, GError **error)
+{
+  return pst_source_fail (error, PST_SOURCE_ERROR_CHANGED,
+                          _ ("Partition %d of “%s” no longer holds offset %lld, the next to load: "
+                             "records were deleted before they were loaded"),
+                          partition->origin->partition, partition->origin->name,
+                          (long long) partition->next);
+}
+
+static gboolean
+fail_for_other_topic (const Partition *partition, GError **error)
+{
+  return pst_source_fail (error, PST_SOURCE_ERROR_CHANGED,
+                          _ ("“%s” is not the topic that was loaded up to offset %lld of "
+                             "partition %d: it has been recreated, or is in another cluster"),
+                          partition->origin->name, (long long) partition->next,
+                          partition->origin->partition);
+}
+
+static gboolean
+resume (KafkaSource *source, Partition *partition, const PstPosition *stored,
+        const PstKafkaExtent *extent, GError **error)
+{
+  partition->next = partition->reported = stored->to;
+  if (stored->to > extent->end
+      || !pst_fingerprint_read (stored->version, source->cluster, &partition->fingerprint))
+    return fail_for_other_topic (partition, error);
+  partition->must_verify = partition->fingerprint.offset >= extent->oldest;
+  return stored->to >= extent->oldest || fail_for_lost_records (partition, error);
+}
+
+static gboolean
+is_ours (const KafkaSource *source, gint32 partition)
+{
+  const GArray *ours = source->parent.options.partitions;
+
+  for (guint i = 0; ours && i < ours->len; i++)
+    if (g_array_index (ours, gint32, i) == partition)
+      return TRUE;
+  return ours == NULL;
+}
+
+static gboolean
+place_partition (KafkaSource *source, guint index, const PstKafkaExtent *extent, PstStart start,
+                 GError **error)
+{
+  Partition *partition = &source->partitions[index];
+
+  *partition = (Partition){
+    .origin = pst_arena_adopt (source->parent.arena,
+                               pst_origin_new_partition (source->name, (gint32) index),
+                               (GDestroyNotify) pst_origin_unref),
+    .part = pst_arena_printf (source->parent.arena, "%u", index),
+    .next = start.kind == PST_START_OFFSET ? start.value
+            : start.kind == PST_START_TIME ? extent->at_time
+                                           : extent->oldest,
+    .end = source->parent.options.until_end ? extent->end : G_MAXINT64,
+    .known_end = extent->end,
+    .reported = PST_NO_POSITION,
+    .is_ours = is_ours (source, (gint32) index),
+    .fingerprint.offset = -1,
+  };
+  partition->next = MIN (MAX (partition->next, extent->oldest), extent->end);
+  source->holds_nothing &= extent->oldest >= extent->end;
+
+  const PstPosition *stored = g_hash_table_lookup (source->parent.stored, partition->part);
+
+  return !stored || !partition->is_ours || resume (source, partition, stored, extent, error);
+}
+
+static void
+bound_partition (const KafkaSource *source, Partition *partition)
+{
+  GHashTable *bounds = source->parent.bounds;
+  const PstPosition *bound = bounds ? g_hash_table_lookup (bounds, partition->part) : NULL;
+
+  if (!partition->is_ours || source->parent.options.marks_start || (bounds && !bound))
+    partition->end = partition->known_end = partition->next;
+  else if (bound)
+    partition->end = partition->known_end =
+        CLAMP (bound->to, partition->next, partition->known_end);
+}
+
+static gboolean
+place_partitions (KafkaSource *source, GError **error)
+{
+  PstStart start = choose_start (source);
+  g_autoptr (PstKafkaSurvey) survey = pst_kafka_survey (
+      source->client, source->name, start.kind == PST_START_TIME ? MAX (start.value, 0) : -1,
+      source->parent.stop, error);
+
+  if (!survey)
+    return FALSE;
+  source->cluster =
+      pst_arena_strdup (source->parent.arena, survey->cluster ? survey->cluster : "-");
+  source->n_partitions = survey->extents->len;
+  source->partitions = pst_arena_new0 (source->parent.arena, Partition, source->n_partitions);
+  source->holds_nothing = TRUE;
+  for (guint i = 0; i < source->n_partitions; i++)
+    if (!place_partition (source, i, &g_array_index (survey->extents, PstKafkaExtent, i), start,
+                          error))
+      return FALSE;
+  if (start.kind == PST_START_NEWEST)
+    share_out (source, start.value);
+  for (guint i = 0; i < source->n_partitions; i++)
+    {
+      Partition *partition = &source->partitions[i];
+
+      if (start.kind == PST_START_NEWEST)
+        partition->next = partition->known_end - partition->share;
+      bound_partition (source, partition);
+      source->parent.progress.total += (guint64) (partition->known_end - partition->next);
+    }
+  source->parent.progress.n_left = source->parent.progress.total;
+  source->check_time = g_get_monotonic_time () + CHECK_INTERVAL;
+  return TRUE;
+}
+
+static gboolean
+kafka_open (PstSource *base, GError **error)
+{
+  /* The queue's bounds keep memory small. */
+  static const char *const overrides[] = {
+    PST_KAFKA_READER_OVERRIDES,
+    "queued.max.messages.kbytes",
+    "16384",
+
+    NULL,
+  };
+  KafkaSource *source = (KafkaSource *) base;
+  const PstKafkaSpec *spec = &base->stream->source.kafka;
+
+  source->name = spec->topic;
+  source->scratch = pst_arena_new ();
+  base->progress.unit = PST_UNIT_RECORDS;
+  if (!pst_source_resolve (base, &source->name, error))
+    return FALSE;
+  source->client = pst_kafka_client_new (RD_KAFKA_CONSUMER, spec, overrides, base->plan->folder,
+                                         base->secrets, base->stop, error);
+  if (!source->client || !place_partitions (source, error))
+    return FALSE;
+  source->topic =
+      rd_kafka_topic_new (pst_kafka_client_get_handle (source->client), source->name, NULL);
+  source->queue = rd_kafka_queue_new (pst_kafka_client_get_handle (source->client));
+  return TRUE;
+}
+
+static void
+stop_fetching (KafkaSource *source, Partition *partition)
+{
+  if (!partition->fetching)
+    return;
+  rd_kafka_consume_stop (source->topic, partition->origin->partition);
+  partition->fetching = FALSE;
+  source->n_fetching--;
+}
+
+/* Offsets overstate the records of a compacted or transactional topic, so a sample may need several
+ * rounds. FALSE if nothing is left to read. */
+static gboolean
+start_round (KafkaSource *source)
+{
+  gint64 limit = source->parent.options.limit;
+
+  if (limit > 0)
+    share_out (source, limit - (gint64) source->n_records);
+  for (guint i = 0; i < source->n_partitions; i++)
+    {
+      Partition *partition = &source->partitions[i];
+
+      if (limit == 0)
+        partition->share = G_MAXINT64;
+      partition->fetching =
+          partition->must_verify || (partition->share > 0 && partition->next < partition->end);
+      if (partition->fetching)
+        rd_kafka_consume_start_queue (source->topic, (gint32) i,
+                                      partition->must_verify ? partition->fingerprint.offset
+                                                             : partition->next,
+                                      source->queue);
+      source->n_fetching += (guint) partition->fetching;
+    }
+  return source->n_fetching > 0;
+}
+
+static void
+add_record (KafkaSource *source, Partition *partition, const rd_kafka_message_t *message,
+            PstBatch *batch)
+{
+  PstRecord record = pst_kafka_read_record (message, partition->origin, source->scratch);
+
+  pst_batch_add_record (batch, &record);
+  partition->last_record = batch->records->len;
+  partition->share--;
+  source->n_records++;
+}
+
+/* Compaction may have removed the fingerprint, which proves nothing. */
+static gboolean
+verify (KafkaSource *source, Partition *partition, const rd_kafka_message_t *message,
+        GError **error)
+{
+  PstRecord found = pst_kafka_read_record (message, partition->origin, source->scratch);
+
+  partition->must_verify = FALSE;
+  return message->err || message->offset != partition->fingerprint.offset
+         || pst_fingerprint_of (&found).checksum == partition->fingerprint.checksum
+         || fail_for_other_topic (partition, error);
+}
+
+static gboolean
+take_message (KafkaSource *source, const rd_kafka_message_t *message, PstBatch *batch,
+              GError **error)
+{
+  if (message->partition < 0 || (guint) message->partition >= source->n_partitions)
+    return pst_kafka_fail (source->client, source->name, message->err, error);
+
+  Partition *partition = &source->partitions[message->partition];
+  gint64 before = partition->next;
+
+  if (message->err == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET
+      || message->err == RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE)
+    return fail_for_lost_records (partition, error);
+  if (message->err && message->err != RD_KAFKA_RESP_ERR__PARTITION_EOF)
+    return pst_kafka_fail (source->client, source->name, message->err, error);
+  if (!partition->fetching)
+    return TRUE;
+  if (G_UNLIKELY (partition->must_verify) && !verify (source, partition, message, error))
+    return FALSE;
+  if (!message->err && message->offset >= before && message->offset < partition->end)
+    add_record (source, partition, message, batch);
+  partition->next = MIN (MAX (message->offset + !message->err, before), partition->end);
+  source->parent.progress.done += (guint64) (partition->next - before);
+  source->parent.progress.total = MAX (source->parent.progress.total, source->parent.progress.done);
+  if (partition->next >= partition->end || partition->share == 0)
+    stop_fetching (source, partition);
+  return TRUE;
+}
+
+static guint64
+measure_lag (const KafkaSource *source, const Partition *partition)
+{
+  int64_t oldest, end = -1;
+
+  if (partition->end == G_MAXINT64)
+    rd_kafka_get_watermark_offsets (pst_kafka_client_get_handle (source->client), source->name,
+                                    partition->origin->partition, &oldest, &end);
+  return (guint64) MAX (MAX (end, partition->known_end) - partition->next, 0);
+}
+
+static void
+report_positions (KafkaSource *source, PstBatch *batch)
+{
+  source->parent.progress.n_left = 0;
+  for (guint i = 0; i < source->n_partitions; i++)
+    {
+      Partition *partition = &source->partitions[i];
+
+      if (partition->last_record > 0)
+        partition->fingerprint =
+            pst_fingerprint_of (pst_batch_get_record (batch, partition->last_record - 1));
+      if (partition->is_ours && partition->next != partition->reported)
+        pst_batch_add_position (
+            batch, &(PstPosition){ partition->part, partition->reported, partition->next,
+                                   .version = pst_fingerprint_write (
+                                       partition->fingerprint, source->cluster, source->scratch) });
+      partition->reported = partition->next;
+      partition->last_record = 0;
+      source->parent.progress.n_left += measure_lag (source, partition);
+    }
+}
+
+/* The library reconnects by itself, but tells neither of a long outage nor of new partitions. */
+static gboolean
+check_topic (KafkaSource *source, GError **error)
+{
+  gboolean is_silent = source->n_records == source->n_records_at_check;
+  const struct rd_kafka_metadata *metadata;
+  gboolean has_grown;
+
+  if (!source->parent.options.can_reopen || g_get_monotonic_time () < source->check_time)
+    return TRUE;
+  source->check_time = g_get_monotonic_time () + CHECK_INTERVAL;
+  source->n_records_at_check = source->n_records;
+  if (rd_kafka_metadata (pst_kafka_client_get_handle (source->client), FALSE, source->topic,
+                         &metadata, CHECK_TIMEOUT_MS))
+    return !is_silent
+           || pst_source_fail (error, PST_SOURCE_ERROR_UNREACHABLE,
+                               _ ("Kafka at %s has stopped answering"),
+                               pst_kafka_client_get_servers (source->client));
+
+  has_grown = metadata->topics[0].partition_cnt > (int) source->n_partitions;
+  rd_kafka_metadata_destroy (metadata);
+  return !has_grown || !pst_source_is_endless (source->parent.stream, &source->parent.options)
+         || pst_source_fail (error, PST_SOURCE_ERROR_GROWN, _ ("“%s” has new partitions"),
+                             source->name);
+}
+
+static PstReadResult
+fill_batch (KafkaSource *source, PstBatch *batch, guint max_records, gsize max_bytes,
+            GError **error)
+{
+  while (batch->records->len < max_records && batch->n_bytes < max_bytes)
+    {
+      if (source->n_fetching == 0 && !start_round (source))
+        return PST_READ_END;
+
+      rd_kafka_message_t *message =
+          rd_kafka_consume_queue (source->queue, batch->records->len > 0 ? 0 : WAIT_MS);
+
+      if (!message)
+        break;
+
+      gboolean taken = take_message (source, message, batch, error);
+
+      rd_kafka_message_destroy (message);
+      if (!taken)
+        return PST_READ_FAILED;
+    }
+  if (batch->records->len > 0)
+    {
+      pst_kafka_client_note_answer (source->client);
+      pst_kafka_client_wake (source->client);
+    }
+  return pst_kafka_client_poll (source->client, TRUE, error) && check_topic (source, error)
+             ? PST_READ_MORE
+             : PST_READ_FAILED;
+}
+
+static PstReadResult
+kafka_read (PstSource *base, PstBatch *batch, guint max_records, gsize max_bytes, GError **error)
+{
+  KafkaSource *source = (KafkaSource *) base;
+  PstReadResult result = fill_batch (source, batch, max_records, max_bytes, error);
+
+  report_positions (source, batch);
+  pst_arena_reset (source->scratch);
+  return result;
+}
+
+static void
+kafka_close (PstSource *base)
+{
+  KafkaSource *source = (KafkaSource *) base;
+
+  for (guint i = 0; i < source->n_partitions; i++)
+    stop_fetching (source, &source->partitions[i]);
+  g_clear_pointer (&source->queue, rd_kafka_queue_destroy);
+  g_clear_pointer (&source->topic, rd_kafka_topic_destroy);
+  g_clear_pointer (&source->client, pst_kafka_client_unref);
+  g_clear_pointer (&source->scratch, pst_arena_free);
+}
+
+static GError *
+kafka_explain_delay (PstSource *base)
+{
+  KafkaSource *source = (KafkaSource *) base;
+
+  return source->client ? pst_kafka_client_explain_silence (source->client) : NULL;
+}
+
+static char *
+kafka_explain_emptiness (PstSource *base)
+{
+  KafkaSource *source = (KafkaSource *) base;
+
+  return g_strdup_printf (source->holds_nothing
+                              ? _ ("The topic “%s” is empty")
+                              : _ ("The topic “%s” has no committed records from there on"),
+                          source->name);
+}
+
+const PstSourceType pst_kafka_source_type = {
+  .name = "kafka",
+  .size = sizeof (KafkaSource),
+  .endless = TRUE,
+  .open = kafka_open,
+  .read = kafka_read,
+  .close = kafka_close,
+  .explain_delay = kafka_explain_delay,
+  .explain_emptiness = kafka_explain_emptiness,
+  .check = pst_kafka_spec_check,
+  .list_contacts = pst_kafka_spec_list_contacts,
+};

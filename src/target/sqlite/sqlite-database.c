@@ -1,0 +1,133 @@
+/* SPDX-License-Identifier: MIT */
+#include "target/sqlite/sqlite-database.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+
+#include "target/target.h"
+
+/* How long to wait for another program's transaction. */
+#define BUSY_TIMEOUT_MS 30000
+
+sqlite3 *
+pst_sqlite_open (const char *path, int flags, GError **error)
+{
+  g_autoptr (sqlite3) db = NULL;
+
+  if (sqlite3_open_v2 (path, &db, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
+    {
+      int cause = sqlite3_system_errno (db);
+      g_autofree char *folder = g_path_get_dirname (path);
+
+      /* SQLite falls back to opening for reading, so a folder's own errno is lost. */
+      if (cause == ENOENT && g_file_test (folder, G_FILE_TEST_IS_DIR))
+        cause = EACCES;
+      g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_FAILED, _ ("Cannot open %s: %s"), path,
+                   cause ? g_strerror (cause) : sqlite3_errmsg (db));
+      return NULL;
+    }
+  sqlite3_busy_timeout (db, BUSY_TIMEOUT_MS);
+  return g_steal_pointer (&db);
+}
+
+gboolean
+pst_sqlite_fail (sqlite3 *db, GError **error)
+{
+  gboolean may_pass = sqlite3_errcode (db) == SQLITE_BUSY;
+
+  g_set_error (error, PST_TARGET_ERROR,
+               may_pass ? PST_TARGET_ERROR_UNAVAILABLE : PST_TARGET_ERROR_FAILED, "%s: %s",
+               sqlite3_db_filename (db, "main"), sqlite3_errmsg (db));
+  return FALSE;
+}
+
+gboolean
+pst_sqlite_execute (sqlite3 *db, const char *sql, GError **error)
+{
+  return sqlite3_exec (db, sql, NULL, NULL, NULL) == SQLITE_OK || pst_sqlite_fail (db, error);
+}
+
+sqlite3_stmt *
+pst_sqlite_prepare (sqlite3 *db, const char *sql, GError **error)
+{
+  sqlite3_stmt *statement = NULL;
+
+  if (sqlite3_prepare_v2 (db, sql, -1, &statement, NULL) != SQLITE_OK)
+    pst_sqlite_fail (db, error);
+  return statement;
+}
+
+gboolean
+pst_sqlite_query_integer (sqlite3 *db, const char *sql, gint64 *integer, GError **error)
+{
+  g_autoptr (sqlite3_stmt) query = pst_sqlite_prepare (db, sql, error);
+
+  if (!query)
+    return FALSE;
+  if (sqlite3_step (query) != SQLITE_ROW)
+    return pst_sqlite_fail (db, error);
+  *integer = sqlite3_column_int64 (query, 0);
+  return TRUE;
+}
+
+PstValue
+pst_sqlite_get_value (sqlite3_stmt *query, int column)
+{
+  int type = sqlite3_column_type (query, column);
+
+  if (type == SQLITE_NULL)
+    return pst_null ();
+  if (type == SQLITE_INTEGER)
+    return pst_integer (sqlite3_column_int64 (query, column));
+  if (type == SQLITE_FLOAT)
+    return pst_double (sqlite3_column_double (query, column));
+
+  const char *bytes = sqlite3_column_blob (query, column);
+  gsize length = (gsize) sqlite3_column_bytes (query, column);
+
+  return (type == SQLITE_TEXT ? pst_string : pst_bytes) (bytes ? bytes : "", length);
+}
+
+/* `verb "table" ("a", "b")` */
+static sqlite3_str *
+begin_statement (sqlite3 *db, const char *verb, const char *table, const char *const *columns)
+{
+  sqlite3_str *sql = sqlite3_str_new (db);
+
+  sqlite3_str_appendf (sql, "%s \"%w\" (", verb, table);
+  for (guint i = 0; columns[i]; i++)
+    sqlite3_str_appendf (sql, "%s\"%w\"", i ? ", " : "", columns[i]);
+  sqlite3_str_appendall (sql, ")");
+  return sql;
+}
+
+static sqlite3_stmt *
+finish_statement (sqlite3 *db, sqlite3_str *sql, GError **error)
+{
+  char *text = sqlite3_str_finish (sql);
+  sqlite3_stmt *statement = pst_sqlite_prepare (db, text, error);
+
+  sqlite3_free (text);
+  return statement;
+}
+
+gboolean
+pst_sqlite_create_table (sqlite3 *db, const char *table, const char *const *columns, GError **error)
+{
+  sqlite3_str *sql = begin_statement (db, "CREATE TABLE IF NOT EXISTS", table, columns);
+  g_autoptr (sqlite3_stmt) create = finish_statement (db, sql, error);
+
+  return create && (sqlite3_step (create) == SQLITE_DONE || pst_sqlite_fail (db, error));
+}
+
+sqlite3_stmt *
+pst_sqlite_prepare_insert (sqlite3 *db, const char *table, const char *const *columns,
+                           GError **error)
+{
+  sqlite3_str *sql = begin_statement (db, "INSERT INTO", table, columns);
+
+  for (guint i = 0; columns[i]; i++)
+    sqlite3_str_appendall (sql, i ? ", ?" : " VALUES (?");
+  sqlite3_str_appendall (sql, ")");
+  return finish_statement (db, sql, error);
+}

@@ -1,0 +1,447 @@
+/* SPDX-License-Identifier: MIT */
+#include "transform/route-run.h"
+
+#include <glib/gi18n.h>
+
+#include "format/binary.h"
+#include "transform/budget.h"
+#include "value/text.h"
+
+typedef enum
+{
+  ONCE_PER_RECORD,
+  ONCE_PER_ROW,
+  NEVER, /* only the vendor's system can compute it, or it is left out */
+} Frequency;
+
+struct PstColumnEval
+{
+  const PstColumn *column;
+  const PstExpr *expr; /* or NULL */
+  Frequency frequency;
+  gboolean is_bare; /* it has an expression, and the column asks nothing of its value */
+};
+
+/* One record on its way down one route. */
+typedef struct
+{
+  PstEvaluator *evaluator;
+  const PstRoute *route;
+  const PstColumnEval *evals;
+  PstValue record;
+
+  PstValue *cells;
+  guint n_rows;
+  guint n_rows_allocated;
+  guint64 n_rows_exploded;
+  const PstExpr *stopped_by;
+  const GPtrArray *inputs; /* of the route's grouping, while the rows are on their way to it */
+  const PstKnownCells *known;
+} RouteRun;
+
+static gboolean
+differs_by_row (const PstExpr *expr, gpointer data)
+{
+  return expr->kind == PST_EXPR_EXPLODED
+         || (expr->kind == PST_EXPR_CALL && (expr->function->flags & PST_PER_ROW));
+}
+
+static Frequency
+find_frequency (const PstExpr *expr)
+{
+  if (expr && pst_expr_find_kind (expr, PST_EXPR_UNAVAILABLE))
+    return NEVER;
+  return expr && pst_expr_find (expr, differs_by_row, NULL) ? ONCE_PER_ROW : ONCE_PER_RECORD;
+}
+
+PstColumnEval *
+pst_route_list_column_evals (const PstRoute *route, PstArena *arena)
+{
+  PstColumnEval *evals = pst_arena_array (arena, PstColumnEval, route->columns->len);
+
+  for (guint i = 0; i < route->columns->len; i++)
+    {
+      const PstColumn *column = route->table->columns->pdata[i];
+      const PstExpr *expr = route->columns->pdata[i];
+
+      evals[i] = (PstColumnEval){ column, expr, find_frequency (expr),
+                                  expr && !column->type && !column->not_null && !column->fallback };
+    }
+  return evals;
+}
+
+void
+pst_column_evals_leave_out (PstColumnEval *evals, guint column)
+{
+  evals[column].frequency = NEVER;
+}
+
+/* If the record has just failed, says where. */
+static gboolean
+failed_at (PstEvaluator *evaluator, PstStage stage, const char *column)
+{
+  if (G_LIKELY (!evaluator->failure))
+    return FALSE;
+  evaluator->failure->stage = stage;
+  evaluator->failure->column = column;
+  return TRUE;
+}
+
+gboolean
+pst_filter_passes (PstEvaluator *evaluator, const PstExpr *filter, PstValue record)
+{
+  PstValue result = pst_evaluate (evaluator, filter, record);
+
+  if (result.kind != PST_BOOLEAN && result.kind != PST_NULL)
+    {
+      g_autofree char *given = pst_value_describe (result);
+
+      pst_evaluator_fail (evaluator, filter, result,
+                          pst_arena_printf (evaluator->arena,
+                                            _ ("a filter must give true or false, but gave %s"),
+                                            given));
+    }
+  return !failed_at (evaluator, PST_STAGE_FILTER, NULL) && result.kind == PST_BOOLEAN
+         && result.boolean;
+}
+
+static PstValue
+bind_to_column (RouteRun *run, const PstColumn *column, const PstExpr *expr, PstValue value)
+{
+  PstEvaluator *evaluator = run->evaluator;
+  PstValue bound = value;
+  const char *reason;
+
+  if (G_UNLIKELY (value.kind == PST_BYTES) && expr && expr->flags & PST_EXPR_RAW_FIELD
+      && !pst_binary_interpret (&run->route->stream->format, value, column->type, evaluator->arena,
+                                &bound, &reason))
+    return pst_evaluator_fail (evaluator, expr, value, reason);
+  if (column->type && !pst_type_bind (column->type, bound, evaluator->arena, &bound, &reason))
+    return pst_evaluator_fail (evaluator, expr, value, reason);
+  if (column->not_null && bound.kind == PST_NULL)
+    return pst_evaluator_fail (evaluator, expr, value,
+                               _ ("the column is NOT NULL, but has no value"));
+  return bound;
+}
+
+G_GNUC_NO_INLINE static gboolean
+settle_cell (RouteRun *run, const PstColumnEval *eval, PstValue value, PstValue *cell)
+{
+  PstEvaluator *evaluator = run->evaluator;
+  const PstColumn *column = eval->column;
+
+  if (value.kind == PST_NULL && column->fallback)
+    value = pst_evaluate (evaluator, column->fallback, run->record);
+  if (pst_value_is_large (value))
+    pst_budget_write (evaluator, eval->expr, value);
+  if (failed_at (evaluator, PST_STAGE_COLUMN, column->name))
+    return FALSE;
+  *cell = bind_to_column (run, column, eval->expr, value);
+  return !failed_at (evaluator, PST_STAGE_BIND, column->name);
+}
+
+static inline gboolean
+fill_cell (RouteRun *run, const PstColumnEval *eval, PstValue *cell)
+{
+  PstEvaluator *evaluator = run->evaluator;
+  PstValue value = eval->expr ? pst_evaluate (evaluator, eval->expr, run->record) : pst_null ();
+
+  if (!eval->is_bare || value.kind == PST_BYTES || pst_value_is_large (value)
+      || G_UNLIKELY (evaluator->failure))
+    return settle_cell (run, eval, value, cell);
+  *cell = value;
+  return TRUE;
+}
+
+static gboolean
+grow_rows (RouteRun *run, guint n_more)
+{
+  gsize row_size = (run->inputs ? run->inputs : run->route->columns)->len * sizeof (PstValue);
+  guint n_rows = MAX (run->n_rows + n_more, 2 * run->n_rows_allocated);
+
+  if (!pst_evaluator_reserve (run->evaluator, NULL, n_rows * row_size))
+    return FALSE;
+
+  PstValue *cells = pst_arena_alloc (run->evaluator->arena, n_rows * row_size);
+
+  if (run->n_rows > 0)
+    memcpy (cells, run->cells, run->n_rows * row_size);
+  run->cells = cells;
+  run->n_rows_allocated = n_rows;
+  return TRUE;
+}
+
+static inline gboolean
+make_room_for_rows (RouteRun *run, guint n_more)
+{
+  return run->n_rows + n_more <= run->n_rows_allocated || grow_rows (run, n_more);
+}
+
+/* A null key would fail its whole group at the end, so it fails its record now. */
+static void
+check_key (RouteRun *run, guint key)
+{
+  const PstRoute *route = run->route;
+
+  for (guint i = 0; i < route->columns->len && !run->evaluator->failure; i++)
+    {
+      const PstColumn *column = route->table->columns->pdata[i];
+      const PstExpr *expr = route->columns->pdata[i];
+
+      if (!column->not_null || column->fallback || !expr || expr->kind != PST_EXPR_VARIABLE
+          || expr->slot != route->grouping->key_slot + key)
+        continue;
+      bind_to_column (run, column, run->inputs->pdata[key], pst_null ());
+      failed_at (run->evaluator, PST_STAGE_BIND, column->name);
+    }
+}
+
+static void
+add_inputs (RouteRun *run)
+{
+  const GPtrArray *inputs = run->inputs;
+
+  if (!make_room_for_rows (run, 1))
+    return;
+  for (guint i = 0; i < inputs->len; i++)
+    {
+      PstValue value = pst_evaluate (run->evaluator, inputs->pdata[i], run->record);
+
+      if (G_UNLIKELY (pst_value_is_large (value)))
+        pst_budget_write (run->evaluator, inputs->pdata[i], value);
+      run->cells[(gsize) run->n_rows * inputs->len + i] = value;
+      /* HAVING may yet drop that group. */
+      if (value.kind == PST_NULL && i < run->route->grouping->n_keys
+          && !run->route->grouping->filter)
+        check_key (run, i);
+    }
+  run->n_rows++;
+}
+
+/* Rows share a value only until they are written, when each gets a copy. */
+static inline gboolean
+reuse_cell (RouteRun *run, const PstColumnEval *eval, PstValue value, PstValue *cell)
+{
+  *cell = value;
+  return G_LIKELY (!pst_value_is_large (value))
+         || pst_budget_write (run->evaluator, eval->expr, value)
+         || !failed_at (run->evaluator, PST_STAGE_COLUMN, eval->column->name);
+}
+
+G_GNUC_NO_INLINE static gboolean
+copy_known_cell (RouteRun *run, guint index, PstValue *cell)
+{
+  const PstKnownCells *known = run->known;
+  PstValue old = known->cells[(gsize) run->n_rows * known->n_columns + known->columns[index]];
+
+  return reuse_cell (run, &run->evals[index], pst_value_copy (old, run->evaluator->arena), cell);
+}
+
+static inline gboolean
+find_cell (RouteRun *run, guint index, PstValue *cell)
+{
+  const PstColumnEval *eval = &run->evals[index];
+
+  if (eval->frequency == ONCE_PER_RECORD && run->n_rows > 0)
+    return reuse_cell (run, eval, pst_value_load (&run->cells[index]), cell);
+  if (G_UNLIKELY (eval->frequency == NEVER))
+    return reuse_cell (run, eval, pst_null (), cell);
+  if (G_UNLIKELY (run->known) && run->known->columns[index] != PST_NO_COLUMN)
+    return copy_known_cell (run, index, cell);
+  return fill_cell (run, eval, cell);
+}
+
+static void
+add_row (RouteRun *run)
+{
+  guint n_columns = run->route->columns->len;
+
+  run->evaluator->row = run->n_rows;
+  if (!make_room_for_rows (run, 1))
+    return;
+
+  PstValue *row = run->cells + (gsize) run->n_rows * n_columns;
+
+  for (guint i = 0; i < n_columns; i++)
+    if (!find_cell (run, i, &row[i]))
+      return;
+  run->n_rows++;
+}
+
+typedef struct
+{
+  PstValue value;
+  guint length;
+  guint64 gaps; /* see PstEvaluator */
+} Exploded;
+
+static void
+evaluate_exploded (RouteRun *run, const PstExpr *array, Exploded *exploded)
+{
+  PstEvaluator *evaluator = run->evaluator;
+
+  evaluator->last_projection = NULL;
+
+  PstValue value = pst_evaluate (evaluator, array, run->record);
+
+  exploded->value = value;
+  exploded->length = value.kind == PST_ARRAY ? value.length : value.kind != PST_NULL;
+  exploded->gaps = evaluator->last_projection == array ? evaluator->last_gaps : 0;
+}
+
+static PstValue
+get_exploded_item (const Exploded *exploded, guint row)
+{
+  if (row >= exploded->length)
+    return pst_null ();
+  return pst_value_load (exploded->value.kind == PST_ARRAY ? &exploded->value.items[row]
+                                                           : &exploded->value);
+}
+
+/* Arrays that lost their nulls at different places no longer line up. */
+static void
+notice_drift (RouteRun *run, const GPtrArray *exprs, const Exploded *arrays)
+{
+  for (guint i = 0; i < exprs->len; i++)
+    for (guint j = 0; j < exprs->len && arrays[i].gaps != 0; j++)
+      if (arrays[j].length > 0 && arrays[j].gaps != arrays[i].gaps)
+        {
+          pst_evaluator_notice (run->evaluator, exprs->pdata[i], PST_NOTICE_EXPLODE_DRIFT);
+          break;
+        }
+}
+
+static const char *
+find_column_of (const PstRoute *route, const PstExpr *exploded)
+{
+  for (guint i = 0; i < route->columns->len; i++)
+    {
+      const PstExpr *expr = route->columns->pdata[i];
+
+      if (expr && expr->span.start <= exploded->span.start && exploded->span.end <= expr->span.end)
+        return ((const PstColumn *) route->table->columns->pdata[i])->name;
+    }
+  return NULL;
+}
+
+static void take_steps (RouteRun *run, guint first);
+
+static void
+explode (RouteRun *run, const PstStep *step, guint next_step)
+{
+  PstEvaluator *evaluator = run->evaluator;
+  const GPtrArray *exprs = step->exploded;
+  Exploded *arrays = pst_arena_array (evaluator->arena, Exploded, exprs->len);
+  guint n_rows = step->outer ? 1 : 0;
+
+  for (guint i = 0; i < exprs->len; i++)
+    {
+      const PstExpr *expr = exprs->pdata[i];
+
+      evaluate_exploded (run, expr->operands[0], &arrays[i]);
+      n_rows = MAX (n_rows, arrays[i].length);
+      if (run->n_rows_exploded + n_rows > PST_MAX_ROWS_PER_RECORD)
+        pst_evaluator_fail (evaluator, expr, pst_integer (n_rows),
+                            _ ("the record explodes into more than the limit of 65,536 rows"));
+      if (evaluator->failure)
+        {
+          failed_at (evaluator, PST_STAGE_EXPLODE, find_column_of (run->route, expr));
+          return;
+        }
+    }
+  notice_drift (run, exprs, arrays);
+
+  if (n_rows == 0)
+    run->stopped_by = exprs->pdata[0];
+  for (guint row = 0; row < n_rows && make_room_for_rows (run, n_rows - row); row++)
+    {
+      guint64 n_rows_before = run->n_rows_exploded;
+
+      for (guint i = 0; i < exprs->len; i++)
+        evaluator->slots[((const PstExpr *) exprs->pdata[i])->slot] =
+            get_exploded_item (&arrays[i], row);
+      take_steps (run, next_step);
+      if (evaluator->failure)
+        return;
+      /* Rows that a later filter drops count too, as they take as long to make. */
+      run->n_rows_exploded = MAX (run->n_rows_exploded, n_rows_before + 1);
+    }
+}
+
+static void
+take_steps (RouteRun *run, guint first)
+{
+  const GPtrArray *steps = run->route->steps;
+
+  for (guint i = first; i < steps->len; i++)
+    {
+      const PstStep *step = steps->pdata[i];
+
+      if (step->kind == PST_STEP_EXPLODE)
+        {
+          explode (run, step, i + 1);
+          return;
+        }
+      if (!pst_filter_passes (run->evaluator, step->filter, run->record))
+        {
+          run->stopped_by = step->filter;
+          return;
+        }
+    }
+  if (run->inputs)
+    add_inputs (run);
+  else
+    add_row (run);
+}
+
+PstFate
+pst_fate_stopped_by (const PstEvaluator *evaluator, const PstExpr *filter)
+{
+  if (evaluator->failure)
+    return (PstFate){ .kind = PST_FATE_FAILED, .failure = evaluator->failure };
+  return (PstFate){ .kind = PST_FATE_FILTERED, .filter = filter };
+}
+
+static PstFate
+get_fate (const RouteRun *run)
+{
+  if (run->evaluator->failure || run->n_rows == 0)
+    return pst_fate_stopped_by (run->evaluator, run->stopped_by);
+  return (PstFate){ PST_FATE_LOADED, run->n_rows, run->cells };
+}
+
+PstFate
+pst_route_run_record (PstEvaluator *evaluator, const PstRoute *route, const PstColumnEval *evals,
+                      PstValue record, const PstKnownCells *known)
+{
+  RouteRun run = {
+    evaluator,     route, evals, record, .inputs = route->grouping ? route->grouping->inputs : NULL,
+    .known = known
+  };
+
+  pst_evaluator_begin_result (evaluator);
+  take_steps (&run, 0);
+  return get_fate (&run);
+}
+
+static guint
+get_slot_of_input (const PstGrouping *grouping, guint input)
+{
+  if (input < grouping->n_keys)
+    return grouping->key_slot + input;
+  return ((const PstAggregate *) grouping->aggregates->pdata[input - grouping->n_keys])->slot;
+}
+
+PstFate
+pst_route_run_group (PstEvaluator *evaluator, const PstRoute *route, const PstColumnEval *evals,
+                     const PstValue *values)
+{
+  const PstGrouping *grouping = route->grouping;
+  RouteRun run = { evaluator, route, evals };
+
+  for (guint i = 0; i < grouping->inputs->len; i++)
+    evaluator->slots[get_slot_of_input (grouping, i)] = values[i];
+  if (!grouping->filter || pst_filter_passes (evaluator, grouping->filter, pst_null ()))
+    add_row (&run);
+  return get_fate (&run);
+}
