@@ -119,7 +119,7 @@ pst_http_read_body (GInputStream *body, gsize limit, GCancellable *cancellable, 
                      failure->message);
   else if (text->len > limit)
     pst_source_fail (error, PST_SOURCE_ERROR_FAILED,
-                     _ ("The server’s answer passes the limit of %zu bytes"), limit);
+                     _ ("The server’s answer exceeds the limit of %zu bytes"), limit);
   else
     return g_string_free_to_bytes (g_steal_pointer (&text));
   return NULL;

@@ -177,7 +177,7 @@ pst_reader_cut_bytes (PstReader *reader, guint64 length, PstRecord *record, GErr
   if (length > PST_MAX_RECORD_SIZE || record->problem ? !cut_large_record (reader, length, record)
                                                       : !pst_input_ensure (input, length))
     return pst_fail_file (error,
-                          _ ("record %lld, of %llu bytes, passes the end of the file: it is cut "
+                          _ ("record %lld, of %llu bytes, goes past the end of the file: it is cut "
                              "short, or is not %s as declared"),
                           (long long) reader->n_records + 1, (unsigned long long) length,
                           pst_format_get_name (reader->spec->kind));

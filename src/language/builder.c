@@ -23,7 +23,7 @@ admit (PstBuilder *builder, guint64 n, guint limit, const char *what, PstSpan sp
 {
   if (n > limit && builder->n_diagnostics_at_limit == 0)
     {
-      pst_build_error (builder, span, "too-large", _ ("this passes the limit of %u %s"), limit,
+      pst_build_error (builder, span, "too-large", _ ("this exceeds the limit of %u %s"), limit,
                        what);
       builder->n_diagnostics_at_limit = builder->diagnostics->len;
     }
@@ -83,7 +83,7 @@ pst_build_fix (PstDiagnostic *diagnostic, const PstSnippet *snippet, gsize start
 void
 pst_build_nesting_error (PstBuilder *builder, PstSpan span)
 {
-  pst_build_error (builder, span, "too-deep", _ ("this passes the nesting limit of %d levels"),
+  pst_build_error (builder, span, "too-deep", _ ("this exceeds the nesting limit of %d levels"),
                    PST_MAX_NESTING);
 }
 
@@ -96,7 +96,7 @@ pst_build_bounded (PstBuilder *builder, PstExpr *expr)
     pst_build_nesting_error (builder, expr->span);
   else
     pst_build_error (builder, expr->span, "too-large",
-                     _ ("written out in full, this expression passes the limit of 100,000 parts"));
+                     _ ("written out in full, this expression exceeds the limit of 100,000 parts"));
   return NULL;
 }
 

@@ -213,14 +213,14 @@ get_error_limit (const PstRun *run)
 }
 
 static gboolean
-passes_error_limit (const Attempt *self, const PstLoad *load)
+exceeds_error_limit (const Attempt *self, const PstLoad *load)
 {
   const guint64 *limit = get_error_limit (self->run);
 
   return limit && self->written.n_set_aside + g_hash_table_size (load->failed_records) > *limit;
 }
 
-/* The batch that passes the limit is never committed, so a later run meets it again. */
+/* The batch that exceeds the limit is never committed, so a later run meets it again. */
 static gboolean
 write_load (Attempt *self, PstLoad *load, GError **error)
 {
@@ -229,7 +229,7 @@ write_load (Attempt *self, PstLoad *load, GError **error)
   if (load->batch->stream && pst_stream_find_replaced_table (load->batch->stream))
     g_array_set_size (load->batch->positions, 0);
 
-  gboolean succeeded = passes_error_limit (self, load)
+  gboolean succeeded = exceeds_error_limit (self, load)
                            ? run->commits_once || commit (self, error)
                            : pst_target_write (self->target, load, error);
 
@@ -237,7 +237,7 @@ write_load (Attempt *self, PstLoad *load, GError **error)
     return FALSE;
   pst_run_report_list_failures (run->report, load);
   /* Asked again, because the target may have refused rows. */
-  if (passes_error_limit (self, load))
+  if (exceeds_error_limit (self, load))
     {
       g_set_error (error, PST_RUN_ERROR, PST_RUN_ERROR_TOO_MANY_FAILURES,
                    _ ("More records failed than the limit of %llu. The last of them were not "

@@ -31,7 +31,7 @@ append_rows (const PstTarget *target, const PstTable *table, const PstFate *fate
         }
       /* The transformer has counted neither short values nor escapes. */
       if (G_UNLIKELY (out->len - start > PST_MAX_COMPUTED_SIZE))
-        return g_strdup_printf (_ ("the rows of this record pass the limit of %u MiB"),
+        return g_strdup_printf (_ ("the rows of this record exceed the limit of %u MiB"),
                                 (guint) (PST_MAX_COMPUTED_SIZE / PST_MIB));
     }
   return NULL;
@@ -47,7 +47,7 @@ encode_rows (const PstTarget *target, PstLoad *load, guint record, const PstTabl
   g_autofree char *reason =
       G_LIKELY (load->n_encoded <= PST_MAX_COMPUTED_SIZE + MAX_GROWTH * load->batch->n_bytes)
           ? append_rows (target, table, fate, rows->encoded, &column)
-          : g_strdup (_ ("the rows of the records that were read with this one pass the limit of "
+          : g_strdup (_ ("the rows of the records that were read with this one exceed the limit of "
                          "256 MiB; replay it"));
 
   if (G_UNLIKELY (reason))

@@ -11,7 +11,7 @@ void
 pst_budget_refuse_steps (PstEvaluator *evaluator, const PstExpr *expr)
 {
   pst_evaluator_fail (evaluator, expr, pst_null (),
-                      _ ("the work on one record passes the limit of 50,000,000 steps, and 32 "
+                      _ ("the work on one record exceeds the limit of 50,000,000 steps, and 32 "
                          "for each of its bytes"));
 }
 
@@ -46,7 +46,7 @@ pst_budget_write (PstEvaluator *evaluator, const PstExpr *expr, PstValue value)
     evaluator->row_room_left -= weight;
   else
     pst_evaluator_fail (evaluator, expr, pst_null (),
-                        _ ("the rows of this record pass the limit of 256 MiB"));
+                        _ ("the rows of this record exceed the limit of 256 MiB"));
   return !evaluator->failure;
 }
 

@@ -245,7 +245,7 @@ pst_call_fail (PstCall *call, PstValue value, const char *format, ...)
 PstValue
 pst_call_fail_for_digits (PstCall *call, PstValue value)
 {
-  return pst_call_fail (call, value, _ ("the exact result would pass the limit of %d digits"),
+  return pst_call_fail (call, value, _ ("the exact result would exceed the limit of %d digits"),
                         PST_MAX_EXACT_DIGITS);
 }
 

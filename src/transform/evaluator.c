@@ -127,7 +127,7 @@ void
 pst_evaluator_refuse_size (PstEvaluator *evaluator, const PstExpr *expr)
 {
   pst_evaluator_fail (evaluator, expr, pst_null (),
-                      _ ("the values computed from one record pass the limit of 256 MiB"));
+                      _ ("the values computed from one record exceed the limit of 256 MiB"));
 }
 
 void

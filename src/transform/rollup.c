@@ -174,7 +174,7 @@ pst_rollup_add (PstRollup *self, PstFate *fate, GError **error)
     return TRUE;
   g_set_error (
       error, G_IO_ERROR, G_IO_ERROR_NO_SPACE,
-      _ ("the %u groups so far pass the limit of 512 MiB for GROUP BY; group more coarsely"),
+      _ ("the %u groups so far exceed the limit of 512 MiB for GROUP BY; group more coarsely"),
       self->groups->len);
   return FALSE;
 }

@@ -20,8 +20,8 @@ from limits.pipelines import (
 )
 from limits.shapes import PIPELINES, functions, keyed, names, record
 
-MEMORY = "computed from one record pass the limit of 256 MiB"
-ROWS = "rows of this record pass the limit of 256 MiB"
+MEMORY = "computed from one record exceed the limit of 256 MiB"
+ROWS = "rows of this record exceed the limit of 256 MiB"
 STEPS = "limit of 50,000,000 steps"
 EXPLOSION = "limit of 65,536 rows"
 REGEX = "match limit of 10000000 steps"

@@ -192,7 +192,7 @@ def test_too_many_fields(run):
 
 @pytest.mark.long
 def test_lines_that_each_open_a_quote_to_the_end_of_the_file(run):
-    assert "never closed passes the limit of 256 MiB" in run(
+    assert "never closed exceeds the limit of 256 MiB" in run(
         CSV, "1\n" + 'a","\n' * 200_000, status=1
     )
     assert run.values == ["1"]
@@ -373,11 +373,11 @@ LIES_OF_A_FILE = {
     ),
     "protobuf record": (
         (protobuf(0, 0)[0], varint(HUGE) + b"\x08\1", protobuf(0, 0)[2]),
-        "passes the end of the file",
+        "goes past the end of the file",
     ),
     "asn.1 record": (
         asn1("R ::= NULL", b"\5\x86" + HUGE.to_bytes(6)),
-        "passes the end of the file",
+        "goes past the end of the file",
     ),
     "snappy chunk": (
         (lat("a"), CODECS["sz"](b"{}") + b"\0\x09\0\0crc!" + varint(2**32 - 1)),

@@ -143,7 +143,7 @@ def test_ranges_of_one_table(penstock, write, database):
             druid("INSERT INTO t", "a") + "SET sqlTimeZone = 'Asia/Tokyo';" + SCRIPTS["druid"],
             ":2:5: error: here “sqlTimeZone” holds for the whole file",
         ),
-        (druid("INSERT INTO t", "a") * 257, ":257:1: error: the script passes the limit of 256"),
+        (druid("INSERT INTO t", "a") * 257, ":257:1: error: the script exceeds the limit of 256"),
         (
             ocient("a", "INTO t SELECT $n AS n")
             + ocient("b", "COLUMN_DEFAULT_IF_NULL true INTO t SELECT $n AS n"),

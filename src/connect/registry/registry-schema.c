@@ -92,7 +92,7 @@ gather (Gathering *self, const char *path, GError **error)
   if (g_hash_table_size (self->seen) > MAX_REFERENCES
       || self->out->len + strlen (text) > PST_MAX_SCHEMA_SIZE)
     return pst_source_fail (error, PST_SOURCE_ERROR_EMPTY,
-                            _ ("the schema passes the limit of 8 MiB or 1,000 references"));
+                            _ ("the schema exceeds the limit of 8 MiB or 1,000 references"));
   if (!gather_references (self, pst_json_get_array (answer, "references"), error))
     return FALSE;
   self->last_start = self->out->len;

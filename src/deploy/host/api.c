@@ -43,7 +43,7 @@ static void
 refuse_size (SoupServerMessage *message)
 {
   g_autofree char *problem =
-      g_strdup_printf (_ ("The request passes the limit of %zu MiB"), PST_MAX_REQUEST_SIZE >> 20);
+      g_strdup_printf (_ ("The request exceeds the limit of %zu MiB"), PST_MAX_REQUEST_SIZE >> 20);
 
   pst_respond_error (message, SOUP_STATUS_REQUEST_ENTITY_TOO_LARGE, problem);
 }

@@ -115,7 +115,7 @@ admit_vain_search (PstReader *reader, const Line *line)
     return TRUE;
   if (!reader->input.error)
     pst_fail_file (&reader->input.error,
-                   _ ("up to line %lld, the search for quotes that are never closed passes the "
+                   _ ("up to line %lld, the search for quotes that are never closed exceeds the "
                       "limit of 256 MiB; is the quote character right?"),
                    (long long) reader->line);
   return FALSE;

@@ -173,7 +173,8 @@ read_node (PstDecoder *elements, const PstParquetNode *parent, PstParquetNode *n
   node->definition = (parent ? parent->definition : 0) + (repetition != REPETITION_REQUIRED);
   node->repetition = (parent ? parent->repetition : 0) + (guint) node->repeated;
   if (n_children > MIN (pst_decoder_count_left (elements), PST_MAX_FIELDS))
-    pst_decoder_fail (elements, _ ("its schema is damaged, or passes the limit of 65,536 columns"));
+    pst_decoder_fail (elements,
+                      _ ("its schema is damaged, or exceeds the limit of 65,536 columns"));
   if (!pst_decoder_enter (elements))
     return;
   node->column = *n_columns;

@@ -321,7 +321,7 @@ pst_druid_compile (PstBuilder *builder)
       if (builder->plan->streams->len == MAX_STATEMENTS)
         {
           pst_build_error (builder, pst_sql_span (&parser, parser.token), "too-large",
-                           _ ("the script passes the limit of %d statements"), MAX_STATEMENTS);
+                           _ ("the script exceeds the limit of %d statements"), MAX_STATEMENTS);
           return;
         }
       if (!parse_statement (&parser, &context))

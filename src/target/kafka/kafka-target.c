@@ -322,7 +322,7 @@ kafka_encode_row (const PstTarget *target, const PstTable *table, const PstValue
                                    cells, out);
   if (out->len - start <= MAX_ROW_SIZE)
     return NULL;
-  return g_strdup_printf (_ ("a row of %zu bytes passes the limit of %d for a Kafka message"),
+  return g_strdup_printf (_ ("a row of %zu bytes exceeds the limit of %d for a Kafka message"),
                           out->len - start, MAX_ROW_SIZE);
 }
 

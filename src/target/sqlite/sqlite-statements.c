@@ -103,7 +103,7 @@ run_query (sqlite3 *db, const char *sql, PstSqlResult *result, GError **error)
     code = fetch_rows (query, result);
   if (code == SQLITE_INTERRUPT)
     return pst_target_fail (error, PST_TARGET_ERROR_FAILED,
-                            _ ("The query passed the limit of %d seconds"), PST_QUERY_SECONDS);
+                            _ ("The query exceeded the limit of %d seconds"), PST_QUERY_SECONDS);
   return code == SQLITE_OK
          || pst_target_fail (error, PST_TARGET_ERROR_FAILED, "%s", sqlite3_errmsg (db));
 }

@@ -182,7 +182,7 @@ run_reduce (PstCall *call)
       total = pst_call_apply (call, 2, (PstValue[]){ total, call->args[0].items[i] });
       if ((total.kind == PST_ARRAY || total.kind == PST_OBJECT) && pst_call_go_through (call, total)
           && pst_value_nests_deeper (total, PST_MAX_NESTING))
-        return pst_call_fail (call, pst_null (), _ ("this passes the nesting limit of %d levels"),
+        return pst_call_fail (call, pst_null (), _ ("this exceeds the nesting limit of %d levels"),
                               PST_MAX_NESTING);
     }
   return total;
