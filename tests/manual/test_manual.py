@@ -11,7 +11,7 @@ from rigs.shell import run_in_shell
 
 PAGES = {
     str(path.relative_to(PROJECT)): path.read_text(encoding="utf-8")
-    for pattern in ("README.md", "docs/*.md", "*/README.md")
+    for pattern in ("README.md", "CHANGELOG.md", "docs/*.md", "*/README.md")
     for path in sorted(PROJECT.glob(pattern))
 }
 
