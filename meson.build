@@ -48,5 +48,11 @@ if get_option('tests')
 endif
 
 install_headers('include/penstock-plugin.h')
-install_data('README.md', install_dir: datadir / 'doc/penstock')
-install_subdir('docs', install_dir: datadir / 'doc/penstock')
+
+# The manual is laid out as in the source tree, so that its relative links work in both.
+docdir = datadir / 'doc/penstock'
+install_data('README.md', 'CHANGELOG.md', 'LICENSE', install_dir: docdir)
+install_data('tests/README.md', install_dir: docdir / 'tests')
+install_data('include/penstock-plugin.h', install_dir: docdir / 'include')
+install_subdir('docs', install_dir: docdir)
+install_symlink('data', pointing_to: '../../penstock', install_dir: docdir)

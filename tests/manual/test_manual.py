@@ -3,6 +3,7 @@
 
 import re
 import shutil
+import subprocess
 
 import pytest
 
@@ -11,7 +12,7 @@ from rigs.shell import run_in_shell
 
 PAGES = {
     str(path.relative_to(PROJECT)): path.read_text(encoding="utf-8")
-    for pattern in ("README.md", "CHANGELOG.md", "docs/*.md", "*/README.md")
+    for pattern in ("README.md", "CHANGELOG.md", "docs/*.md", "tests/README.md")
     for path in sorted(PROJECT.glob(pattern))
 }
 
@@ -60,15 +61,27 @@ def list_anchors(path):
     return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
-def test_links_lead_somewhere():
+def list_broken_links(root, pages):
     broken = []
-    for page, text in PAGES.items():
+    for page in pages:
+        text = (root / page).read_text(encoding="utf-8")
         prose = re.sub(r"(?s:```.*?```)|(`++).*?(?<!`)\1(?!`)", "", text)
         for name, anchor in re.findall(r"(?<!\\\[)\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
-            path = (PROJECT / page).parent / name if name else PROJECT / page
+            path = (root / page).parent / name if name else root / page
             if not path.exists() or (anchor and anchor not in list_anchors(path)):
                 broken.append(f"{page}: {name}#{anchor}")
-    assert broken == []
+    return broken
+
+
+def test_links_lead_somewhere():
+    assert list_broken_links(PROJECT, PAGES) == []
+
+
+def test_links_lead_somewhere_once_installed(penstock, tmp_path):
+    install = ["meson", "install", "--no-rebuild", "--quiet", "--destdir", tmp_path]
+    subprocess.run(install, cwd=penstock.build_dir, check=True)
+    [manual] = tmp_path.glob("**/doc/penstock")
+    assert list_broken_links(manual, PAGES) == []
 
 
 def test_the_readme_lists_every_page():
