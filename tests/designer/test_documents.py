@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: MIT
 import subprocess
 
+import pytest
+
 from limits.pipelines import extern
 from rigs import locales
 from runner.loading import columns, local_pipeline
@@ -22,6 +24,32 @@ def test_unsaved_text_survives_a_crash(designer, orders, tmp_path):
         window.keys("ctrl+s")
         window.wait(lambda: not any(drafts.iterdir()), "the draft to go")
     assert orders.read_text().startswith("// née\n{")
+
+
+@pytest.mark.parametrize("opens_a_file", [False, True])
+def test_a_draft_that_cannot_be_read_is_named_and_kept(designer, orders, tmp_path, opens_a_file):
+    drafts = tmp_path / "state" / "penstock" / "drafts"
+    kept = {
+        drafts / "newer" / "draft": "[Draft]\nVersion=2\nText=from the future\n",
+        drafts / "cut" / "draft": "[Draft]\nVersion=1\nTe",
+    }
+    for path, text in kept.items():
+        path.parent.mkdir(parents=True)
+        path.write_text(text)
+    (drafts / "never-written").mkdir()
+    with designer(*[orders] * opens_a_file) as window:
+        message = window.find(".*Nothing has been changed.*", "label").name
+        assert sorted(message.split("\n\n")[:-1]) == [
+            f"{drafts}/cut/draft is damaged.",
+            f"{drafts}/newer/draft was written by a newer Penstock, which can open it.",
+        ]
+        window.focus("Cannot Recover")
+        window.keys("Escape")
+        window.wait(lambda: window.root.childCount == 1, "one window to be left")
+        window.find("60 records from orders" if opens_a_file else "Examples")
+        window.focus()
+        window.close()
+    assert {path: path.read_text() for path in drafts.glob("*/*")} == kept
 
 
 def test_a_changed_file_is_reloaded_but_not_over_unsaved_text(designer, tmp_path):

@@ -91,16 +91,10 @@ encode (PstSession *session)
 }
 
 static PstDocument *
-decode (const char *path)
+decode (GKeyFile *keys)
 {
-  g_autoptr (GKeyFile) keys = g_key_file_new ();
-  g_autoptr (PstDocument) document = g_new0 (PstDocument, 1);
-
-  if (!g_key_file_load_from_file (keys, path, G_KEY_FILE_NONE, NULL)
-      || g_key_file_get_integer (keys, GROUP, "Version", NULL) != FORMAT_VERSION)
-    return NULL;
-
   g_autofree char *uri = g_key_file_get_string (keys, GROUP, "File", NULL);
+  g_autoptr (PstDocument) document = g_new0 (PstDocument, 1);
 
   *document = (PstDocument){ uri ? g_file_new_for_uri (uri) : NULL,
                              g_key_file_get_string (keys, GROUP, "Text", NULL),
@@ -109,6 +103,30 @@ decode (const char *path)
                                g_key_file_get_string (keys, GROUP, "ETag", NULL) },
                              .unsaved = TRUE };
   return document->text ? g_steal_pointer (&document) : NULL;
+}
+
+static PstDocument *
+read_document (const char *path, GString *problems)
+{
+  g_autoptr (GKeyFile) keys = g_key_file_new ();
+  g_autoptr (GError) error = NULL;
+  g_autofree char *name = g_filename_display_name (path);
+  gboolean is_read = g_key_file_load_from_file (keys, path, G_KEY_FILE_NONE, &error);
+  int version = is_read ? g_key_file_get_integer (keys, GROUP, "Version", NULL) : 0;
+  PstDocument *document = version == FORMAT_VERSION ? decode (keys) : NULL;
+
+  /* A crash may come between making the folder and writing the file. */
+  if (document || g_error_matches (error, G_FILE_ERROR, G_FILE_ERROR_NOENT))
+    return document;
+  if (version > FORMAT_VERSION)
+    g_string_append_printf (problems, _ ("%s was written by a newer Penstock, which can open it."),
+                            name);
+  else if (error && error->domain == G_FILE_ERROR)
+    g_string_append_printf (problems, _ ("Cannot read %s: %s"), name, error->message);
+  else
+    g_string_append_printf (problems, _ ("%s is damaged."), name);
+  g_string_append (problems, "\n\n");
+  return NULL;
 }
 
 static PstDraft *
@@ -131,7 +149,7 @@ pst_draft_new (void)
 }
 
 GPtrArray *
-pst_draft_find_abandoned (void)
+pst_draft_find_abandoned (GString *problems)
 {
   GPtrArray *drafts = g_ptr_array_new_with_free_func (g_object_unref);
   g_autofree char *home = dup_home ();
@@ -142,7 +160,7 @@ pst_draft_find_abandoned (void)
     {
       g_autoptr (PstDraft) draft = new_named (name);
 
-      draft->document = lock_folder (draft) ? decode (draft->path) : NULL;
+      draft->document = lock_folder (draft) ? read_document (draft->path, problems) : NULL;
       if (draft->document)
         g_ptr_array_add (drafts, g_steal_pointer (&draft));
     }

@@ -10,8 +10,9 @@
 G_DECLARE_FINAL_TYPE (PstDraft, pst_draft, PST, DRAFT, GObject)
 
 PstDraft *pst_draft_new (void);
-/* Of PstDraft: those that were left behind, which are now this program's. */
-GPtrArray *pst_draft_find_abandoned (void);
+/* Of PstDraft: those that were left behind, which are now this program's. One that cannot be read
+ * is left as it is, and adds a paragraph to `problems`. */
+GPtrArray *pst_draft_find_abandoned (GString *problems);
 /* What an abandoned one holds. */
 const PstDocument *pst_draft_get_document (PstDraft *self);
 

@@ -120,11 +120,26 @@ pst_window_open_new (GtkApplication *application, const char *text, const PstPla
   pst_sampler_adopt (self->sampler, sample, name);
 }
 
+static void
+tell_draft_problems_cb (gpointer data)
+{
+  g_autoptr (GString) problems = data;
+
+  g_string_append (problems, _ ("Nothing has been changed. If you do not need the text, delete its "
+                                "file, and this message will not come again."));
+  pst_tell (gtk_application_get_active_window (GTK_APPLICATION (g_application_get_default ())),
+            _ ("Cannot Recover Unsaved Text"), problems->str);
+}
+
 gboolean
 pst_window_recover_drafts (GtkApplication *application)
 {
-  g_autoptr (GPtrArray) drafts = pst_draft_find_abandoned ();
+  g_autoptr (GString) problems = g_string_new (NULL);
+  g_autoptr (GPtrArray) drafts = pst_draft_find_abandoned (problems);
 
+  /* After the caller has opened its own windows, which would cover the message. */
+  if (problems->len > 0)
+    g_timeout_add_once (0, tell_draft_problems_cb, g_steal_pointer (&problems));
   for (guint i = 0; i < drafts->len; i++)
     {
       PstWindow *self =

@@ -34,5 +34,6 @@ void pst_window_open_converted (PstSession *original, const char *text, PstSampl
 /* The pipeline of the deployment at `destination`, with its failed records as the sample. */
 void pst_window_debug (GtkApplication *application, JsonObject *destination, PstSample *failures);
 
-/* A window for each text that a crash left unsaved. FALSE if there are none. */
+/* A window for each text that a crash left unsaved; FALSE if there are none. A message names the
+ * drafts that cannot be read. */
 gboolean pst_window_recover_drafts (GtkApplication *application);
