@@ -1,26 +1,24 @@
 # SPDX-License-Identifier: MIT
-"""What each release stored still opens. Its folder here is never edited; a release adds one."""
+"""What each release stored still opens. No file in its folder is ever edited."""
 
 import json
 import os
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
+from compatibility.loads import FILE_TIME
 from rigs.host import serving
 from runner.loading import Target
 
-RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
-LOADED_FILE_TIME = 1_700_000_000
 
-
-@pytest.fixture(params=RELEASES, ids=lambda path: path.name)
-def stored(request, tmp_path):
-    folder = shutil.copytree(request.param, tmp_path / "shop")
-    os.utime(folder / "in" / "a.jsonl", (LOADED_FILE_TIME, LOADED_FILE_TIME))
+@pytest.fixture
+def stored(release, tmp_path):
+    folder = shutil.copytree(release, tmp_path / "shop")
+    os.utime(folder / "in" / "a.jsonl", (FILE_TIME, FILE_TIME))
     with closing(sqlite3.connect(folder / "shop.db")) as database:
         database.executescript((folder / "database.sql").read_text())
     (folder / "in" / "b.jsonl").write_text('{"id": 3, "n": 1}\n')
@@ -56,3 +54,21 @@ def test_a_deployment(penstock, stored, tmp_path):
         host.call("POST", "/shop/start", {})
         host.await_status("shop", state="finished", records=1)
     assert Target("sqlite", stored / "shop.db").ids("t") == [1, 3]
+
+
+def test_a_plugin(penstock, release, tmp_path):
+    """It is compiled against the release's header, which lies beside it."""
+    source = release / "plugin" / "plugin.c"
+    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", tmp_path / "old.so"], check=True)
+
+    def evaluate(expression, *records, status=0):
+        lines = "\n".join(map(json.dumps, records))
+        arguments = ["eval", "--lang=lat", "--plugins", tmp_path, expression]
+        return penstock(*arguments, stdin=lines, status=status)
+
+    record = {"a": True, "b": 2**53 + 1, "c": 0.5, "d": "né", "e": "0xff00", "f": "end"}
+    described = evaluate("describe_arguments(a, b, c, d, e, f)", record).stdout
+    assert json.loads(described) == "123454 1 9007199254740993 0.5 né 2:ff end"
+    values = evaluate("value_of_type(t)", *({"t": t} for t in range(6))).stdout.splitlines()
+    assert [*map(json.loads, values)] == [None, True, -(2**63), 0.25, "né", "0x6ec3a9"]
+    assert "there is no such type" in evaluate("value_of_type(t)", {"t": 6}, status=1).stderr

@@ -20,6 +20,7 @@ from confluent_kafka import (
     TopicPartition,
 )
 from confluent_kafka.admin import AdminClient
+from confluent_kafka.admin._config import ConfigResource, ConfigSource
 from confluent_kafka.cimpl import NewTopic
 
 from rigs import cache, maven
@@ -63,6 +64,7 @@ SETTINGS = {
 
 # Topic settings under which every batch but the newest is compacted at once.
 COMPACTED = {"cleanup.policy": "compact", "segment.ms": "1", "min.cleanable.dirty.ratio": "0"}
+_TOPIC_CONFIG = ConfigSource.DYNAMIC_TOPIC_CONFIG.value
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,12 @@ class Kafka:
     def delete_topic(self, topic: str) -> None:
         self.admin.delete_topics([topic])[topic].result(TIMEOUT)
         wait_for(lambda: topic not in self.topics(), f"the end of {topic}")
+
+    def config(self, topic: str) -> dict[str, str]:
+        """The settings that the topic was given."""
+        (answer,) = self.admin.describe_configs([ConfigResource("topic", topic)]).values()
+        entries = answer.result(TIMEOUT).values()
+        return {e.name: e.value for e in entries if e.source == _TOPIC_CONFIG}
 
     def topics(self) -> set[str]:
         return set(self.admin.list_topics(timeout=TIMEOUT).topics)

@@ -35,6 +35,7 @@ class Request:
 class Site:
     url: str = ""
     requests: list[Request] = field(default_factory=list)
+    headers: dict[str, str] = field(default_factory=dict)  # of each answer
 
 
 @contextmanager
@@ -54,7 +55,8 @@ def serve(
             status, content = answer(request)
             text = content if isinstance(content, bytes) else json.dumps(content).encode()
             self.send_response(status)
-            self.send_header("Content-Length", str(len(text)))
+            for name, value in {**site.headers, "Content-Length": str(len(text))}.items():
+                self.send_header(name, value)
             self.end_headers()
             self.wfile.write(text)
 
