@@ -3,8 +3,6 @@
 
 #include <glib/gi18n.h>
 
-#include "assist/cursor-place.h"
-#include "assist/field-writing.h"
 #include "language/druid-spec/druid-spec.h"
 #include "language/writing.h"
 #include "preview/display.h"
@@ -20,7 +18,8 @@
 
 typedef struct
 {
-  PstDialect dialect;
+  PstDialect id;
+  const PstDialectClass *dialect;
   char *around;         /* the expression or line that the cursor is in */
   char *qualifier;      /* the names before the last dot, each with a dot before it */
   char *partial;        /* the start of the last name */
@@ -72,15 +71,11 @@ offer_field (Typing *self, const PstField *field, guint n_records)
   const PstField *array = pst_field_find_array (field);
   /* In `lines[?q` and `map(&q, lines)`, a name is an item's. */
   const PstField *base =
-      self->dialect == PST_DIALECT_LAT && array && strstr (self->around, array->name) ? array
-                                                                                      : NULL;
-  g_autofree char *name = pst_write_name (self->dialect, field->name);
+      self->dialect->is_jmespath && array && strstr (self->around, array->name) ? array : NULL;
   g_autofree char *written =
-      self->is_bare      ? g_strdup (field->name)
-      : *self->qualifier ? g_strconcat (
-            name, self->dialect == PST_DIALECT_OCIENT && field->is_array ? "[]" : "", NULL)
-                         : pst_field_write_path (field, base, self->dialect);
-  g_autofree char *text = pst_escape_expression (self->dialect, written);
+      self->is_bare ? g_strdup (field->name)
+                    : self->dialect->write_path (field, *self->qualifier ? field->parent : base);
+  g_autofree char *text = pst_escape_expression (self->id, written);
   g_autofree char *facts = pst_field_describe (field, n_records);
   g_autofree char *example = pst_value_describe (field->example);
   g_autofree char *detail = field->example.kind == PST_NULL
@@ -100,7 +95,7 @@ offer_fields (Typing *self, const PstFields *fields, gboolean top_level)
 
       if ((field->parent == fields->root) != top_level || !starts_like (field->name, self->partial)
           || (self->is_bare && !top_level)
-          || ((self->dialect == PST_DIALECT_DRUID || self->dialect == PST_DIALECT_DRUID_SPEC)
+          || (!self->dialect->has_dotted_paths
               && (*self->qualifier || pst_field_find_array (field))))
         continue;
 
@@ -114,7 +109,7 @@ offer_fields (Typing *self, const PstFields *fields, gboolean top_level)
 static void
 offer_functions (Typing *self)
 {
-  PstVocabulary vocabulary = pst_dialect_get_vocabulary (self->dialect);
+  PstVocabulary vocabulary = self->dialect->vocabulary;
   g_autofree const char **names = pst_function_list_names (vocabulary);
 
   for (const char **name = names; *name && self->found->len < MAX_COMPLETIONS; name++)
@@ -133,16 +128,17 @@ offer_functions (Typing *self)
 static void
 offer_native_functions (Typing *self)
 {
-  for (const PstNativeFunction *it = pst_native_functions;
+  for (const PstNativeFunction *it = self->dialect->native_functions;
        it->name && self->found->len < MAX_COMPLETIONS; it++)
     if (starts_like (it->name, self->partial))
       {
         g_autofree char *label = g_strconcat (it->name, *it->takes ? "(…)" : "()", NULL);
         g_autofree char *text = g_strconcat (it->name, "(", NULL);
 
-        offer (self, PST_COMPLETE_FUNCTION, label,
-               _ (it->help ? it->help : pst_function_find (PST_IN_DRUID, it->sql)->help), text,
-               self->name);
+        offer (
+            self, PST_COMPLETE_FUNCTION, label,
+            _ (it->help ? it->help : pst_function_find (self->dialect->vocabulary, it->sql)->help),
+            text, self->name);
       }
 }
 
@@ -197,10 +193,11 @@ read_typing (Typing *self, const char *text, guint start, guint offset)
 GPtrArray *
 pst_complete (const char *text, guint offset, const PstFields *fields)
 {
-  Typing self = { pst_dialect_detect (text, strlen (text)),
+  PstDialect id = pst_dialect_detect (text, strlen (text));
+  Typing self = { id, pst_dialect_get (id),
                   .found = g_ptr_array_new_with_free_func (completion_free) };
-  PstCursorPlace place = pst_find_cursor_place (self.dialect, text, offset);
-  gboolean is_sql = !pst_dialect_is_json (self.dialect);
+  PstCursorPlace place = self.dialect->find_place (text, offset);
+  gboolean is_sql = !self.dialect->is_json;
 
   if (place.kind == PST_PLACE_OTHER)
     return self.found;
@@ -215,7 +212,7 @@ pst_complete (const char *text, guint offset, const PstFields *fields)
     offer_words (&self);
   if (!self.is_selector && place.kind == PST_PLACE_EXPRESSION
       && (!*self.qualifier || (!is_sql && *self.partial)))
-    (self.dialect == PST_DIALECT_DRUID_SPEC ? offer_native_functions : offer_functions) (&self);
+    (self.dialect->native_functions ? offer_native_functions : offer_functions) (&self);
   g_free (self.around);
   g_free (self.qualifier);
   g_free (self.partial);

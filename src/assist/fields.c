@@ -274,25 +274,6 @@ pst_fields_free (PstFields *fields)
   g_free (fields);
 }
 
-const PstField *
-pst_field_find_top (const PstField *field)
-{
-  while (field->parent->parent)
-    field = field->parent;
-  return field;
-}
-
-const PstField *
-pst_field_find_array (const PstField *field)
-{
-  const PstField *outermost = NULL;
-
-  for (field = field->parent; field; field = field->parent)
-    if (field->is_array)
-      outermost = field;
-  return outermost;
-}
-
 char *
 pst_field_describe (const PstField *field, guint n_records)
 {
@@ -303,4 +284,46 @@ pst_field_describe (const PstField *field, guint n_records)
   /* Rounded down, so that 100% means every record. */
   return g_strdup_printf ("%s%s · %u%%", type, field->is_array ? "[]" : "",
                           field->n_records * 100 / MAX (n_records, 1));
+}
+
+static void
+append_words (GString *out, const PstField *field, const PstField *base)
+{
+  gunichar previous = '_';
+
+  if (field->parent != base && field->parent->parent)
+    append_words (out, field->parent, base);
+  for (const char *at = field->name; *at; at = g_utf8_next_char (at))
+    {
+      gunichar character = g_utf8_get_char (at);
+
+      if (g_unichar_isalnum (character))
+        {
+          if (out->len > 0
+              && (!g_unichar_isalnum (previous)
+                  || (g_unichar_isupper (character) && g_unichar_islower (previous))))
+            g_string_append_c (out, '_');
+          g_string_append_unichar (out, g_unichar_tolower (character));
+        }
+      previous = character;
+    }
+}
+
+const char *
+pst_field_name_column (const PstField *field, const PstField *base, GHashTable *taken)
+{
+  g_autoptr (GString) words = g_string_new (NULL);
+  char *name;
+
+  append_words (words, field, base);
+  if (words->len == 0 || g_ascii_isdigit (words->str[0]))
+    g_string_prepend (words, words->len > 0 ? "field_" : "field");
+  name = g_strdup (words->str);
+  for (guint n = 2; g_hash_table_contains (taken, name); n++)
+    {
+      g_free (name);
+      name = g_strdup_printf ("%s_%u", words->str, n);
+    }
+  g_hash_table_add (taken, name);
+  return name;
 }

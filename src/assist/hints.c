@@ -4,8 +4,8 @@
 #include <glib/gi18n.h>
 
 #include "assist/fields.h"
-#include "assist/quick-fix.h"
 #include "connect/written-secrets.h"
+#include "language/tokens.h"
 #include "language/writing.h"
 #include "plan/spelling.h"
 #include "value/number.h"
@@ -32,8 +32,18 @@ typedef struct
   PstDiagnostics *diagnostics;
   GPtrArray *keys;       /* of the sample, once they are needed */
   GHashTable *explained; /* the nodes that have drawn a hint */
-  PstQuickFixes *fixes;
+  const PstDialectClass *dialect;
+  PstTokens *tokens;
 } PstHinter;
+
+/* Takes the edit, if there is one. */
+static void
+set_fix (PstDiagnostic *hint, PstEdit edit)
+{
+  if (edit.text)
+    pst_diagnostic_set_fix (hint, edit.span, edit.text);
+  g_free (edit.text);
+}
 
 static void
 observe (const PstExpr *expr, PstValue value, const PstMember *member, gpointer data)
@@ -134,7 +144,7 @@ hint_bare_word (PstHinter *self, const PstExpr *field)
       g_ascii_strdown (self->plan->text + field->span.start, field->span.end - field->span.start);
   g_autofree char *fix = g_strdup_printf ("`%s`", word);
 
-  if (pst_plan_get_dialect (self->plan) != PST_DIALECT_LAT || !g_strv_contains (words, word))
+  if (!self->dialect->is_jmespath || !g_strv_contains (words, word))
     return FALSE;
   g_hash_table_add (self->explained, (gpointer) field);
   pst_diagnostic_set_fix (
@@ -148,7 +158,6 @@ hint_bare_word (PstHinter *self, const PstExpr *field)
 static void
 hint_missing_field (PstHinter *self, const PstExpr *field)
 {
-  PstDialect dialect = pst_plan_get_dialect (self->plan);
   g_autofree char *name = pst_value_to_text (field->value);
   const char *const *keys = list_keys (self);
   gboolean is_elsewhere = g_strv_contains (keys, name);
@@ -170,17 +179,11 @@ hint_missing_field (PstHinter *self, const PstExpr *field)
   if (!nearest)
     return;
 
-  g_autofree char *written = pst_write_name (dialect, nearest);
-  g_autofree char *fix = pst_escape_expression (dialect, written);
+  PstEdit edit = self->dialect->rename_field (self->tokens, field, nearest);
 
   pst_diagnostic_name_nearest (hint, nearest);
-  span.start += self->plan->text[span.start] == '$';
-  if (dialect == PST_DIALECT_DRUID)
-    pst_quick_fixes_rename_field (self->fixes, field, nearest, hint);
-  /* In a native spec the name may also stand alone, or within a path. */
-  else if (dialect != PST_DIALECT_DRUID_SPEC
-           || (g_str_equal (written, nearest) && span.end - span.start == strlen (name)))
-    pst_diagnostic_set_fix (hint, span, fix);
+  hint->fix_is_private = edit.text && (edit.span.start < span.start || edit.span.end > span.end);
+  set_fix (hint, edit);
 }
 
 static gboolean
@@ -230,7 +233,7 @@ hint_at_node (const PstExpr *expr, gpointer data)
   if (expr->kind == PST_EXPR_FIELD && sightings && !sightings->found
       && !hint_bare_word (self, expr))
     hint_missing_field (self, expr);
-  if (is_comparison (expr) && pst_plan_get_dialect (self->plan) == PST_DIALECT_LAT)
+  if (is_comparison (expr) && self->dialect->is_jmespath)
     for (guint side = 0; side < 2; side++)
       hint_quoted_number (self, expr->operands[side], expr->operands[1 - side]);
 
@@ -275,16 +278,28 @@ hint_closed_filter (PstHinter *self, const PstRoute *route)
   if (!filter || pst_expr_find (filter, is_explained, self))
     return;
   g_hash_table_add (self->explained, (gpointer) filter);
-  pst_quick_fixes_remove_filter (
-      self->fixes, filter,
-      pst_diagnose_warning (self->diagnostics, filter->span, "passes-nothing",
-                            _ ("no record of the sample gets past this")));
+
+  PstDiagnostic *hint = pst_diagnose_warning (self->diagnostics, filter->span, "passes-nothing",
+                                              _ ("no record of the sample gets past this"));
+
+  if (self->dialect->remove_filter)
+    set_fix (hint, self->dialect->remove_filter (self->tokens, filter));
 }
 
 static const char *
 name_kind (PstValue value)
 {
   return pst_value_is_number (value) ? "number" : pst_kind_name (value.kind);
+}
+
+static PstEdit
+make_text (PstHinter *self, const PstExpr *column)
+{
+  PstSpan span = pst_find_whole_expression (self->plan, column);
+  g_autofree char *written = g_strndup (self->plan->text + span.start, span.end - span.start);
+  g_autofree char *cast = self->dialect->write_as_text (written);
+
+  return self->dialect->replace_column (self->tokens, column, cast);
 }
 
 static void
@@ -308,11 +323,24 @@ hint_mixed_types (PstHinter *self, const PstPreviewTable *table, guint column, c
           _ ("this column has values of different types, such as %s and %s"), one, another);
 
       /* JMESPath's to_string() would turn a null into text. */
-      if (pst_plan_get_dialect (self->plan) != PST_DIALECT_LAT
-          || table->columns[column].n_nulls == 0)
-        pst_quick_fixes_make_text (self->fixes, expr, hint);
+      if (self->dialect->replace_column
+          && (!self->dialect->is_jmespath || table->columns[column].n_nulls == 0))
+        set_fix (hint, make_text (self, expr));
       return;
     }
+}
+
+static void
+hint_always_null (PstHinter *self, const PstRoute *route, const PstExpr *column)
+{
+  PstDiagnostic *hint = pst_diagnose_warning (self->diagnostics, column->span, "always-null",
+                                              _ ("this column is NULL in every row of the sample"));
+  guint n_filled = 0;
+
+  for (guint i = 0; i < route->columns->len; i++)
+    n_filled += route->columns->pdata[i] != NULL;
+  if (n_filled > 1 && self->dialect->remove_column)
+    set_fix (hint, self->dialect->remove_column (self->tokens, route, column));
 }
 
 static void
@@ -331,10 +359,7 @@ hint_at_route (PstHinter *self, const PstRoute *route)
           || pst_expr_find (expr, is_explained, self))
         continue;
       if (column->n_nulls == table->n_rows)
-        pst_quick_fixes_remove_column (
-            self->fixes, route, expr,
-            pst_diagnose_warning (self->diagnostics, expr->span, "always-null",
-                                  _ ("this column is NULL in every row of the sample")));
+        hint_always_null (self, route, expr);
       else if (!column->declared && column->type->kind == PST_TYPE_JSON)
         hint_mixed_types (self, table, i, expr);
     }
@@ -345,11 +370,15 @@ find_hints (PstPreview *preview, PstDiagnostics *diagnostics, GCancellable *canc
 {
   g_autoptr (GHashTable) sightings = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   g_autoptr (GHashTable) explained = g_hash_table_new (NULL, NULL);
-  g_autoptr (PstQuickFixes) fixes = pst_quick_fixes_new (pst_preview_get_plan (preview));
-  PstHinter self = {
-    pst_preview_get_plan (preview), sightings,     .preview = preview, .diagnostics = diagnostics,
-    .explained = explained,         .fixes = fixes
-  };
+  PstPlan *plan = pst_preview_get_plan (preview);
+  g_autoptr (PstTokens) tokens = pst_tokens_new (plan);
+  PstHinter self = { plan,
+                     sightings,
+                     .preview = preview,
+                     .diagnostics = diagnostics,
+                     .explained = explained,
+                     .dialect = pst_plan_get_dialect_class (plan),
+                     tokens };
 
   for (guint i = 0; i < self.plan->streams->len; i++)
     {

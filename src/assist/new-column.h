@@ -3,12 +3,6 @@
 
 #include "assist/fields.h"
 
-typedef struct
-{
-  PstSpan span;
-  char *text;
-} PstEdit;
-
 /* The edit of the plan's text that adds the field as the route's last column. Free its text,
  * which is NULL if there is no column for it to follow. */
 PstEdit pst_field_add_column (const PstField *field, const PstPlan *plan, const PstRoute *route);

@@ -1,14 +1,26 @@
 /* SPDX-License-Identifier: MIT */
+#include "assist/starter.h"
+
 #include <glib/gi18n.h>
 
-#include "assist/starter-private.h"
-#include "language/sql/druid.h"
-#include "value/arena-lists.h"
+#include "assist/fields.h"
+#include "language/emitter.h"
+#include "language/layout.h"
+#include "language/writing.h"
+
+/* Its texts lie in the emitter's arena. */
+typedef struct
+{
+  const PstDialectClass *dialect;
+  const PstFields *fields;
+  PstEmitter *emitter;
+  PstOutlineStream *stream;
+} Starter;
 
 static GHashTable *
-new_names (const PstSketch *sketch)
+new_names (const Starter *self)
 {
-  return pst_arena_adopt (sketch->arena,
+  return pst_arena_adopt (self->emitter->arena,
                           g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
                           (GDestroyNotify) g_hash_table_unref);
 }
@@ -33,150 +45,161 @@ find_key (const PstFields *fields)
   return NULL;
 }
 
-static const char *
-write_value (const PstSketch *sketch, const PstField *field)
+/* With an `array`, a row for each of its items. */
+static PstOutlineColumn
+write_column (const Starter *self, const char *name, const PstField *field, const PstField *array)
 {
-  g_autofree char *path = pst_field_write_path (field, NULL, sketch->dialect);
+  g_autofree char *value = array ? self->dialect->write_exploded (field, array)
+                                 : self->dialect->write_path (field, NULL);
 
-  return pst_sketch_keep (sketch, pst_field_write_cast (field, path, sketch->dialect));
-}
-
-/* The way to an array's items, past the items of outer arrays that lack it. */
-static char *
-write_items (const PstField *array, PstDialect dialect)
-{
-  const PstField *outer = array->parent;
-
-  while (outer && !outer->is_array)
-    outer = outer->parent;
-  if (!outer)
-    return pst_field_write_path (array, NULL, dialect);
-
-  g_autofree char *before = write_items (outer, dialect);
-  g_autofree char *path = pst_field_write_path (array, outer, dialect);
-  int length = (int) (strlen (before) - (g_str_has_suffix (before, "[]") ? strlen ("[]") : 0));
-
-  return g_strdup_printf (dialect == PST_DIALECT_LAT ? "%.*s[].%s[]" : "%.*s[!].%s", length, before,
-                          path);
-}
-
-/* Ocient's selector gives a level for each array on the way. */
-static const char *
-flatten_selector (const PstSketch *sketch, const PstField *array, const char *selector)
-{
-  for (const PstField *outer = array->parent; outer; outer = outer->parent)
-    if (outer->is_array)
-      selector = pst_arena_printf (sketch->arena, "FLATTEN(%s)", selector);
-  return selector;
-}
-
-/* Unlike a projection, map() keeps the items that lack the field, so the columns stay in step. */
-static const char *
-write_exploded (const PstSketch *sketch, const PstField *field, const PstField *array)
-{
-  g_autofree char *items = write_items (array, sketch->dialect);
-  g_autofree char *path = pst_field_write_path (field, array, sketch->dialect);
-  g_autofree char *exploded =
-      sketch->dialect == PST_DIALECT_LAT
-          ? g_strdup_printf ("EXPLODE(map(&%s, %s))", path, items)
-          : g_strdup_printf (
-              "EXPLODE_OUTER(%s)",
-              flatten_selector (sketch, array,
-                                pst_arena_printf (sketch->arena, "%s.%s", items, path)));
-
-  return pst_sketch_keep (sketch, pst_field_write_cast (field, exploded, sketch->dialect));
-}
-
-static PstSketchTable
-new_table (const PstSketch *sketch, const char *name)
-{
-  return (PstSketchTable){ name, NULL,
-                           pst_arena_new_array (sketch->arena, sizeof (PstSketchColumn)) };
+  return (PstOutlineColumn){
+    name, pst_emitter_keep (self->emitter, pst_write_cast (self->dialect, field, value))
+  };
 }
 
 static void
-add_column (PstSketchTable *table, const char *name, const char *expression)
+add_column (PstOutlineRoute *route, PstOutlineColumn column)
 {
-  g_array_append_vals (table->columns, &(PstSketchColumn){ name, expression }, 1);
+  g_array_append_val (route->columns, column);
 }
 
-/* A Druid statement fills one table, so there the arrays stay whole. */
-static gboolean
-has_table (const PstSketch *sketch, const PstField *field)
+static PstOutlineRoute *
+add_table (const Starter *self, const char *name)
 {
-  return field->is_array && field->children->len > 0 && sketch->dialect != PST_DIALECT_DRUID;
+  const char *parts[] = { self->dialect->default_schema, name, NULL };
+  const char **kept = pst_arena_memdup (self->emitter->arena, parts, sizeof parts);
+  PstTable table = { name, *kept ? kept : kept + 1, .keeps_nulls = TRUE };
+  PstOutlineRoute *route = pst_emitter_add_route (
+      self->emitter, self->stream, pst_arena_memdup (self->emitter->arena, &table, sizeof table),
+      pst_span (0, 0));
+  const GPtrArray *inputs = self->fields->root->children;
+
+  for (guint i = 0; self->dialect->name_input_type && i < inputs->len; i++)
+    {
+      const PstField *field = inputs->pdata[i];
+
+      g_array_append_vals (
+          route->inputs, &(PstOutlineInput){ field->name, self->dialect->name_input_type (field) },
+          1);
+    }
+  return route;
+}
+
+/* Where a statement fills one table, the arrays stay whole. */
+static gboolean
+has_table (const Starter *self, const PstField *field)
+{
+  return field->is_array && field->children->len > 0 && !self->dialect->fills_one_table;
 }
 
 /* A column for each value under `field`, up to its arrays. An array within an array is a column as
  * well as a table, since only the column tells which item held it. */
 static void
-add_columns (const PstSketch *sketch, PstSketchTable *table, const PstField *field,
+add_columns (const Starter *self, PstOutlineRoute *route, const PstField *field,
              const PstField *array, GHashTable *names)
 {
+  const char *time = self->dialect->time_column;
+
   for (guint i = 0; i < field->children->len; i++)
     {
       const PstField *child = field->children->pdata[i];
-      gboolean has_objects = child->children->len > 0;
 
-      if (has_objects && !child->is_array)
-        add_columns (sketch, table, child, array, names);
-      else if (has_table (sketch, child) && !array)
+      if (child->children->len > 0 && !child->is_array)
+        add_columns (self, route, child, array, names);
+      else if (has_table (self, child) && !array)
         continue;
-      else if (sketch->dialect == PST_DIALECT_DRUID && child->time_form != PST_TIME_NONE
-               && !child->is_array && child->n_records == sketch->fields->n_records
-               && g_hash_table_add (names, g_strdup (PST_DRUID_TIME_COLUMN)))
-        g_array_prepend_vals (
-            table->columns,
-            &(PstSketchColumn){ PST_DRUID_TIME_COLUMN, write_value (sketch, child) }, 1);
+      else if (time && child->time_form != PST_TIME_NONE && !child->is_array
+               && child->n_records == self->fields->n_records
+               && g_hash_table_add (names, g_strdup (time)))
+        g_array_prepend_vals (route->columns,
+                              (PstOutlineColumn[]){ write_column (self, time, child, NULL) }, 1);
       else
-        add_column (table, pst_field_name_column (child, array, names),
-                    array ? write_exploded (sketch, child, array) : write_value (sketch, child));
+        add_column (route,
+                    write_column (self, pst_field_name_column (child, array, names), child, array));
     }
 }
 
 static void
-add_child_table (PstSketch *sketch, const PstField *array, GHashTable *table_names)
+add_child_table (const Starter *self, const PstField *array, GHashTable *table_names)
 {
-  PstField owner = { sketch->name, .parent = sketch->fields->root };
+  PstField owner = { self->emitter->id, .parent = self->fields->root };
   PstField named = *array;
-  const PstField *key = find_key (sketch->fields);
-  GHashTable *names = new_names (sketch);
-  g_autofree char *items = write_items (array, sketch->dialect);
+  const PstField *key = find_key (self->fields);
+  GHashTable *names = new_names (self);
 
   named.parent = &owner;
 
-  PstSketchTable table = new_table (sketch, pst_field_name_column (&named, NULL, table_names));
+  PstOutlineRoute *route = add_table (self, pst_field_name_column (&named, NULL, table_names));
 
-  table.filter = sketch->dialect == PST_DIALECT_LAT
-                     ? pst_arena_printf (sketch->arena, "length(%s || `[]`) > `0`", items)
-                     : pst_arena_printf (sketch->arena, "ARRAY_LENGTH(%s) > 0",
-                                         flatten_selector (sketch, array, items));
+  route->filter = pst_emitter_keep (self->emitter, self->dialect->write_has_items (array));
   if (key)
     {
       named = *key;
       named.parent = strlen (key->name) <= strlen ("uuid") ? &owner : key->parent;
-      add_column (&table, pst_field_name_column (&named, NULL, names), write_value (sketch, key));
+      add_column (route,
+                  write_column (self, pst_field_name_column (&named, NULL, names), key, NULL));
     }
-  add_columns (sketch, &table, array, array, names);
-  g_array_append_val (sketch->tables, table);
+  add_columns (self, route, array, array, names);
 }
 
 static void
-add_tables (PstSketch *sketch)
+add_tables (const Starter *self, const char *stream_name)
 {
-  GHashTable *table_names = new_names (sketch);
+  GHashTable *table_names = new_names (self);
 
-  sketch->name = pst_field_name_column (
-      &(PstField){ sketch->stream->name, .parent = sketch->fields->root }, NULL, table_names);
+  self->emitter->id = pst_field_name_column (
+      &(PstField){ stream_name, .parent = self->fields->root }, NULL, table_names);
 
-  PstSketchTable table = new_table (sketch, sketch->name);
+  PstOutlineRoute *route = add_table (self, self->emitter->id);
 
-  add_columns (sketch, &table, sketch->fields->root, NULL, new_names (sketch));
-  if (table.columns->len > 0)
-    g_array_append_val (sketch->tables, table);
-  for (guint i = 0; i < sketch->fields->all->len; i++)
-    if (has_table (sketch, sketch->fields->all->pdata[i]))
-      add_child_table (sketch, sketch->fields->all->pdata[i], table_names);
+  add_columns (self, route, self->fields->root, NULL, new_names (self));
+  if (route->columns->len == 0)
+    g_ptr_array_set_size (self->stream->routes, 0);
+  for (guint i = 0; i < self->fields->all->len; i++)
+    if (has_table (self, self->fields->all->pdata[i]))
+      add_child_table (self, self->fields->all->pdata[i], table_names);
+}
+
+/* Returns why the dialect cannot read it, or NULL. */
+static const char *
+prepare_stream (const Starter *self)
+{
+  PstStream *stream = &self->stream->stream;
+  PstSourceSpec *source = &stream->source;
+  const GPtrArray *fields = self->fields->root->children;
+  const char **header = pst_arena_new0 (self->emitter->arena, const char *, fields->len + 1);
+
+  /* What a connection has put in, secrets too, stays out of the text. */
+  if (source->connection)
+    *source = (PstSourceSpec){ source->kind, .connection = source->connection,
+                               .kafka.topic = source->kafka.topic, .s3.bucket = source->s3.bucket,
+                               .files.prefix = source->files.prefix };
+  stream->format.schema = (PstSchemaSpec){ .has_id = stream->format.schema.has_id };
+  for (guint i = 0; i < fields->len; i++)
+    header[i] = ((const PstField *) fields->pdata[i])->name;
+  return self->dialect->prepare_stream (stream, header, self->emitter->arena);
+}
+
+static char *
+write_out (PstEmitter *emitter, GError **error)
+{
+  emitter->dialect->write_pipeline (emitter);
+
+  char *text = pst_diagnostics_have_errors (emitter->diagnostics)
+                   ? NULL
+                   : pst_lay_out (emitter->out->str, emitter->out->len, emitter->diagnostics);
+
+  for (guint i = 0; !text && i < emitter->diagnostics->len; i++)
+    {
+      const PstDiagnostic *problem = emitter->diagnostics->pdata[i];
+
+      if (problem->severity == PST_SEVERITY_ERROR)
+        {
+          g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED, problem->message);
+          break;
+        }
+    }
+  return text;
 }
 
 char *
@@ -184,26 +207,27 @@ pst_starter_write (PstPlan *probe, PstSample *sample, PstDialect dialect, GError
 {
   g_autoptr (PstPreview) preview = pst_preview_new (probe, sample, NULL, NULL, NULL);
   g_autoptr (PstFields) fields = pst_fields_new_unread (preview);
-  g_autoptr (GArray) tables = g_array_new (FALSE, FALSE, sizeof (PstSketchTable));
-  PstSketch sketch = { dialect, probe->streams->pdata[0], fields, fields->arena, NULL, tables };
+  g_autoptr (PstDiagnostics) diagnostics = pst_diagnostics_new ();
+  const PstStream *stream = probe->streams->pdata[0];
+  PstEmitter *emitter =
+      pst_emitter_new (pst_dialect_get (dialect), probe, fields->arena, diagnostics);
+  Starter self = { emitter->dialect, fields, emitter, pst_emitter_add_stream (emitter, stream) };
+  const char *refusal = prepare_stream (&self);
   const char *problem =
       pst_sample_get_length (sample) > 0 ? pst_preview_get_record (preview, 0)->problem : NULL;
 
-  if (dialect == PST_DIALECT_DRUID && sketch.stream->source.kind == PST_SOURCE_KAFKA)
-    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                 _ ("Druid’s SQL cannot read from Kafka."));
-  else if (dialect == PST_DIALECT_DRUID && sketch.stream->format.kind == PST_FORMAT_XML)
-    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED, _ ("Druid cannot read XML."));
+  if (refusal)
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED, refusal);
   else if (fields->all->len == 0 && problem)
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _ ("The records cannot be read: %s"),
                  problem);
   else if (fields->all->len == 0)
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-                 _ ("No record of “%s” is an object with fields."), sketch.stream->name);
+                 _ ("No record of “%s” is an object with fields."), stream->name);
   else
     {
-      add_tables (&sketch);
-      return pst_sketch_write (&sketch);
+      add_tables (&self, stream->name);
+      return write_out (emitter, error);
     }
   return NULL;
 }

@@ -4,20 +4,18 @@
 #include "convert/translation.h"
 #include "transform/function.h"
 
-static const struct
-{
-  const char *lat;
-  const char *sql;
-} operations[] = { { "add", "+" }, { "subtract", "-" }, { "multiply", "*" }, { "divide", "/" } };
+static const PstSpellings operations[] = {
+  { "add", "+", "+" }, { "subtract", "-", "-" }, { "multiply", "*", "*" }, { "divide", "/", "/" }
+};
 
 static PstPhrase *
 compute_exactly (PstConversion *self, guint operation, const PstPhrase **args)
 {
-  gboolean divides = *operations[operation].sql == '/';
+  gboolean divides = *operations[operation].ocient == '/';
 
   for (guint i = 0; i < 2; i++)
     args[i] = pst_take_number (self, pst_deny_made_doubles (self, args[i]));
-  if (self->to == PST_DIALECT_LAT)
+  if (!self->to->is_sql)
     {
       args[1] = divides ? pst_assumed (self, args[1], &pst_trait_nonzero) : args[1];
       return pst_write_call (self, operations[operation].lat, args, 2);
@@ -27,35 +25,33 @@ compute_exactly (PstConversion *self, guint operation, const PstPhrase **args)
     args[0] = pst_phrase (self, OPERAND, "TO_NUMBER(%1)", args[0]);
   if (divides && !pst_is_certain (self, args[1], &pst_trait_nonzero))
     args[1] = pst_phrase (self, OPERAND, "NULL_IF(%1, 0)", args[1]);
-  return pst_write_call (self, operations[operation].sql, args, 2);
+  return pst_write_call (self, operations[operation].ocient, args, 2);
 }
 
 static PstPhrase *
 compute_as_druid (PstConversion *self, const PstExpr *call, guint operation, const PstPhrase **args)
 {
-  gboolean divides = *operations[operation].sql == '/';
-  gboolean is_lat = self->from == PST_DIALECT_LAT || self->to == PST_DIALECT_LAT;
+  gboolean divides = *operations[operation].ocient == '/';
+  gboolean is_lat = !self->from->is_sql || !self->to->is_sql;
   gboolean in_doubles =
       !is_lat && !pst_is_call (call, "integer /")
       && (args[0]->kinds == pst_trait_double.kinds || args[0]->kinds == PST_KIND_DOUBLE
           || args[1]->kinds == pst_trait_double.kinds || args[1]->kinds == PST_KIND_DOUBLE);
 
-  if (divides && !in_doubles
-      && (is_lat || (self->from == PST_DIALECT_OCIENT && pst_is_call (call, "/"))))
+  if (divides && !in_doubles && (is_lat || (!self->from->is_typed && pst_is_call (call, "/"))))
     return pst_phrase_lacking (self, call, _ ("this division"));
   for (guint i = 0; i < 2; i++)
     args[i] = in_doubles ? pst_take_number (self, args[i])
                          : pst_take (self, pst_deny_made_doubles (self, args[i]), &pst_trait_small);
   args[1] = divides ? pst_assumed (self, args[1], &pst_trait_nonzero) : args[1];
-  if (divides && !in_doubles && self->to == PST_DIALECT_OCIENT)
+  if (divides && !in_doubles && !self->to->is_typed)
     for (guint i = 0; i < 2; i++)
       if (args[i]->origin && args[i]->origin->kind != PST_EXPR_LITERAL
           && !g_str_has_prefix (args[i]->pattern, "BIGINT"))
         args[i] = pst_phrase (self, OPERAND, "BIGINT(%1)", args[i]);
 
   PstPhrase *result = pst_write_call (
-      self, self->to == PST_DIALECT_LAT ? operations[operation].lat : operations[operation].sql,
-      args, 2);
+      self, pst_dialect_spell (self->emitter->dialect, operations[operation]), args, 2);
 
   result->type = in_doubles ? PST_TYPE_DOUBLE : PST_TYPE_BIGINT;
   return pst_phrase_giving (result, in_doubles ? pst_trait_double.kinds : pst_trait_whole.kinds);
@@ -64,11 +60,11 @@ compute_as_druid (PstConversion *self, const PstExpr *call, guint operation, con
 const PstPhrase *
 pst_translate_arithmetic (PstConversion *self, const PstExpr *call)
 {
-  gboolean with_druid = self->from == PST_DIALECT_DRUID || self->to == PST_DIALECT_DRUID;
+  gboolean with_druid = self->from->is_typed || self->to->is_typed;
   const char *name = with_druid && pst_is_call (call, "integer /") ? "/" : call->function->name;
 
   for (guint i = 0; i < G_N_ELEMENTS (operations); i++)
-    if (g_str_equal (name, self->from == PST_DIALECT_LAT ? operations[i].lat : operations[i].sql))
+    if (g_str_equal (name, pst_dialect_spell (self->emitter->original, operations[i])))
       {
         const PstPhrase **args = pst_translate_operands (self, call);
 

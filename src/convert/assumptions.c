@@ -134,7 +134,7 @@ pst_assumed (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait
 const PstPhrase *
 pst_get_trial_subject (PstConversion *self)
 {
-  return pst_phrase_giving (pst_phrase_word (self, self->to == PST_DIALECT_OCIENT ? "$x" : "x"),
+  return pst_phrase_giving (pst_phrase_word (self, pst_convert_spell (self, "x", "$x", "x")),
                             PST_KINDS_ALL);
 }
 
@@ -187,8 +187,8 @@ pst_assumed_alike (PstConversion *self, const PstExpr *call, const PstPhrase *su
   g_autoptr (PstDiagnostics) problems = pst_diagnostics_new ();
   g_autofree char *text = pst_phrase_render (trial, NULL, NULL);
   const PstExpr *compiled;
-  g_autoptr (PstPlan) plan =
-      pst_compile_expression (self->to, text, &(PstCompileOptions){ 0 }, &compiled, problems);
+  g_autoptr (PstPlan) plan = pst_compile_expression (
+      self->options->to, text, &(PstCompileOptions){ 0 }, &compiled, problems);
 
   if (!plan)
     return pst_phrase_refusal (self, call, _ ("%s cannot take this: %s"),

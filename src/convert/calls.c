@@ -67,9 +67,8 @@ write_sql_operation (PstConversion *self, const char *name, const PstPhrase *con
 PstPhrase *
 pst_write_call (PstConversion *self, const char *name, const PstPhrase *const *args, guint n_args)
 {
-  const PstFunction *function = pst_function_find (pst_dialect_get_vocabulary (self->to), name);
-  PstPhrase *call =
-      self->to == PST_DIALECT_LAT ? NULL : write_sql_operation (self, name, args, n_args);
+  const PstFunction *function = pst_function_find (self->emitter->dialect->vocabulary, name);
+  PstPhrase *call = self->to->is_sql ? write_sql_operation (self, name, args, n_args) : NULL;
 
   if (call)
     return call;

@@ -5,65 +5,10 @@
 #include "transform/function.h"
 #include "transform/functions/json-path.h"
 
-static gboolean
-is_number_type (const PstType *type)
+gboolean
+pst_convert_is_number_type (const PstType *type)
 {
   return !(pst_get_type_kinds (type) & ~pst_trait_number.kinds);
-}
-
-static const PstPhrase *
-cast_in_jmespath (PstConversion *self, const PstType *type, const PstPhrase *value,
-                  const PstPhrase *model)
-{
-  const char *function =
-      type->kind == PST_TYPE_DATE   ? "to_date"
-      : type->kind == PST_TYPE_TIME ? "to_time"
-      : type->kind == PST_TYPE_TIMESTAMP
-          ? (pst_known (self, model, &pst_trait_number) ? "millis_to_timestamp" : "to_timestamp")
-      : is_number_type (type) && model->kinds == pst_trait_timestamp.kinds   ? "timestamp_to_millis"
-      : is_number_type (type) && !pst_known (self, model, &pst_trait_number) ? "to_number"
-                                                                             : NULL;
-
-  if (type->kind == PST_TYPE_VARCHAR && !pst_known (self, model, &pst_trait_text)
-      && (self->from == PST_DIALECT_OCIENT || pst_is_refuted (self, model, &pst_trait_text)))
-    return pst_pass_nulls (self, pst_write_call (self, "to_string", &value, 1), &value, 1);
-  return function ? pst_write_call (self, function, &value, 1) : value;
-}
-
-static const PstPhrase *
-cast_in_ocient (PstConversion *self, const PstType *type, const PstPhrase *value,
-                const PstPhrase *model)
-{
-  const char *name = pst_conversion_keep (self, pst_type_to_string (type));
-
-  if (type->kind == PST_TYPE_VARCHAR && !pst_is_refuted (self, model, &pst_trait_text))
-    return value;
-  if (type->kind == PST_TYPE_ARRAY)
-    return pst_phrase (self, OPERAND, "CAST(%1 AS %2)", value, pst_phrase_word (self, name));
-  return pst_write_call (self, type->kind == PST_TYPE_VARCHAR ? "CHAR" : name, &value, 1);
-}
-
-static const PstPhrase *
-cast_in_druid (PstConversion *self, const PstType *type, const PstPhrase *value,
-               const PstPhrase *model)
-{
-  guint kinds = pst_get_type_kinds (type);
-  gboolean is_millis = kinds & PST_KIND_TIMESTAMP && pst_known (self, model, &pst_trait_whole);
-
-  if (kinds & PST_KIND_TIMESTAMP)
-    return pst_phrase (
-        self, OPERAND, is_millis ? "MILLIS_TO_TIMESTAMP(%1)" : "TIME_PARSE(%1)",
-        pst_druid_convert_to (self, value, is_millis ? PST_TYPE_BIGINT : PST_TYPE_VARCHAR));
-  if (is_number_type (type))
-    return pst_druid_convert_to (
-        self, value,
-        kinds == pst_trait_whole.kinds
-                || (type->kind == PST_TYPE_DECIMAL && pst_known (self, model, &pst_trait_whole))
-            ? PST_TYPE_BIGINT
-            : PST_TYPE_DOUBLE);
-  return kinds & (PST_KIND_BOOLEAN | PST_TAKES_STRING) ? pst_druid_convert_to (
-             self, value, kinds & PST_KIND_BOOLEAN ? PST_TYPE_BOOLEAN : PST_TYPE_VARCHAR)
-                                                       : value;
 }
 
 /* Druid stores a truth as a number. */
@@ -71,7 +16,7 @@ static const PstPhrase *
 count_truth (PstConversion *self, const PstPhrase *truth)
 {
   PstPhrase *number =
-      self->to == PST_DIALECT_LAT
+      !self->to->is_sql
           ? pst_phrase (self, OR, "%<1 && `1` || %<2 && `0` || `null`",
                         pst_phrase (self, AND, "%<1", pst_if_true (self, truth)),
                         truth->if_false ? pst_phrase (self, AND, "%<1", truth->if_false)
@@ -85,39 +30,33 @@ count_truth (PstConversion *self, const PstPhrase *truth)
 static const PstPhrase *
 convert (PstConversion *self, const PstExpr *call)
 {
-  static const PstPhrase *(*const writers[]) (PstConversion *, const PstType *, const PstPhrase *,
-                                              const PstPhrase *) = {
-    [PST_DIALECT_LAT] = cast_in_jmespath,
-    [PST_DIALECT_OCIENT] = cast_in_ocient,
-    [PST_DIALECT_DRUID] = cast_in_druid,
-  };
   const PstPhrase *value = pst_translate (self, call->operands[0]);
   const PstType *type = call->type;
   guint kinds = pst_get_type_kinds (type);
 
   if (type->kind == PST_TYPE_JSON || (type->kind == PST_TYPE_VARCHAR && !(value->kinds & ~kinds)))
     return value;
-  if (self->from == PST_DIALECT_DRUID && type->kind == PST_TYPE_BIGINT
+  if (self->from->is_typed && type->kind == PST_TYPE_BIGINT
       && !(value->kinds & ~pst_trait_boolean.kinds))
     return count_truth (self, value);
   /* Druid writes such a number with a point, and takes an object for null. */
-  if (self->to == PST_DIALECT_DRUID && type->kind == PST_TYPE_VARCHAR)
+  if (self->to->is_typed && type->kind == PST_TYPE_VARCHAR)
     value = pst_take (self, value, &pst_trait_printable);
   else if (type->kind == PST_TYPE_VARCHAR)
     value = pst_deny_made_doubles (self, value);
 
-  const char *words = pst_arena_printf (self->arena, _ ("a plain %s"),
-                                        pst_conversion_keep (self, pst_type_to_string (type)));
-  gboolean is_exact = self->to == PST_DIALECT_LAT && self->from == PST_DIALECT_OCIENT
+  const char *words = pst_arena_printf (
+      self->arena, _ ("a plain %s"), pst_emitter_keep (self->emitter, pst_type_to_string (type)));
+  gboolean is_exact = !self->to->is_sql && self->from->converts_text
                       && type->kind == PST_TYPE_VARCHAR
                       && !pst_known (self, value, &pst_trait_text);
   const PstPhrase *subject =
       is_exact
           ? value
           : pst_assumed_alike (self, call, value,
-                               writers[self->to](self, type, pst_get_trial_subject (self), value),
+                               self->to->cast (self, type, pst_get_trial_subject (self), value),
                                words);
-  PstPhrase *cast = pst_phrase_copy (self, writers[self->to](self, type, subject, value));
+  PstPhrase *cast = pst_phrase_copy (self, self->to->cast (self, type, subject, value));
 
   cast->flags &= ~(PST_PHRASE_RAW | PST_PHRASE_SELECTOR);
   cast->flags |= kinds & PST_KINDS_TIME ? PST_PHRASE_MAY_FAIL : 0;
@@ -177,7 +116,7 @@ pst_translate_cast (PstConversion *self, const PstExpr *call)
   static const char *const json_functions[] = { "JSON_VALUE", "JSON_QUERY", "JSON_QUERY_ARRAY",
                                                 NULL };
 
-  if (self->from == PST_DIALECT_LAT)
+  if (!self->from->is_sql)
     return NULL;
   if (g_strv_contains (json_functions, call->function->name))
     return translate_json_call (self, call);

@@ -10,7 +10,7 @@ pst_take_branch (PstConversion *self, const PstPhrase *phrase)
   static const PstTrait *const typed[] = { &pst_trait_text, &pst_trait_whole,
                                            &pst_trait_fits_double };
 
-  for (guint i = 0; self->to == PST_DIALECT_DRUID && i < G_N_ELEMENTS (typed); i++)
+  for (guint i = 0; self->to->is_typed && i < G_N_ELEMENTS (typed); i++)
     if (pst_known (self, phrase, typed[i]))
       return pst_take (self, phrase, typed[i]);
   return phrase;
@@ -25,7 +25,7 @@ pst_take_branches (PstConversion *self, const PstPhrase **branches, guint n_bran
   for (guint i = 0; i < n_branches; i++)
     {
       branches[i] = pst_take_branch (self, branches[i]);
-      has_double |= self->to == PST_DIALECT_DRUID && branches[i]->type == PST_TYPE_DOUBLE;
+      has_double |= self->to->is_typed && branches[i]->type == PST_TYPE_DOUBLE;
     }
   for (guint i = 0; has_double && i < n_branches; i++)
     if (branches[i]->type == PST_TYPE_BIGINT)
@@ -84,8 +84,8 @@ choose (PstConversion *self, const PstExpr *call, const PstPhrase **args, guint 
   for (guint i = 0; i < n_results; i++)
     args[MIN (2 * i + 1, n_args - 1)] = results[i];
 
-  PstPhrase *choice = self->to == PST_DIALECT_LAT ? choose_in_jmespath (self, call, args, n_args)
-                                                  : pst_write_call (self, "CASE", args, n_args);
+  PstPhrase *choice = !self->to->is_sql ? choose_in_jmespath (self, call, args, n_args)
+                                        : pst_write_call (self, "CASE", args, n_args);
 
   choice->kinds |= n_args % 2 ? 0 : PST_KIND_NULL;
   pst_note_branches (choice, results, n_results);
@@ -114,15 +114,15 @@ translate_coalesce (PstConversion *self, const PstExpr *call)
   guint last = call->n_operands - 1;
 
   for (guint i = 1; i <= last; i++)
-    if (self->to == PST_DIALECT_LAT && (args[i]->flags & PST_PHRASE_MAY_FAIL))
+    if (!self->to->is_sql && (args[i]->flags & PST_PHRASE_MAY_FAIL))
       return coalesce_lazily (self, call, args);
-    else if (self->from == PST_DIALECT_LAT && (args[i]->flags & PST_PHRASE_MAY_FAIL))
+    else if (!self->from->is_sql && (args[i]->flags & PST_PHRASE_MAY_FAIL))
       return pst_phrase_lacking (self, call->operands[i],
                                  _ ("failing on an argument of not_null that is not needed"));
   pst_take_branches (self, args, last + 1);
 
-  PstPhrase *first =
-      pst_write_call (self, self->to == PST_DIALECT_LAT ? "not_null" : "COALESCE", args, last + 1);
+  PstPhrase *first = pst_write_call (
+      self, pst_convert_spell (self, "not_null", "COALESCE", "COALESCE"), args, last + 1);
 
   pst_note_branches (first, args, last + 1);
   first->kinds &= args[last]->kinds | ~PST_KIND_NULL;
@@ -136,7 +136,7 @@ translate_null_if (PstConversion *self, const PstExpr *call)
   const PstPhrase *value = args[0];
 
   pst_take_comparable (self, args, 2, FALSE);
-  if (self->to == PST_DIALECT_LAT)
+  if (!self->to->is_sql)
     return choose (
         self, call,
         (const PstPhrase *[]){
@@ -146,7 +146,7 @@ translate_null_if (PstConversion *self, const PstExpr *call)
         2);
 
   PstPhrase *result =
-      pst_write_call (self, self->to == PST_DIALECT_DRUID ? "NULLIF" : "NULL_IF", args, 2);
+      pst_write_call (self, pst_convert_spell (self, NULL, "NULL_IF", "NULLIF"), args, 2);
 
   pst_note_branches (result, args, 1);
   return pst_phrase_giving (result, PST_OR_NULL (result->kinds));

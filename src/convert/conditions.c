@@ -17,7 +17,7 @@ test_truthiness (PstConversion *self, const PstPhrase *phrase)
   if (!(phrase->kinds & ~PST_OR_NULL (PST_TAKES_NUMBER | PST_KINDS_TIME)))
     return pst_phrase_giving (pst_phrase (self, COMPARISON, "%>1 IS NOT NULL", phrase),
                               PST_KIND_BOOLEAN);
-  if (self->to == PST_DIALECT_DRUID || pst_is_certain (self, phrase, &pst_trait_text))
+  if (self->to->is_typed || pst_is_certain (self, phrase, &pst_trait_text))
     return pst_phrase (self, COMPARISON, "%>1 <> ''", pst_take (self, phrase, &pst_trait_text));
   return pst_phrase_giving (pst_write_call (self, "IS_TRUTHY", &phrase, 1), PST_KIND_BOOLEAN);
 }
@@ -25,10 +25,10 @@ test_truthiness (PstConversion *self, const PstPhrase *phrase)
 const PstPhrase *
 pst_if_true (PstConversion *self, const PstPhrase *phrase)
 {
-  PstPhrase *test = pst_phrase_copy (self, phrase->if_true ? phrase->if_true
-                                           : self->from == PST_DIALECT_LAT
-                                               ? test_truthiness (self, phrase)
-                                               : pst_take (self, phrase, &pst_trait_boolean));
+  PstPhrase *test =
+      pst_phrase_copy (self, phrase->if_true       ? phrase->if_true
+                             : !self->from->is_sql ? test_truthiness (self, phrase)
+                                                   : pst_take (self, phrase, &pst_trait_boolean));
 
   return pst_phrase_giving (test, test->kinds ? test->kinds : TRUTH);
 }
@@ -44,7 +44,7 @@ pst_both (PstConversion *self, const PstPhrase *a, const PstPhrase *b)
 {
   /* SQL's AND goes on after a null. */
   gboolean must_stop = (b->flags & PST_PHRASE_MAY_FAIL) && a->kinds != PST_KIND_BOOLEAN;
-  PstPhrase *both = self->to == PST_DIALECT_LAT
+  PstPhrase *both = !self->to->is_sql
                         ? pst_phrase (self, AND, "%<1 && %<2", a, b)
                         : pst_phrase (self, AND, "%<1 AND %<2",
                                       must_stop ? pst_write_call (self, "IS TRUE", &a, 1) : a, b);
@@ -55,8 +55,7 @@ pst_both (PstConversion *self, const PstPhrase *a, const PstPhrase *b)
 const PstPhrase *
 pst_either (PstConversion *self, const PstPhrase *a, const PstPhrase *b)
 {
-  PstPhrase *either =
-      pst_phrase (self, OR, self->to == PST_DIALECT_LAT ? "%<1 || %<2" : "%<1 OR %<2", a, b);
+  PstPhrase *either = pst_phrase (self, OR, !self->to->is_sql ? "%<1 || %<2" : "%<1 OR %<2", a, b);
 
   return pst_phrase_giving (either, unite_truths (a, b));
 }
@@ -70,7 +69,7 @@ pst_join_filters (PstConversion *self, const PstPhrase *first, const PstPhrase *
   if (first && second)
     return pst_both (self, pst_if_true (self, pst_assumed (self, first, &pst_trait_boolean)),
                      pst_if_true (self, pst_assumed (self, second, &pst_trait_boolean)));
-  if (!only || (self->to != PST_DIALECT_DRUID && !pst_known (self, only, &pst_trait_boolean)))
+  if (!only || (!self->to->is_typed && !pst_known (self, only, &pst_trait_boolean)))
     return only;
   return pst_if_true (self, pst_assumed (self, only, &pst_trait_boolean));
 }

@@ -1,19 +1,14 @@
 /* SPDX-License-Identifier: MIT */
-#include "convert/conversion.h"
+#include "convert/translation.h"
 #include "language/layout.h"
 #include "language/sql/druid.h"
-#include "language/writing.h"
+#include "value/arena-lists.h"
 
-static PstSpan
-find_origin (const PstConversion *self, gsize offset)
-{
-  PstSpan span = pst_span (0, 0);
-
-  for (guint i = 0;
-       i < self->places->len && g_array_index (self->places, PstPlace, i).offset <= offset; i++)
-    span = g_array_index (self->places, PstPlace, i).span;
-  return span;
-}
+static const PstConvertDialect *const dialects[] = {
+  [PST_DIALECT_LAT] = &pst_convert_lat,
+  [PST_DIALECT_OCIENT] = &pst_convert_ocient,
+  [PST_DIALECT_DRUID] = &pst_convert_druid,
+};
 
 static gboolean
 is_declared_alike (const PstColumn *a, const PstColumn *b)
@@ -35,10 +30,10 @@ check_declarations (PstConversion *self, const PstTable *table, const PstTable *
           || (converted && pst_table_find_column (converted, column->name, &j)
               && is_declared_alike (column, converted->columns->pdata[j])))
         continue;
-      pst_conversion_refuse (self, table->span,
-                             _ ("in %s the column “%s” would lose its declared type or default; "
-                                "give the CREATE TABLE with --schema"),
-                             pst_conversion_name_target (self), column->name);
+      pst_emitter_refuse (self->emitter, table->span,
+                          _ ("in %s the column “%s” would lose its declared type or default; "
+                             "give the CREATE TABLE with --schema"),
+                          pst_conversion_name_target (self), column->name);
       return;
     }
 }
@@ -48,24 +43,25 @@ static void
 check_output (PstConversion *self)
 {
   g_autoptr (PstDiagnostics) problems = pst_diagnostics_new ();
-  g_autoptr (PstPlan) plan =
-      pst_compile (self->out->str, self->out->len, self->options->compile, problems);
+  g_autoptr (PstPlan) plan = pst_compile (self->emitter->out->str, self->emitter->out->len,
+                                          self->options->compile, problems);
 
   for (guint i = 0; i < problems->len; i++)
     {
       const PstDiagnostic *problem = problems->pdata[i];
 
       if (problem->severity == PST_SEVERITY_ERROR)
-        pst_conversion_refuse (self, find_origin (self, problem->span.start),
-                               _ ("%s cannot take this: %s"), pst_conversion_name_target (self),
-                               problem->message);
+        pst_emitter_refuse (
+            self->emitter, pst_emitter_find_origin (self->emitter, problem->span.start),
+            _ ("%s cannot take this: %s"), pst_conversion_name_target (self), problem->message);
     }
   for (guint i = 0; plan && i < plan->own_settings->len; i++)
     {
       const PstProperty *setting = plan->own_settings->pdata[i];
 
-      pst_conversion_warn (self, find_origin (self, setting->name_span.start), "ours",
-                           _ ("the vendor is not known to have the option “%s”"), setting->name);
+      pst_emitter_warn (self->emitter,
+                        pst_emitter_find_origin (self->emitter, setting->name_span.start), "ours",
+                        _ ("the vendor is not known to have the option “%s”"), setting->name);
     }
   for (guint i = 0; plan && i < self->plan->tables->len; i++)
     {
@@ -84,9 +80,9 @@ list_what_was_seen (PstConversion *self)
     g_string_append_printf (list, "%s%s", i > 0 ? "; " : "",
                             ((const PstRemark *) self->seen->pdata[i])->text);
   if (list->len > 0)
-    pst_conversion_warn (self, ((const PstRemark *) self->seen->pdata[0])->span, "as-sampled",
-                         _ ("the rows stay the same as long as, like in these records, %s"),
-                         list->str);
+    pst_emitter_warn (self->emitter, ((const PstRemark *) self->seen->pdata[0])->span, "as-sampled",
+                      _ ("the rows stay the same as long as, like in these records, %s"),
+                      list->str);
 }
 
 static gboolean
@@ -98,46 +94,41 @@ is_in_utc (const PstZone *zone)
 static char *
 write_out (PstConversion *self)
 {
-  if (self->to != PST_DIALECT_DRUID && !is_in_utc (&self->plan->zone))
-    pst_conversion_refuse (self, pst_span (0, 0), _ ("%s has no time zone for a whole pipeline"),
-                           pst_conversion_name_target (self));
-  (self->to == PST_DIALECT_LAT      ? pst_write_lat
-   : self->to == PST_DIALECT_OCIENT ? pst_write_ocient
-                                    : pst_write_druid) (self);
-  if (!pst_diagnostics_have_errors (self->diagnostics))
+  if (!self->emitter->dialect->has_zone && !is_in_utc (&self->plan->zone))
+    pst_emitter_refuse (self->emitter, pst_span (0, 0),
+                        _ ("%s has no time zone for a whole pipeline"),
+                        pst_conversion_name_target (self));
+  for (guint i = 0; i < self->plan->streams->len; i++)
+    pst_convert_stream (self, self->plan->streams->pdata[i]);
+  self->emitter->dialect->write_pipeline (self->emitter);
+  if (!pst_diagnostics_have_errors (self->emitter->diagnostics))
     check_output (self);
-  if (pst_diagnostics_have_errors (self->diagnostics) && !self->options->is_draft)
+  if (pst_diagnostics_have_errors (self->emitter->diagnostics) && !self->options->is_draft)
     return NULL;
   list_what_was_seen (self);
-  return pst_lay_out (self->out->str, self->out->len, self->diagnostics);
+  return pst_lay_out (self->emitter->out->str, self->emitter->out->len, self->emitter->diagnostics);
 }
 
 static char *
 convert_plan (PstPlan *plan, const PstConvertOptions *options, PstDiagnostics *diagnostics)
 {
   g_autoptr (PstArena) arena = pst_arena_new ();
-  g_autoptr (GString) out = g_string_new (NULL);
-  g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (PstPlace));
-  g_autoptr (GPtrArray) inputs = g_ptr_array_new ();
   g_autoptr (GHashTable) input_names = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GPtrArray) seen = g_ptr_array_new ();
-  g_autoptr (GHashTable) said = g_hash_table_new (g_str_hash, g_str_equal);
-  PstDialect from = pst_plan_get_dialect (plan);
+  PstDialect from = pst_plan_get_dialect_class (plan)->written_as;
   PstConversion conversion = {
     plan,
     arena,
-    from == PST_DIALECT_LAT || from == PST_DIALECT_OCIENT ? from : PST_DIALECT_DRUID,
-    options->to,
+    dialects[from],
+    dialects[options->to],
     options,
-    diagnostics,
+    pst_emitter_new (pst_dialect_get (options->to), plan, arena, diagnostics),
     .slots = pst_arena_new0 (arena, PstMeaning, plan->n_slots),
-    .out = out,
-    places,
-    inputs,
-    input_names,
-    seen,
-    said,
+    .input_names = input_names,
+    pst_arena_new_list (arena),
   };
+
+  conversion.emitter->original = pst_dialect_get (from);
+
   char *text = write_out (&conversion);
 
   g_clear_pointer (&conversion.evidence, pst_evidence_free);

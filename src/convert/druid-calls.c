@@ -10,7 +10,7 @@ name_type (PstConversion *self, const PstType *type)
   if (type->kind == PST_TYPE_ARRAY)
     return pst_arena_printf (self->arena, "%s ARRAY", name_type (self, type->elements[0]));
   return type->kind == PST_TYPE_JSON ? "TYPE('COMPLEX<json>')"
-                                     : pst_conversion_keep (self, pst_type_to_string (type));
+                                     : pst_emitter_keep (self->emitter, pst_type_to_string (type));
 }
 
 /* The steps of a flattenSpec's path, after its `$`. NULL if it has no such form. */
@@ -79,8 +79,8 @@ warn_of_untyped_value (PstConversion *self, const PstExpr *call)
 {
   if (!call->type && pst_is_call (call, "JSON_VALUE")
       && !pst_value_equal (call->operands[1]->value, pst_cstring ("$")))
-    pst_conversion_warn (
-        self, call->span, "assumed",
+    pst_emitter_warn (
+        self->emitter, call->span, "assumed",
         _ ("in SQL this gives text, also for a number; name its type as a third argument"));
 }
 

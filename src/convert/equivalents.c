@@ -184,11 +184,10 @@ static const Equivalent equivalents[] = {
 };
 
 static const char *
-get_form (const Equivalent *equivalent, PstDialect dialect)
+get_form (const Equivalent *equivalent, const PstDialectClass *dialect)
 {
-  return dialect == PST_DIALECT_LAT      ? equivalent->lat
-         : dialect == PST_DIALECT_OCIENT ? equivalent->ocient
-                                         : equivalent->druid;
+  return pst_dialect_spell (dialect,
+                            PST_SPELLED (equivalent->lat, equivalent->ocient, equivalent->druid));
 }
 
 static gboolean
@@ -198,16 +197,15 @@ applies (const PstConversion *self, const Equivalent *equivalent, const PstExpr 
 
   while (n_operands < MAX_OPERANDS && equivalent->operands[n_operands])
     n_operands++;
-  return n_operands == call->n_operands && get_form (equivalent, self->to)
-         && g_strcmp0 (get_form (equivalent, self->from), call->function->name) == 0;
+  return n_operands == call->n_operands && get_form (equivalent, self->emitter->dialect)
+         && g_strcmp0 (get_form (equivalent, self->emitter->original), call->function->name) == 0;
 }
 
-/* Only Druid counts some characters as two. */
 static const PstTrait *
 get_trait (const PstConversion *self, const Equivalent *equivalent, guint index)
 {
-  return equivalent->operands[index] == NARROW && self->from != PST_DIALECT_DRUID
-                 && self->to != PST_DIALECT_DRUID
+  return equivalent->operands[index] == NARROW && !self->from->counts_utf16
+                 && !self->to->counts_utf16
              ? TEXT
              : equivalent->operands[index];
 }
@@ -244,7 +242,7 @@ static PstPhrase *
 write_form (PstConversion *self, const Equivalent *equivalent, const PstPhrase *const *args,
             guint n_args)
 {
-  const char *form = get_form (equivalent, self->to);
+  const char *form = get_form (equivalent, self->emitter->dialect);
 
   if (g_str_equal (form, "CURRENT_TIMESTAMP"))
     return pst_phrase_word (self, form);
@@ -268,11 +266,11 @@ pst_translate_equivalent (PstConversion *self, const PstExpr *call)
 
   for (guint i = 0; i < call->n_operands; i++)
     {
-      if (row->operands[i] == NUMBER && self->to == PST_DIALECT_LAT)
+      if (row->operands[i] == NUMBER && !self->to->is_sql)
         args[i] = pst_take_number (self, pst_deny_made_doubles (self, args[i]));
       else if (row->operands[i] != ANY)
         args[i] = pst_take (self, args[i], get_trait (self, row, i));
-      if ((row->flags & STRICT) && self->from == PST_DIALECT_LAT)
+      if ((row->flags & STRICT) && !self->from->is_sql)
         args[i] = pst_require (self, args[i]);
     }
 
@@ -283,7 +281,7 @@ pst_translate_equivalent (PstConversion *self, const PstExpr *call)
       row->kinds ? row->kinds : pst_get_type_kinds (&(PstType){ call->function->returns });
   if (call->n_operands > 0 && !(args[0]->kinds & PST_KIND_DOUBLE & pst_get_field_kinds (self)))
     result->kinds &= ~PST_KIND_DOUBLE;
-  return (row->flags & STRICT) && self->to == PST_DIALECT_LAT
+  return (row->flags & STRICT) && !self->to->is_sql
              ? pst_pass_nulls (self, result, args, call->n_operands)
              : result;
 }

@@ -9,7 +9,7 @@
 static gboolean
 compare_as_text (PstConversion *self, const PstPhrase **subject, const PstExpr *literal)
 {
-  if (self->to != PST_DIALECT_OCIENT || !pst_is_unmistakable_text (literal)
+  if (!self->to->converts_text || !pst_is_unmistakable_text (literal)
       || pst_known (self, *subject, &pst_trait_text))
     return FALSE;
   *subject = pst_phrase_giving (pst_phrase (self, OPERAND, "CHAR(%1)", *subject),
@@ -84,8 +84,8 @@ choose_side (PstConversion *self, const PstPhrase *left, const PstPhrase *test,
         (const PstPhrase *[]){ left, pst_take (self, right, &pst_trait_boolean) }, 2);
   if (is_or && is_text)
     return pst_phrase (self, OPERAND,
-                       self->to == PST_DIALECT_DRUID ? "COALESCE(NULLIF(%1, ''), %2)"
-                                                     : "COALESCE(NULL_IF(%1, ''), %2)",
+                       pst_convert_spell (self, NULL, "COALESCE(NULL_IF(%1, ''), %2)",
+                                          "COALESCE(NULLIF(%1, ''), %2)"),
                        left, right);
   if (is_or && !(left->kinds & ~PST_OR_NULL (PST_TAKES_NUMBER | PST_KINDS_TIME)))
     return pst_phrase (self, OPERAND, "COALESCE(%1, %2)", left, right);

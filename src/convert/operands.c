@@ -3,56 +3,10 @@
 #include "transform/function.h"
 #include "value/text.h"
 
-static const PstPhrase *
-wrap (PstConversion *self, const char *pattern, const PstPhrase *phrase)
-{
-  PstPhrase *wrapped = pst_phrase (self, OPERAND, pattern, phrase);
-
-  wrapped->origin = phrase->origin;
-  wrapped->flags |= phrase->flags & PST_PHRASE_COMPACT;
-  return pst_phrase_giving (wrapped, phrase->kinds);
-}
-
-static gboolean
-is_only (const PstPhrase *phrase, guint kinds)
+gboolean
+pst_convert_is_only (const PstPhrase *phrase, guint kinds)
 {
   return (phrase->kinds & kinds) && !(phrase->kinds & ~PST_OR_NULL (kinds));
-}
-
-/* The vendor reads every field as text. DECIMAL keeps each digit, but would make a double exact. */
-static const PstPhrase *
-cast_for_ocient (PstConversion *self, const PstPhrase *phrase)
-{
-  if (is_only (phrase, PST_KIND_BOOLEAN))
-    return wrap (self, "BOOLEAN(%1)", phrase);
-  if (is_only (phrase, PST_KIND_WHOLE))
-    return wrap (self, "BIGINT(%1)", phrase);
-  if (is_only (phrase, PST_TAKES_NUMBER))
-    return wrap (self,
-                 phrase->kinds & pst_get_field_kinds (self) & PST_KIND_DOUBLE ? "TO_NUMBER(%1)"
-                                                                              : "DECIMAL(%1)",
-                 phrase);
-  if (is_only (phrase, PST_TAKES_ARRAY) && (phrase->flags & PST_PHRASE_SELECTOR))
-    return wrap (self, "%1[]", phrase);
-  return phrase;
-}
-
-static const PstPhrase *
-cast_for_druid (PstConversion *self, const PstPhrase *phrase)
-{
-  const PstPhrase *whole = pst_known (self, phrase, &pst_trait_whole);
-
-  if (is_only (phrase, PST_TAKES_STRING))
-    return pst_druid_convert_to (self, phrase, PST_TYPE_VARCHAR);
-  if (is_only (phrase, PST_KIND_BOOLEAN))
-    return pst_druid_convert_to (self, phrase, PST_TYPE_BOOLEAN);
-  if (is_only (phrase, PST_TAKES_ARRAY))
-    return pst_druid_take_for_unnest (self, phrase);
-  if (!is_only (phrase, PST_TAKES_NUMBER))
-    return phrase;
-  return whole ? pst_druid_convert_to (self, whole, PST_TYPE_BIGINT)
-               : pst_druid_convert_to (self, pst_assumed (self, phrase, &pst_trait_fits_double),
-                                       PST_TYPE_DOUBLE);
 }
 
 /* The original may keep away from the records in which a field lacks the trait. */
@@ -76,22 +30,18 @@ pst_take (PstConversion *self, const PstPhrase *given, const PstTrait *trait)
 
   phrase->flags |= is_refuted_elsewhere (self, given, trait) ? PST_PHRASE_MAY_FAIL : 0;
   /* A field of integers and fractions is read as a DOUBLE, which Druid writes with a point. */
-  if (self->to == PST_DIALECT_DRUID && phrase->type == PST_TYPE_DOUBLE
-      && !(trait->kinds & PST_KIND_DOUBLE))
+  if (self->to->is_typed && phrase->type == PST_TYPE_DOUBLE && !(trait->kinds & PST_KIND_DOUBLE))
     return pst_druid_convert_to (self, pst_assumed (self, phrase, &pst_trait_whole),
                                  PST_TYPE_BIGINT);
-  if (self->to == PST_DIALECT_LAT || !(phrase->flags & PST_PHRASE_RAW))
-    return phrase;
-  if (self->to == PST_DIALECT_DRUID && trait == &pst_trait_printable)
-    return pst_druid_convert_to (self, phrase, PST_TYPE_VARCHAR);
-  return (self->to == PST_DIALECT_OCIENT ? cast_for_ocient : cast_for_druid) (self, phrase);
+  return self->to->cast_raw && (phrase->flags & PST_PHRASE_RAW)
+             ? self->to->cast_raw (self, phrase, trait)
+             : phrase;
 }
 
 const PstPhrase *
 pst_take_number (PstConversion *self, const PstPhrase *phrase)
 {
-  if (self->from != PST_DIALECT_OCIENT || self->to != PST_DIALECT_LAT
-      || pst_known (self, phrase, &pst_trait_number))
+  if (!self->from->converts_text || self->to->is_sql || pst_known (self, phrase, &pst_trait_number))
     return pst_take (self, phrase, &pst_trait_number);
 
   PstPhrase *number =
@@ -112,8 +62,7 @@ pst_deny_made_doubles (PstConversion *self, const PstPhrase *phrase)
   static const PstTrait exact = { N_ ("not a FLOAT or a DOUBLE"),
                                   PST_KINDS_ALL & ~PST_KIND_DOUBLE };
 
-  return self->to == PST_DIALECT_LAT && phrase->origin
-                 && pst_expr_find (phrase->origin, is_made_double, NULL)
+  return !self->to->is_sql && phrase->origin && pst_expr_find (phrase->origin, is_made_double, NULL)
              ? pst_assumed (self, phrase, &exact)
              : phrase;
 }
@@ -139,11 +88,12 @@ const PstPhrase *
 pst_require (PstConversion *self, const PstPhrase *phrase)
 {
   const PstPhrase *known = pst_known (self, phrase, &pst_trait_present);
+  const char *function = pst_convert_spell (self, .ocient = "REQUIRED");
 
-  if (known || self->to != PST_DIALECT_OCIENT)
+  if (known || !function)
     return known ? known : pst_assumed (self, phrase, &pst_trait_present);
 
-  PstPhrase *required = pst_write_call (self, "REQUIRED", &phrase, 1);
+  PstPhrase *required = pst_write_call (self, function, &phrase, 1);
 
   required->origin = phrase->origin;
   required->flags |= PST_PHRASE_MAY_FAIL | (phrase->flags & PST_PHRASE_COMPACT);
@@ -168,7 +118,7 @@ pst_pass_nulls (PstConversion *self, const PstPhrase *call, const PstPhrase *con
 
   PstPhrase *guarded = pst_phrase (self, AND, "(%1 || `null`) && %>2", present, call);
 
-  if (is_only (call, PST_KIND_BOOLEAN))
+  if (pst_convert_is_only (call, PST_KIND_BOOLEAN))
     {
       guarded->if_true = pst_both (self, present, call);
       guarded->if_false = pst_both (
@@ -209,13 +159,13 @@ pst_take_comparable (PstConversion *self, const PstPhrase **operands, guint n_op
 {
   const PstTrait *kind = find_shared_kind (self, operands, n_operands);
 
-  if (orders && kind == &pst_trait_timestamp && self->to == PST_DIALECT_LAT)
+  if (orders && kind == &pst_trait_timestamp && !self->to->is_sql)
     {
       for (guint i = 0; i < n_operands; i++)
         operands[i] = count_nanoseconds (self, pst_take (self, operands[i], kind));
       return;
     }
-  if (!kind || (orders && (self->from == PST_DIALECT_LAT || self->to == PST_DIALECT_LAT)))
+  if (!kind || (orders && (!self->from->is_sql || !self->to->is_sql)))
     kind = orders ? &pst_trait_number : &pst_trait_text;
   for (guint i = 0; i < n_operands; i++)
     operands[i] = kind == &pst_trait_number ? pst_take_number (self, operands[i])

@@ -4,14 +4,6 @@
 #include "convert/translation.h"
 #include "transform/function.h"
 
-static const PstPathWriter *
-get_path_writer (const PstConversion *self)
-{
-  return self->to == PST_DIALECT_LAT      ? &pst_jmespath_paths
-         : self->to == PST_DIALECT_OCIENT ? &pst_ocient_paths
-                                          : &pst_druid_paths;
-}
-
 PstPhrase *
 pst_keep_nulls_by_assumption (PstConversion *self, const PstExpr *expr, const PstPhrase *loose)
 {
@@ -27,7 +19,7 @@ pst_keep_nulls_by_assumption (PstConversion *self, const PstExpr *expr, const Ps
 static const PstPhrase *
 project (PstConversion *self, const PstProjection *projection, gboolean keeps_nulls)
 {
-  const PstPathWriter *writer = get_path_writer (self);
+  const PstPathWriter *writer = &self->to->paths;
   PstPhrase *array = pst_phrase_copy (self, writer->project (self, projection));
 
   array->origin = keeps_nulls ? projection->expr : NULL;
@@ -39,7 +31,7 @@ static const PstPhrase *
 translate_projection (PstConversion *self, const PstExpr *expr)
 {
   const PstExpr *array = expr->operands[0];
-  gboolean flattens = array->kind == PST_EXPR_FLATTEN && self->from == PST_DIALECT_LAT;
+  gboolean flattens = array->kind == PST_EXPR_FLATTEN && !self->from->is_sql;
   PstProjection projection = {
     expr,
     pst_translate (self, flattens ? array->operands[0] : array),
@@ -77,7 +69,7 @@ translate_chain (PstConversion *self, const PstExpr *expr)
   if (array)
     return project (self, &(PstProjection){ expr, array, step, .flattens_first = TRUE }, FALSE);
   if (step->kind == PST_EXPR_FIELD)
-    return get_path_writer (self)->select_key (self, step, subject, TRUE);
+    return self->to->paths.select_key (self, step, subject, TRUE);
   return pst_translate_against (self, step, pst_assumed (self, subject, &pst_trait_not_array));
 }
 
@@ -99,6 +91,7 @@ select_delimited_field (PstConversion *self, const PstExpr *step)
 {
   const PstDelimitedSpec *spec = &self->stream->format.delimited;
   PstExpr *other = pst_expr_copy (self->arena, step, step->span);
+  gboolean by_position = self->emitter->dialect->selects_by_position;
   guint position;
 
   if ((step->kind == PST_EXPR_FIELD) != (spec->names || spec->named_by_header)
@@ -106,26 +99,25 @@ select_delimited_field (PstConversion *self, const PstExpr *step)
     return pst_phrase_lacking (self, step, _ ("this way of selecting a delimited field"));
   if (!self->field_names)
     return pst_phrase_word (self, "$1"); /* the format has been refused */
-  if (step->kind == PST_EXPR_FIELD && self->to == PST_DIALECT_OCIENT)
+  if (step->kind == PST_EXPR_FIELD && by_position)
     {
       if (!find_field (self, step->value, &position))
         return pst_write_literal (self, step, pst_null ());
       other->value = pst_integer (position);
     }
-  else if (step->kind == PST_EXPR_INDEX && self->to != PST_DIALECT_OCIENT)
+  else if (step->kind == PST_EXPR_INDEX && !by_position)
     other->value = pst_cstring (self->field_names[step->value.integer]);
-  return self->to == PST_DIALECT_OCIENT
-             ? pst_ocient_paths.select_index (self, other, NULL)
-             : get_path_writer (self)->select_key (self, other, NULL, FALSE);
+  return by_position ? self->to->paths.select_index (self, other, NULL)
+                     : self->to->paths.select_key (self, other, NULL, FALSE);
 }
 
 static const PstPhrase *
 translate_step (PstConversion *self, const PstExpr *step)
 {
-  const PstPathWriter *writer = get_path_writer (self);
+  const PstPathWriter *writer = &self->to->paths;
   const PstPhrase *subject = self->current.phrase;
 
-  if (self->to == PST_DIALECT_LAT && self->current.level != self->level)
+  if (!self->to->is_sql && self->current.level != self->level)
     return pst_phrase_lacking (self, step, _ ("using an outer value inside a lambda"));
   if (!subject && self->stream->format.kind == PST_FORMAT_DELIMITED)
     return pst_phrase_giving (pst_phrase_copy (self, select_delimited_field (self, step)),
@@ -142,11 +134,12 @@ translate_slice (PstConversion *self, const PstExpr *slice)
 {
   PstValue start = slice->operands[0]->value;
   PstValue stop = slice->operands[1]->value;
+  const char *pattern = pst_convert_spell (self, .ocient = "ARRAY_CAP(%1, %2)");
 
-  if (self->to != PST_DIALECT_OCIENT || !self->current.phrase
-      || slice->operands[2]->value.kind != PST_NULL || start.integer != 0 || stop.integer <= 0)
+  if (!pattern || !self->current.phrase || slice->operands[2]->value.kind != PST_NULL
+      || start.integer != 0 || stop.integer <= 0)
     return pst_phrase_lacking (self, slice, _ ("this slice"));
-  return pst_phrase_giving (pst_phrase (self, OPERAND, "ARRAY_CAP(%1, %2)",
+  return pst_phrase_giving (pst_phrase (self, OPERAND, pattern,
                                         pst_take (self, self->current.phrase, &pst_trait_array),
                                         pst_write_literal (self, slice, stop)),
                             PST_OR_NULL (PST_TAKES_ARRAY));
@@ -158,21 +151,21 @@ translate_array (PstConversion *self, const PstExpr *expr)
   const PstPhrase **items = pst_translate_operands (self, expr);
   const PstPhrase *subject = expr->flags & PST_EXPR_NULL_ON_NULL ? self->current.phrase : NULL;
 
-  if (self->to == PST_DIALECT_LAT && expr->n_operands == 0)
+  if (!self->to->is_sql && expr->n_operands == 0)
     return pst_write_literal (self, expr, pst_array (NULL, 0));
   /* Its brackets give null for a null item. */
-  if (self->to == PST_DIALECT_LAT && self->level > 0 && !subject)
+  if (!self->to->is_sql && self->level > 0 && !subject)
     return pst_phrase_lacking (self, expr, _ ("making an array inside a lambda"));
   pst_take_branches (self, items, expr->n_operands);
 
-  PstPhrase *array = pst_phrase (self, OPERAND, self->to == PST_DIALECT_LAT ? "[%1]" : "ARRAY[%1]",
+  PstPhrase *array = pst_phrase (self, OPERAND, !self->to->is_sql ? "[%1]" : "ARRAY[%1]",
                                  pst_phrase_list (self, items, expr->n_operands));
 
   if (!subject)
     return pst_phrase_giving (array, PST_TAKES_ARRAY);
   return pst_phrase_giving (
       pst_phrase_copy (self,
-                       self->to == PST_DIALECT_LAT
+                       !self->to->is_sql
                            ? pst_pass_nulls (self, array, &subject, 1)
                            : pst_phrase (self, OPERAND, "CASE WHEN %1 THEN %2 END",
                                          pst_phrase (self, COMPARISON, "%>1 IS NOT NULL", subject),
@@ -201,7 +194,7 @@ translate_lambda_call (PstConversion *self, const PstExpr *call)
 static const PstPhrase *
 translate_array_call (PstConversion *self, const PstExpr *call)
 {
-  const PstPathWriter *writer = get_path_writer (self);
+  const PstPathWriter *writer = &self->to->paths;
 
   if (pst_is_call (call, "map"))
     return project (
@@ -239,7 +232,7 @@ pst_translate_path (PstConversion *self, const PstExpr *expr)
     case PST_EXPR_CHAIN:
       return translate_chain (self, expr);
     case PST_EXPR_FLATTEN:
-      return get_path_writer (self)->flatten (self, expr, pst_translate (self, expr->operands[0]));
+      return self->to->paths.flatten (self, expr, pst_translate (self, expr->operands[0]));
     case PST_EXPR_PROJECT:
       return translate_projection (self, expr);
     case PST_EXPR_ARRAY:

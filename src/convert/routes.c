@@ -1,19 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 /* A route's filters, explosions and columns. */
 
-#include "convert/settings.h"
 #include "convert/translation.h"
-#include "language/sql/druid.h"
 #include "value/arena-lists.h"
 
-void
-pst_enter_stream (PstConversion *self, const PstStream *stream)
+typedef struct
 {
-  g_clear_pointer (&self->evidence, pst_evidence_free);
-  self->evidence = pst_evidence_new (self->plan, stream, self->options->sample, self->options->now);
-  self->stream = stream;
-  self->field_names = stream->format.kind == PST_FORMAT_DELIMITED ? pst_name_fields (self) : NULL;
-}
+  const PstPhrase *filter;   /* or NULL */
+  const PstPhrase **columns; /* for each of the table's; NULL where the route does not fill it */
+  GPtrArray *unnested;       /* of PstPhrase */
+  GPtrArray *keys;           /* of GROUP BY */
+  const PstPhrase *having;
+  PstSpan filter_span;
+} RouteText;
 
 static gboolean
 is_written_alike (const PstPhrase *a, const PstPhrase *b)
@@ -26,7 +25,7 @@ is_written_alike (const PstPhrase *a, const PstPhrase *b)
 
 /* UNNEST cannot zip, but what goes into each item of one array needs only that array. */
 static void
-unnest_together (PstConversion *self, const PstStep *step, PstRouteText *text)
+unnest_together (PstConversion *self, const PstStep *step, RouteText *text)
 {
   const PstPhrase *shared = NULL;
 
@@ -78,28 +77,27 @@ test_for_items (PstConversion *self, const PstRoute *route, const PstStep *step)
       pst_take (self, pst_translate (self, expr->operands[0]), &pst_trait_array);
 
   return pst_phrase_giving (
-      self->to == PST_DIALECT_LAT
-          ? pst_phrase (self, SIGN, "!(!%>1)", array)
-          : pst_phrase (self, COMPARISON, "COALESCE(ARRAY_LENGTH(%1), 0) > 0", array),
+      !self->to->is_sql ? pst_phrase (self, SIGN, "!(!%>1)", array)
+                        : pst_phrase (self, COMPARISON, "COALESCE(ARRAY_LENGTH(%1), 0) > 0", array),
       PST_KIND_BOOLEAN);
 }
 
 /* A condition that the step adds, or NULL. */
 static const PstPhrase *
-translate_step (PstConversion *self, const PstRoute *route, const PstStep *step, PstRouteText *text)
+translate_step (PstConversion *self, const PstRoute *route, const PstStep *step, RouteText *text)
 {
   if (step->kind == PST_STEP_FILTER && uses_item (step->filter))
     return pst_phrase_lacking (self, step->filter,
                                _ ("filtering the rows that a record explodes into"));
   if (step->kind == PST_STEP_FILTER)
     return pst_translate (self, step->filter);
-  if (self->to == PST_DIALECT_DRUID)
+  if (self->to->unnests)
     unnest_together (self, step, text);
   return step->outer ? NULL : test_for_items (self, route, step);
 }
 
 static void
-translate_grouping (PstConversion *self, const PstGrouping *grouping, PstRouteText *text)
+translate_grouping (PstConversion *self, const PstGrouping *grouping, RouteText *text)
 {
   static const char *const functions[] = { "COUNT", "SUM", "MIN", "MAX", "AVG" };
 
@@ -145,27 +143,15 @@ refuse_summary (PstConversion *self, const PstRoute *route)
   if (grouping && grouping->filter)
     pst_conversion_use (self, pst_phrase_lacking (self, grouping->filter, "HAVING"));
   if (route->table->replacement)
-    pst_conversion_refuse (self, route->table->span, _ ("%s can only add rows, not replace them"),
-                           pst_conversion_name_target (self));
+    pst_emitter_refuse (self->emitter, route->table->span,
+                        _ ("%s can only add rows, not replace them"),
+                        pst_conversion_name_target (self));
 }
 
-static const PstPhrase *
-fit_for_druid (PstConversion *self, const PstPhrase *value, const char *column)
+static gboolean
+is_time_column (const PstConversion *self, const PstColumn *column)
 {
-  static const PstTrait storable = { N_ ("neither a time nor a boolean"),
-                                     PST_KINDS_ALL & ~(PST_KINDS_TIME | PST_KIND_BOOLEAN) };
-  static const PstTrait moment = { N_ ("a timestamp, and never null"), PST_KIND_TIMESTAMP };
-
-  if (g_str_equal (column, PST_DRUID_TIME_COLUMN))
-    return pst_assumed (self, value, &moment);
-  if (value->kinds != PST_KIND_NULL && !(value->kinds & storable.kinds & ~PST_KIND_NULL))
-    return pst_phrase_refusal (
-        self, value->origin,
-        value->kinds & PST_KIND_BOOLEAN
-            ? _ ("Druid would store this boolean as 0 or 1; write it as a number or as text first")
-            : _ ("Druid would store this time as a number; name the column __time, or make it "
-                 "milliseconds first"));
-  return value->document ? pst_take_branch (self, value) : pst_assumed (self, value, &storable);
+  return g_strcmp0 (column->name, self->emitter->original->time_column) == 0;
 }
 
 static const PstPhrase *
@@ -177,9 +163,9 @@ translate_column (PstConversion *self, const PstColumn *column, const PstExpr *e
 
   if (self->from == self->to)
     return value;
-  if (self->to == PST_DIALECT_DRUID)
-    return fit_for_druid (self, value, column->name);
-  if (self->from == PST_DIALECT_DRUID && g_str_equal (column->name, PST_DRUID_TIME_COLUMN))
+  if (self->to->fit_column)
+    return self->to->fit_column (self, value, column->name);
+  if (is_time_column (self, column))
     return pst_require (self, value);
   return array ? pst_take (self, array, &pst_trait_array) : value;
 }
@@ -190,20 +176,20 @@ is_stand_in_time (const PstConversion *self, const PstRoute *route, guint index)
 {
   const PstExpr *expr = route->columns->pdata[index];
 
-  return self->from == PST_DIALECT_DRUID && !route->table->grain && route->columns->len > 1
-         && g_str_equal (((const PstColumn *) route->table->columns->pdata[index])->name,
-                         PST_DRUID_TIME_COLUMN)
-         && expr->kind == PST_EXPR_LITERAL && pst_value_equal (expr->value, pst_timestamp (0, 0));
+  return is_time_column (self, route->table->columns->pdata[index]) && !route->table->grain
+         && route->columns->len > 1 && expr->kind == PST_EXPR_LITERAL
+         && pst_value_equal (expr->value, pst_timestamp (0, 0));
 }
 
-PstRouteText
-pst_translate_route (PstConversion *self, const PstRoute *route)
+/* With its stream's filter. */
+static RouteText
+translate_route (PstConversion *self, const PstRoute *route)
 {
-  PstRouteText text = { .columns =
-                            pst_arena_new0 (self->arena, const PstPhrase *, route->columns->len),
-                        pst_arena_new_list (self->arena),
-                        pst_arena_new_list (self->arena),
-                        .filter_span = route->span };
+  RouteText text = { .columns =
+                         pst_arena_new0 (self->arena, const PstPhrase *, route->columns->len),
+                     pst_arena_new_list (self->arena),
+                     pst_arena_new_list (self->arena),
+                     .filter_span = route->span };
   const PstPhrase *condition =
       self->stream->filter ? pst_translate (self, self->stream->filter) : NULL;
 
@@ -220,7 +206,7 @@ pst_translate_route (PstConversion *self, const PstRoute *route)
   text.filter = self->from == self->to ? condition : pst_join_filters (self, condition, NULL);
   if (route->grouping)
     translate_grouping (self, route->grouping, &text);
-  if (self->to != PST_DIALECT_DRUID)
+  if (!self->emitter->dialect->summarizes)
     refuse_summary (self, route);
   for (guint i = 0; i < route->columns->len; i++)
     if (route->columns->pdata[i] && !is_stand_in_time (self, route, i))
@@ -229,22 +215,52 @@ pst_translate_route (PstConversion *self, const PstRoute *route)
   return text;
 }
 
-void
-pst_write_select_list (PstConversion *self, const PstRoute *route, const PstRouteText *text)
+static void
+use_each (PstConversion *self, const GPtrArray *phrases, GPtrArray *texts)
 {
-  const char *before = " SELECT";
+  for (guint i = 0; i < phrases->len; i++)
+    g_ptr_array_add (texts, (gpointer) pst_conversion_use (self, phrases->pdata[i]));
+}
 
+static void
+outline_route (PstConversion *self, const PstRoute *route, PstOutlineRoute *outline)
+{
+  /* The fields that it reads are those of the phrases that are used in the end. */
+  self->inputs = outline->inputs;
+
+  RouteText text = translate_route (self, route);
+
+  g_array_set_size (self->inputs, 0);
+  g_hash_table_remove_all (self->input_names);
   for (guint i = 0; i < route->columns->len; i++)
-    if (text->columns[i])
-      {
-        const char *value = pst_conversion_use (self, text->columns[i]);
-        const char *name = pst_conversion_quote (
-            self, ((const PstColumn *) route->table->columns->pdata[i])->name);
+    if (text.columns[i])
+      g_array_append_vals (
+          outline->columns,
+          &(PstOutlineColumn){ ((const PstColumn *) route->table->columns->pdata[i])->name,
+                               pst_conversion_use (self, text.columns[i]),
+                               ((const PstExpr *) route->columns->pdata[i])->span },
+          1);
+  use_each (self, text.unnested, outline->unnested);
+  outline->filter = text.filter ? pst_conversion_use (self, text.filter) : NULL;
+  outline->filter_span = text.filter_span;
+  use_each (self, text.keys, outline->keys);
+  outline->having = text.having ? pst_conversion_use (self, text.having) : NULL;
+}
 
-        pst_conversion_write (self, ((const PstExpr *) route->columns->pdata[i])->span, "%s %s",
-                              before, value);
-        if (!g_str_equal (value, name))
-          g_string_append_printf (self->out, " AS %s", name);
-        before = ",";
-      }
+void
+pst_convert_stream (PstConversion *self, const PstStream *stream)
+{
+  PstOutlineStream *outline = pst_emitter_add_stream (self->emitter, stream);
+
+  g_clear_pointer (&self->evidence, pst_evidence_free);
+  self->evidence = pst_evidence_new (self->plan, stream, self->options->sample, self->options->now);
+  self->stream = stream;
+  pst_convert_name_fields (self, &outline->stream.format);
+  for (guint i = 0; i < stream->routes->len; i++)
+    {
+      const PstRoute *route = stream->routes->pdata[i];
+
+      outline_route (self, route,
+                     pst_emitter_add_route (self->emitter, outline, route->table, route->span));
+    }
 }

@@ -133,7 +133,7 @@ compares_as_text (const PstConversion *self, const PstExpr *call)
 {
   const PstExpr *left = call->operands[0];
 
-  return self->to == PST_DIALECT_LAT && call->n_operands == 2 && left->kind == PST_EXPR_CALL
+  return !self->to->is_sql && call->n_operands == 2 && left->kind == PST_EXPR_CALL
          && pst_function_is_cast (left->function) && left->type->kind == PST_TYPE_VARCHAR
          && pst_is_unmistakable_text (call->operands[1]);
 }
@@ -169,6 +169,6 @@ pst_translate_sql_logic (PstConversion *self, const PstExpr *call)
     pst_take_comparable (self, args, call->n_operands, orders);
   for (guint i = 0; takes_truths && i < call->n_operands; i++)
     args[i] = pst_take (self, args[i], &pst_trait_boolean);
-  return (self->to == PST_DIALECT_LAT ? write_in_jmespath : pst_write_call) (self, name, args,
-                                                                             call->n_operands);
+  return (!self->to->is_sql ? write_in_jmespath : pst_write_call) (self, name, args,
+                                                                   call->n_operands);
 }

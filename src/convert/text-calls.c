@@ -10,27 +10,26 @@
 static const PstPhrase *
 take_as_text (PstConversion *self, const PstPhrase *phrase)
 {
-  return self->from == PST_DIALECT_DRUID || self->to == PST_DIALECT_DRUID
-             ? pst_take (self, phrase, &pst_trait_printable)
-             : pst_deny_made_doubles (self, phrase);
+  return self->from->is_typed || self->to->is_typed ? pst_take (self, phrase, &pst_trait_printable)
+                                                    : pst_deny_made_doubles (self, phrase);
 }
 
 static const PstPhrase *
 translate_concatenation (PstConversion *self, const PstExpr *call)
 {
   const PstPhrase **parts = pst_translate_operands (self, call);
-  gboolean skips_nulls = self->from != PST_DIALECT_DRUID && !pst_is_call (call, "||");
+  gboolean skips_nulls = self->from->concat_skips_nulls && !pst_is_call (call, "||");
   guint n_parts = call->n_operands;
 
   for (guint i = 0; i < n_parts; i++)
     {
       parts[i] = take_as_text (self, parts[i]);
-      if (self->to == PST_DIALECT_DRUID && parts[i]->kinds != PST_TAKES_STRING)
+      if (self->to->is_typed && parts[i]->kinds != PST_TAKES_STRING)
         parts[i] = pst_druid_convert_to (self, parts[i], PST_TYPE_VARCHAR);
-      if (self->to == PST_DIALECT_DRUID && skips_nulls && (parts[i]->kinds & PST_KIND_NULL))
+      if (!self->to->concat_skips_nulls && skips_nulls && (parts[i]->kinds & PST_KIND_NULL))
         parts[i] = pst_phrase (self, OPERAND, "COALESCE(%1, '')", parts[i]);
     }
-  if (self->to == PST_DIALECT_LAT)
+  if (!self->to->is_sql)
     {
       const PstPhrase *joined =
           pst_phrase_giving (n_parts > 1 ? pst_write_call (self, "concat", parts, n_parts)
@@ -39,7 +38,7 @@ translate_concatenation (PstConversion *self, const PstExpr *call)
 
       return skips_nulls ? joined : pst_pass_nulls (self, joined, parts, n_parts);
     }
-  if (skips_nulls || self->to == PST_DIALECT_DRUID)
+  if (skips_nulls || !self->to->concat_skips_nulls)
     return pst_phrase_giving (pst_write_call (self, "CONCAT", parts, n_parts),
                               skips_nulls ? PST_TAKES_STRING : TEXT);
 
@@ -76,12 +75,12 @@ translate_join (PstConversion *self, const PstExpr *call)
       return pst_phrase_giving (pst_phrase_copy (self, joined), PST_TAKES_STRING);
     }
 
-  const PstPhrase *array = pst_require (
-      self, pst_take (self, pst_translate (self, items),
-                      self->to == PST_DIALECT_DRUID ? &pst_trait_texts : &pst_trait_plain_items));
+  const PstPhrase *array =
+      pst_require (self, pst_take (self, pst_translate (self, items),
+                                   self->to->is_typed ? &pst_trait_texts : &pst_trait_plain_items));
   const PstPhrase *compact = pst_known (self, array, &pst_trait_compact);
 
-  if (compact || self->to == PST_DIALECT_DRUID)
+  if (compact || self->to->is_typed)
     array = compact ? compact : array;
   else
     array = pst_phrase (
@@ -98,7 +97,7 @@ escape_for_regex (PstConversion *self, const char *text, const char *special)
 
   for (; *text; text++)
     g_string_append_c (g_string_append (out, strchr (special, *text) ? "\\" : ""), *text);
-  return pst_conversion_keep (self, g_string_free (out, FALSE));
+  return pst_emitter_keep (self->emitter, g_string_free (out, FALSE));
 }
 
 #define SPECIAL "\\^$.|?*+()[]{}"
@@ -146,8 +145,7 @@ translate_tokenize (PstConversion *self, const PstExpr *call)
   const char *regex = call->n_operands > 1 ? merge_flags (self, call, 2) : "\\S+";
   const char *plain = regex ? read_as_plain_text (self, regex) : NULL;
 
-  /* Druid's drops the empty pieces at the end. */
-  if (!regex || self->to == PST_DIALECT_DRUID)
+  if (!regex || self->to->split_drops_empty_end)
     return pst_phrase_lacking (self, call, "tokenize");
 
   const PstPhrase *args[] = { take_subject (self, call),
@@ -227,7 +225,7 @@ pst_translate_text_call (PstConversion *self, const PstExpr *call)
     return translate_tokenize (self, call);
   if (pst_is_call (call, "matches") || pst_is_call (call, "replace"))
     return translate_lat_regex (self, call);
-  if (self->to != PST_DIALECT_LAT)
+  if (self->to->is_sql)
     return NULL;
   if (pst_is_call (call, "REPLACE") || pst_is_call (call, "SPLIT_TO_ARRAY"))
     return translate_literal_search (self, call);

@@ -5,13 +5,6 @@
 #include "convert/translation.h"
 #include "transform/function.h"
 
-typedef enum
-{
-  JAVA,
-  JODA,
-  NATIVE,
-} Syntax;
-
 /* In Java's, Joda's and Ocient's syntax. A longer one comes before its own beginning. */
 static const char *const fields[][3] = {
   { "yyyy", "yyyy", "YYYY" },
@@ -41,15 +34,16 @@ static const char *const fields[][3] = {
 };
 
 static gsize
-append_field (GString *out, const char *at, Syntax from, Syntax to)
+append_field (GString *out, const char *at, PstTimePatterns from, PstTimePatterns to)
 {
   for (guint i = 0; i < G_N_ELEMENTS (fields); i++)
     {
       gsize length = fields[i][from] ? strlen (fields[i][from]) : 0;
 
       if (length > 0
-          && (from == NATIVE ? g_ascii_strncasecmp (at, fields[i][from], length) == 0
-                             : g_str_has_prefix (at, fields[i][from]) && at[length] != *at))
+          && (from == PST_TIME_PATTERNS_OCIENT
+                  ? g_ascii_strncasecmp (at, fields[i][from], length) == 0
+                  : g_str_has_prefix (at, fields[i][from]) && at[length] != *at))
         {
           g_string_append (out, fields[i][to]);
           return length;
@@ -58,12 +52,12 @@ append_field (GString *out, const char *at, Syntax from, Syntax to)
   return 0;
 }
 
-/* NULL if it has a part that the other syntax lacks. `to` is not NATIVE. */
+/* NULL if it has a part that the other syntax lacks. `to` is not Ocient's. */
 static const char *
-rewrite_pattern (PstConversion *self, const char *pattern, Syntax from, Syntax to)
+rewrite_pattern (PstConversion *self, const char *pattern, PstTimePatterns from, PstTimePatterns to)
 {
   g_autoptr (GString) out = g_string_new (NULL);
-  char quote = from == NATIVE ? '"' : '\'';
+  char quote = from == PST_TIME_PATTERNS_OCIENT ? '"' : '\'';
   gboolean quoted = FALSE;
 
   for (gsize length = 1; *pattern && from != to; pattern += length, length = 1)
@@ -85,28 +79,32 @@ typedef struct
   const char *zone;    /* or NULL */
 } Reading;
 
+/* NULL if the target has no function for it. */
+static const char *
+name_reading (const PstConversion *self, const Reading *reading)
+{
+  const PstSpellings names[] = {
+    { "to_timestamp", reading->pattern ? "TO_TIMESTAMP" : "TIMESTAMP", "TIME_PARSE" },
+    { "to_date", reading->pattern ? "TO_DATE" : "DATE" },
+    { "to_time", reading->pattern ? "TO_TIME" : "TIME" },
+  };
+
+  return pst_dialect_spell (self->emitter->dialect, names[reading->kind - PST_TIMESTAMP]);
+}
+
 static PstPhrase *
 write_reading (PstConversion *self, const Reading *reading, const PstPhrase *text)
 {
-  static const char *const names[][3] = {
-    { "to_timestamp", "to_date", "to_time" },
-    { "TO_TIMESTAMP", "TO_DATE", "TO_TIME" },
-    { "TIMESTAMP", "DATE", "TIME" },
-  };
-  guint family = self->to == PST_DIALECT_LAT ? 0 : reading->pattern ? 1 : 2;
   const PstPhrase *args[3] = { text };
   guint n_args = 1;
 
   if (reading->pattern || reading->zone)
-    args[n_args++] = reading->pattern                ? pst_write_text (self, reading->pattern)
-                     : self->to == PST_DIALECT_DRUID ? pst_phrase_word (self, "NULL")
-                                                     : pst_write_text (self, "iso");
-  if (reading->zone || (reading->pattern && self->to == PST_DIALECT_OCIENT))
+    args[n_args++] = reading->pattern
+                         ? pst_write_text (self, reading->pattern)
+                         : pst_phrase_word (self, pst_convert_spell (self, "'iso'", NULL, "NULL"));
+  if (reading->zone || (reading->pattern && self->to->can_name_java_patterns))
     args[n_args++] = pst_write_text (self, reading->zone ? reading->zone : "java");
-  return pst_write_call (
-      self,
-      self->to == PST_DIALECT_DRUID ? "TIME_PARSE" : names[family][reading->kind - PST_TIMESTAMP],
-      args, n_args);
+  return pst_write_call (self, name_reading (self, reading), args, n_args);
 }
 
 /* FALSE if the argument is there, but is neither null nor a literal text. */
@@ -117,7 +115,7 @@ read_argument (PstConversion *self, const PstExpr *call, guint index, const char
 
   return !arg
          || (arg->kind == PST_EXPR_LITERAL && arg->value.kind == PST_NULL
-             && self->from == PST_DIALECT_DRUID)
+             && self->from->time_patterns == PST_TIME_PATTERNS_JODA)
          || (*text = pst_get_constant_text (self, arg));
 }
 
@@ -130,26 +128,28 @@ translate_reading (PstConversion *self, const PstExpr *call, PstKind kind)
   if (!read_argument (self, call, 1, &reading.pattern) || !read_argument (self, call, 2, &third))
     return pst_phrase_lacking (self, call, _ ("a pattern that is computed"));
 
-  Syntax from = self->from == PST_DIALECT_DRUID              ? JODA
-                : self->from == PST_DIALECT_OCIENT && !third ? NATIVE
-                                                             : JAVA;
-  Syntax to = self->to == PST_DIALECT_DRUID ? JODA : JAVA;
+  PstTimePatterns from = third && self->from->can_name_java_patterns ? PST_TIME_PATTERNS_JAVA
+                                                                     : self->from->time_patterns;
+  PstTimePatterns to =
+      self->to->can_name_java_patterns ? PST_TIME_PATTERNS_JAVA : self->to->time_patterns;
   const char *given = reading.pattern;
 
-  reading.zone = self->from != PST_DIALECT_OCIENT && g_strcmp0 (third, "UTC") != 0 ? third : NULL;
-  if (reading.zone && self->to == PST_DIALECT_OCIENT)
+  reading.zone =
+      !self->from->can_name_java_patterns && g_strcmp0 (third, "UTC") != 0 ? third : NULL;
+  if (reading.zone && self->to->can_name_java_patterns)
     return pst_phrase_lacking (self, call->operands[2], _ ("reading a time in a zone"));
-  if (kind != PST_TIMESTAMP && self->to == PST_DIALECT_DRUID)
+  if (!name_reading (self, &reading))
     return pst_phrase_lacking (self, call, call->function->name);
   if (!given || g_str_equal (given, "iso")
-      || (to == JODA && g_str_has_prefix (given, "yyyy-MM-dd'T'HH:mm") && strchr (given, '[')))
+      || (to == PST_TIME_PATTERNS_JODA && g_str_has_prefix (given, "yyyy-MM-dd'T'HH:mm")
+          && strchr (given, '[')))
     reading.pattern = NULL;
   else if (!(reading.pattern = rewrite_pattern (self, given, from, to)))
     return pst_phrase_lacking (self, call->operands[1], _ ("this time pattern"));
 
   const PstPhrase *text = pst_translate (self, call->operands[0]);
 
-  if (self->to == PST_DIALECT_DRUID)
+  if (self->to->is_typed)
     text = pst_take (self, text, &pst_trait_printable);
   if (from != to || !reading.pattern
       || (text->kinds & PST_KINDS_TIME && text->kinds != PST_KINDS_ALL))

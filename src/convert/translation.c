@@ -132,9 +132,7 @@ translate_call (PstConversion *self, const PstExpr *call)
   if ((call->function->flags & PST_OURS) && !pst_function_is_built_in (call->function->name))
     return translate_own_function (self, call);
 
-  const PstPhrase *phrase = self->from == PST_DIALECT_LAT
-                                ? pst_translate_jmespath_logic (self, call)
-                                : pst_translate_sql_logic (self, call);
+  const PstPhrase *phrase = self->from->translate_logic (self, call);
 
   for (guint i = 0; !phrase && i < G_N_ELEMENTS (translators); i++)
     phrase = translators[i](self, call);
@@ -144,7 +142,7 @@ translate_call (PstConversion *self, const PstExpr *call)
 static const PstPhrase *
 translate_exploded (PstConversion *self, const PstExpr *expr)
 {
-  if (self->to == PST_DIALECT_DRUID)
+  if (self->to->unnests)
     return self->slots[expr->slot].phrase;
   if (self->level > 0)
     return pst_phrase_lacking (self, expr, _ ("exploding inside a lambda"));
@@ -153,7 +151,7 @@ translate_exploded (PstConversion *self, const PstExpr *expr)
   const PstPhrase *known =
       array->flags & PST_PHRASE_SELECTOR ? pst_known (self, array, &pst_trait_array) : NULL;
   PstPhrase *item =
-      pst_phrase (self, OPERAND, self->to == PST_DIALECT_LAT ? "EXPLODE(%1)" : "EXPLODE_OUTER(%1)",
+      pst_phrase (self, OPERAND, pst_convert_spell (self, "EXPLODE(%1)", "EXPLODE_OUTER(%1)"),
                   known ? pst_take (self, known, &pst_trait_array) : array);
 
   item->flags = PST_PHRASE_RAW;
@@ -166,7 +164,7 @@ recall (PstConversion *self, const PstExpr *expr, PstMeaning meaning)
 {
   if (!meaning.phrase)
     return pst_phrase_lacking (self, expr, _ ("selecting the whole record"));
-  if (self->to == PST_DIALECT_LAT && meaning.level != self->level)
+  if (!self->to->is_sql && meaning.level != self->level)
     return pst_phrase_lacking (self, expr, _ ("using an outer value inside a lambda"));
   return meaning.phrase;
 }

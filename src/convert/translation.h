@@ -21,6 +21,7 @@ const char *pst_get_constant_text (PstConversion *self, const PstExpr *expr);
 /* What a field of the stream's records can hold. */
 guint pst_get_field_kinds (const PstConversion *self);
 guint pst_get_type_kinds (const PstType *type);
+gboolean pst_convert_is_number_type (const PstType *type);
 
 /* literals.c */
 
@@ -46,6 +47,8 @@ const PstPhrase *pst_pass_nulls (PstConversion *self, const PstPhrase *call,
 /* Takes all as the one kind that they can be compared as. */
 void pst_take_comparable (PstConversion *self, const PstPhrase **operands, guint n_operands,
                           gboolean orders);
+/* Whether it can have one of these kinds, and no other but null. */
+gboolean pst_convert_is_only (const PstPhrase *phrase, guint kinds);
 /* Whether no value but a string has this literal as its text. */
 gboolean pst_is_unmistakable_text (const PstExpr *expr);
 
@@ -73,7 +76,44 @@ typedef struct
   const PstPhrase *(*drop_nulls) (PstConversion *self, const PstPhrase *array);
 } PstPathWriter;
 
-extern const PstPathWriter pst_jmespath_paths, pst_ocient_paths, pst_druid_paths;
+typedef enum
+{
+  PST_TIME_PATTERNS_JAVA,
+  PST_TIME_PATTERNS_JODA,
+  PST_TIME_PATTERNS_OCIENT,
+} PstTimePatterns;
+
+/* What a dialect's expressions mean, beside the PstDialectClass that tells how they are written. */
+typedef struct PstConvertDialect
+{
+  /* It has SQL's operators and their nulls, lambdas with names, and doubles. Otherwise JMESPath's
+   * operators, which order only numbers. */
+  gboolean is_sql;
+  /* Each value has one of a few types, and it computes in integers that wrap and in doubles. */
+  gboolean is_typed;
+  gboolean converts_text; /* it reads every field as text, and converts that where it must */
+  gboolean unnests;       /* in FROM, where the others explode in a column */
+  gboolean counts_utf16;  /* so some characters count as two */
+  gboolean concat_skips_nulls;
+  gboolean split_drops_empty_end;
+  PstTimePatterns time_patterns;
+  gboolean can_name_java_patterns; /* by the argument that in the others is a zone */
+
+  /* Of a call in this dialect; NULL for one that is no comparison or logical operator. */
+  const PstPhrase *(*translate_logic) (PstConversion *self, const PstExpr *call);
+
+  PstPathWriter paths;
+  /* `model` tells what is known of `value`, which may only stand in for it. */
+  const PstPhrase *(*cast) (PstConversion *self, const PstType *type, const PstPhrase *value,
+                            const PstPhrase *model);
+  /* Gives a value from the record, which has the trait, its type. NULL if none is needed. */
+  const PstPhrase *(*cast_raw) (PstConversion *self, const PstPhrase *phrase,
+                                const PstTrait *trait);
+  /* Makes a value one that its tables can hold. NULL if they hold any. */
+  const PstPhrase *(*fit_column) (PstConversion *self, const PstPhrase *value, const char *column);
+} PstConvertDialect;
+
+extern const PstConvertDialect pst_convert_lat, pst_convert_ocient, pst_convert_druid;
 
 /* paths.c. NULL for a node that is no path. */
 const PstPhrase *pst_translate_path (PstConversion *self, const PstExpr *expr);
@@ -81,7 +121,7 @@ const PstPhrase *pst_translate_path (PstConversion *self, const PstExpr *expr);
 PstPhrase *pst_keep_nulls_by_assumption (PstConversion *self, const PstExpr *expr,
                                          const PstPhrase *loose);
 
-/* druid-paths.c */
+/* dialects/druid.c */
 
 const PstPhrase *pst_druid_convert_to (PstConversion *self, const PstPhrase *phrase,
                                        PstTypeKind type);
@@ -129,21 +169,8 @@ const PstPhrase *pst_either (PstConversion *self, const PstPhrase *a, const PstP
 const PstPhrase *pst_join_filters (PstConversion *self, const PstPhrase *first,
                                    const PstPhrase *second);
 
-/* routes.c */
+/* routes.c: adds the stream and its routes to the writer's outline. */
+void pst_convert_stream (PstConversion *self, const PstStream *stream);
 
-typedef struct
-{
-  const PstPhrase *filter;   /* or NULL */
-  const PstPhrase **columns; /* for each of the table's; NULL where the route does not fill it */
-  GPtrArray *unnested;       /* of PstPhrase, for Druid */
-  GPtrArray *keys;           /* of GROUP BY */
-  const PstPhrase *having;
-  PstSpan filter_span;
-} PstRouteText;
-
-/* Call before anything of that stream is translated. */
-void pst_enter_stream (PstConversion *self, const PstStream *stream);
-/* With its stream's filter. */
-PstRouteText pst_translate_route (PstConversion *self, const PstRoute *route);
-/* SELECT and the columns, for either SQL. */
-void pst_write_select_list (PstConversion *self, const PstRoute *route, const PstRouteText *text);
+/* field-names.c: names the fields of a delimited stream, also in the format that is written. */
+void pst_convert_name_fields (PstConversion *self, PstFormatSpec *written);

@@ -8,7 +8,7 @@
 
 /* What every front end has at hand while it builds a plan. After a fault that leaves the syntax
  * clear, these functions report it and return a stand-in, so that parsing goes on. */
-typedef struct
+typedef struct PstBuilder
 {
   PstPlan *plan;
   PstArena *arena; /* the plan's */

@@ -1,65 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "language/language.h"
 
-#include "language/druid-spec/druid-spec.h"
-#include "language/jmespath/parser.h"
 #include "language/json-walk.h"
-#include "language/lat/lat.h"
 #include "language/sql/sql.h"
-
-typedef struct
-{
-  const char *name;
-  PstVocabulary vocabulary;
-  void (*compile) (PstBuilder *builder);
-  PstExpr *(*parse_expression) (PstBuilder *builder, const PstSnippet *snippet);
-} Dialect;
-
-static const Dialect dialects[] = {
-  [PST_DIALECT_JMESPATH] = { "jmespath", PST_IN_JMESPATH, NULL, pst_jmespath_parse },
-  [PST_DIALECT_LAT] = { "lat", PST_IN_LAT, pst_lat_compile, pst_jmespath_parse },
-  [PST_DIALECT_OCIENT] = { "sql", PST_IN_OCIENT, pst_ocient_compile, pst_ocient_parse_expression },
-  [PST_DIALECT_DRUID] = { "druid", PST_IN_DRUID, pst_druid_compile, pst_druid_parse_expression },
-  [PST_DIALECT_DRUID_SPEC] = { "druid-spec", PST_IN_DRUID, pst_druid_spec_compile,
-                               pst_druid_spec_parse_expression },
-};
-
-gboolean
-pst_dialect_from_name (const char *name, PstDialect *dialect)
-{
-  for (*dialect = 0; *dialect < G_N_ELEMENTS (dialects); (*dialect)++)
-    if (g_str_equal (dialects[*dialect].name, name))
-      return TRUE;
-  return FALSE;
-}
-
-const char *
-pst_dialect_get_name (PstDialect dialect)
-{
-  return dialects[dialect].name;
-}
-
-PstVocabulary
-pst_dialect_get_vocabulary (PstDialect dialect)
-{
-  return dialects[dialect].vocabulary;
-}
-
-gboolean
-pst_dialect_is_json (PstDialect dialect)
-{
-  return dialect == PST_DIALECT_LAT || dialect == PST_DIALECT_DRUID_SPEC;
-}
-
-PstDialect
-pst_dialect_detect (const char *text, gsize length)
-{
-  gboolean is_druid;
-
-  if (!pst_sql_recognize (text, length, &is_druid))
-    return pst_druid_spec_recognize (text, length) ? PST_DIALECT_DRUID_SPEC : PST_DIALECT_LAT;
-  return is_druid ? PST_DIALECT_DRUID : PST_DIALECT_OCIENT;
-}
 
 gboolean
 pst_json_is_pipeline (const char *text)
@@ -88,9 +31,9 @@ begin (PstDialect dialect, const char *text, gsize length, const PstCompileOptio
                          pst_snippet_new (plan->text, length, plan->arena),
                          pst_diagnostics_new (),
                          options,
-                         dialects[dialect].vocabulary };
+                         pst_dialect_get (dialect)->vocabulary };
 
-  plan->dialect = dialects[dialect].name;
+  plan->dialect = pst_dialect_get (dialect)->name;
   builder.functions = pst_build_list (&builder);
   builder.declarations = pst_build_list (&builder);
   builder.awaited_defaults = pst_build_list (&builder);
@@ -138,7 +81,7 @@ pst_compile (const char *text, gsize length, const PstCompileOptions *options,
   if (strspn (builder.file->text, " \t\r\n") == length)
     pst_build_error (&builder, pst_span (0, 0), "syntax", _ ("the pipeline is empty"));
   else
-    dialects[dialect].compile (&builder);
+    pst_dialect_get (dialect)->compile (&builder);
   if (!pst_diagnostics_have_errors (builder.diagnostics))
     pst_sql_apply_declarations (&builder);
   return finish (&builder, diagnostics);
@@ -161,6 +104,6 @@ pst_compile_expression (PstDialect dialect, const char *text, const PstCompileOp
 {
   PstBuilder builder = begin (dialect, text, strlen (text), options);
 
-  *expr = dialects[dialect].parse_expression (&builder, builder.file);
+  *expr = pst_dialect_get (dialect)->parse_expression (&builder, builder.file);
   return finish (&builder, diagnostics);
 }

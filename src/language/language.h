@@ -1,27 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
+#include "language/dialect.h"
 #include "plan/diagnostic.h"
-#include "plan/plan.h"
 #include "transform/evaluator.h"
-#include "transform/function.h"
 
-typedef enum
-{
-  PST_DIALECT_JMESPATH, /* expressions only */
-  PST_DIALECT_LAT,
-  PST_DIALECT_OCIENT,
-  PST_DIALECT_DRUID,
-  PST_DIALECT_DRUID_SPEC, /* is read, but never written */
-} PstDialect;
-
-/* By its name on the command line: "jmespath", "lat", "sql", "druid" or "druid-spec". */
-gboolean pst_dialect_from_name (const char *name, PstDialect *dialect);
-const char *pst_dialect_get_name (PstDialect dialect);
-PstVocabulary pst_dialect_get_vocabulary (PstDialect dialect);
-/* Whether its pipelines are JSON, with their expressions inside strings. */
-gboolean pst_dialect_is_json (PstDialect dialect);
-PstDialect pst_dialect_detect (const char *text, gsize length);
 /* Whether a JSON text has the outline of a pipeline, and so is no file of records. */
 gboolean pst_json_is_pipeline (const char *text);
 

@@ -2,7 +2,6 @@
 #include "language/layout.h"
 
 #include "language/layout/syntaxes.h"
-#include "language/sql/sql.h"
 
 static PstPage *
 read_page (const char *text, gsize length, PstArena *arena, PstDiagnostics *diagnostics)
@@ -12,18 +11,16 @@ read_page (const char *text, gsize length, PstArena *arena, PstDiagnostics *diag
     .file = pst_snippet_new (pst_arena_strndup (arena, text, length), length, arena),
     .diagnostics = diagnostics,
   };
-  gboolean is_druid;
+  const PstDialectClass *dialect = pst_dialect_get (pst_dialect_detect (text, length));
 
   if (length > PST_MAX_PIPELINE_SIZE)
     pst_build_error (&builder, pst_span (0, 0), "too-large",
                      _ ("laid out, the pipeline would be larger than the limit of 8 MiB"));
   else if (strspn (builder.file->text, " \t\r\n") == length)
     pst_build_error (&builder, pst_span (0, 0), "syntax", _ ("the pipeline is empty"));
-  else if (pst_sql_recognize (text, length, &is_druid))
-    /* Each as its vendor's manual does. */
-    return pst_page_from_sql (&builder, is_druid ? 2 : 4);
   else
-    return pst_page_from_json (&builder);
+    return dialect->is_json ? pst_page_from_json (&builder)
+                            : pst_page_from_sql (&builder, dialect->sql_indent);
   return NULL;
 }
 

@@ -11,7 +11,7 @@ explain_projection (const PstPlan *plan, const PstNotice *notice, PstDiagnostics
 {
   PstSpan array = notice->expr->operands[0]->span;
   int length = (int) (array.end - array.start);
-  gboolean is_sql = pst_plan_get_dialect (plan) == PST_DIALECT_OCIENT;
+  gboolean is_sql = !pst_plan_get_dialect_class (plan)->is_jmespath;
   PstDiagnostic *diagnostic = pst_diagnose_warning (
       diagnostics, notice->expr->span, is_sql ? "vendor-differs" : "implicit-projection",
       is_sql ? _ ("“%.*s” is an array, so here the dot applies to each item; write %.*s[], which "

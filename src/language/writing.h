@@ -5,12 +5,14 @@
 
 /* The pieces of a pipeline's text, spelled so that any name or text stays what it is. */
 
-PstDialect pst_plan_get_dialect (const PstPlan *plan);
-
 /* A key of a record, or in SQL any name; quoted where it must be. */
 char *pst_write_name (PstDialect dialect, const char *name);
+char *pst_write_quoted_name (const char *name);
 char *pst_write_sql_string (const char *text);
 char *pst_write_json_string (const char *text);
+/* Converts `expression`, which gives the field's value, to the type that the sample suggests. */
+char *pst_write_cast (const PstDialectClass *dialect, const PstField *field,
+                      const char *expression);
 
 /* An expression as the file must hold it, and the reverse: in a pipeline.json it is inside a
  * string. The second is NULL if the escapes are wrong. */
@@ -18,6 +20,3 @@ char *pst_escape_expression (PstDialect dialect, const char *expression);
 char *pst_unescape_expression (PstDialect dialect, const char *text, gsize length);
 /* All of a column's or a filter's text, which in JSON is all of its string. */
 PstSpan pst_find_whole_expression (const PstPlan *plan, const PstExpr *expr);
-
-/* The dialect's keys, options and keywords. Free the array, not the words. */
-const char **pst_dialect_list_words (PstDialect dialect);

@@ -3,5 +3,6 @@ engine_tests += files(
   'test-lineage.c',
   'test-preview.c',
   'test-reuse.c',
+  'test-starter.c',
   'test-table-text.c',
 )

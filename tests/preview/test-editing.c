@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "assist/completion.h"
-#include "assist/cursor-place.h"
-#include "assist/field-writing.h"
 #include "assist/hints.h"
 #include "assist/new-column.h"
 #include "language/writing.h"
@@ -160,9 +158,9 @@ test_druid_paths (void)
       g_autoptr (PstPreview) preview = pst_test_preview (OCIENT ("1 AS x"), cases[i][0]);
       g_autoptr (PstFields) fields = pst_fields_new_unread (preview);
       g_autofree char *sql =
-          pst_field_write_path (get_last_field (fields), NULL, PST_DIALECT_DRUID);
+          pst_dialect_get (PST_DIALECT_DRUID)->write_path (get_last_field (fields), NULL);
       g_autofree char *native =
-          pst_field_write_path (get_last_field (fields), NULL, PST_DIALECT_DRUID_SPEC);
+          pst_dialect_get (PST_DIALECT_DRUID_SPEC)->write_path (get_last_field (fields), NULL);
 
       g_assert_cmpstr (sql, ==, cases[i][1]);
       g_assert_cmpstr (native, ==, cases[i][2]);
@@ -206,7 +204,7 @@ test_cursor_places (void)
       g_autofree char *text = apply (cases[i].text, pst_span (offset, offset + 1), "");
 
       g_test_message ("%s", cases[i].text);
-      g_assert_cmpint (pst_find_cursor_place (cases[i].dialect, text, offset).kind, ==,
+      g_assert_cmpint (pst_dialect_get (cases[i].dialect)->find_place (text, offset).kind, ==,
                        cases[i].kind);
     }
 }

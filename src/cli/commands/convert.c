@@ -57,7 +57,7 @@ convert (const char *path)
   PstConvertOptions how = { .is_draft = is_draft };
 
   if (!dialect_name || !pst_dialect_from_name (dialect_name, &how.to)
-      || (how.to != PST_DIALECT_LAT && how.to != PST_DIALECT_OCIENT && how.to != PST_DIALECT_DRUID))
+      || !pst_dialect_get (how.to)->write_pipeline)
     return pst_command_refuse (&pst_command_convert, _ ("--to takes lat, sql or druid"));
   if (!pst_previewing_check_options (&pst_command_convert))
     return PST_EXIT_USAGE;

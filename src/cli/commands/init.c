@@ -39,8 +39,8 @@ init (const char *operand)
   if (!g_utf8_validate (records_path, -1, NULL))
     return pst_command_refuse (&pst_command_init, _ ("the file’s name is not UTF-8"));
   if (dialect_name
-      && (!pst_dialect_from_name (dialect_name, &dialect) || dialect == PST_DIALECT_JMESPATH
-          || dialect == PST_DIALECT_DRUID_SPEC))
+      && (!pst_dialect_from_name (dialect_name, &dialect)
+          || !pst_dialect_get (dialect)->write_pipeline))
     return pst_command_refuse (&pst_command_init, _ ("--to takes lat, sql or druid, not “%s”"),
                                dialect_name);
   text = write_pipeline (dialect, &error);

@@ -101,7 +101,7 @@ add_vendor_files (PstExporting *self)
   g_auto (GStrv) requests = NULL;
   const char *extension = strrchr (self->file, '.');
 
-  if (pst_plan_get_dialect (self->plan) != PST_DIALECT_DRUID || self->plan->streams->len == 1)
+  if (!pst_plan_get_dialect_class (self->plan)->fills_one_table || self->plan->streams->len == 1)
     {
       pst_export_add_file (self, g_strdup (self->file), g_steal_pointer (&text), FALSE);
       return;
@@ -259,13 +259,12 @@ name_things (PstExporting *self, GError **error)
 {
   const char *path = pst_json_get_text (self->spec, "file");
   const char *target = pst_json_get_text (self->spec, "target");
-  gboolean is_json = pst_dialect_is_json (pst_plan_get_dialect (self->plan));
   g_autofree char *id = pst_escape_file_name (self->plan->id);
 
   self->name = self->options->name ? g_strdup (self->options->name)
                                    : pst_suggest_deployment_name (self->plan);
-  self->file =
-      path ? g_path_get_basename (path) : g_strdup (is_json ? "pipeline.json" : "pipeline.sql");
+  self->file = path ? g_path_get_basename (path)
+                    : g_strdup (pst_plan_get_dialect_class (self->plan)->file_name);
   self->target = target ? pst_scrub_uri (target) : g_strdup_printf ("sqlite:%s.db", id);
   self->kind = pst_target_find_kind (self->target, error);
   return self->kind && pst_check_deployment_name (self->name, error);

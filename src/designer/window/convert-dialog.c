@@ -11,8 +11,6 @@
 #include "designer/widgets/widgets.h"
 #include "designer/window/window.h"
 
-#define CHOICE_DRUID 1
-
 /* The first that the pipeline is not already in is proposed, but to a Druid spec Druid's SQL. */
 static const struct
 {
@@ -22,7 +20,7 @@ static const struct
   const char *extension;
 } choices[] = {
   { "ocient", PST_DIALECT_OCIENT, N_ ("In Ocient SQL"), "sql" },
-  [CHOICE_DRUID] = { "druid", PST_DIALECT_DRUID, N_ ("In Druid SQL"), "sql" },
+  { "druid", PST_DIALECT_DRUID, N_ ("In Druid SQL"), "sql" },
   { "lat", PST_DIALECT_LAT, N_ ("As a pipeline.json"), "json" },
 };
 
@@ -227,8 +225,9 @@ pst_convert_dialog_present (GtkWindow *parent, PstSession *session)
       gtk_widget_set_visible (GTK_WIDGET (get_button (self, i)), choices[i].dialect != own);
       gtk_toggle_button_set_active (get_button (self, i), choices[i].dialect != own);
     }
-  if (own == PST_DIALECT_DRUID_SPEC)
-    gtk_toggle_button_set_active (get_button (self, CHOICE_DRUID), TRUE);
+  for (guint i = 0; i < G_N_ELEMENTS (choices); i++)
+    if (choices[i].dialect != own && choices[i].dialect == pst_dialect_get (own)->written_as)
+      gtk_toggle_button_set_active (get_button (self, i), TRUE);
   self->session = g_object_ref (session);
   pst_versions_view_attach (self->view, session);
   changed_cb (self);

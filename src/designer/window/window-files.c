@@ -230,9 +230,8 @@ save (PstWindow *self, gboolean choose, gboolean then_close)
 {
   GFile *file = pst_session_get_file (self->session);
   const char *text = pst_session_get_text (self->session);
-  gboolean is_json = pst_dialect_is_json (pst_dialect_detect (text, strlen (text)));
-  g_autofree char *name =
-      file ? pst_present_basename (file) : g_strdup (is_json ? "pipeline.json" : "pipeline.sql");
+  const PstDialectClass *dialect = pst_dialect_get (pst_dialect_detect (text, strlen (text)));
+  g_autofree char *name = file ? pst_present_basename (file) : g_strdup (dialect->file_name);
 
   self->close_after_save = then_close;
   if (file && !choose)

@@ -20,8 +20,8 @@ write_key (PstConversion *self, PstValue key)
   const char *name = pst_arena_strndup (self->arena, key.text, key.length);
 
   return pst_phrase_word (self, strlen (name) == key.length
-                                    ? pst_conversion_quote (self, name)
-                                    : pst_conversion_keep (self, pst_value_to_json (key)));
+                                    ? pst_emitter_quote_name (self->emitter, name)
+                                    : pst_emitter_keep (self->emitter, pst_value_to_json (key)));
 }
 
 static const PstPhrase *
@@ -59,7 +59,7 @@ select_index (PstConversion *self, const PstExpr *index, const PstPhrase *subjec
 {
   return pst_phrase (
       self, OPERAND, "%1[%2]", before_bracket (self, subject),
-      pst_phrase_word (self, pst_conversion_keep (self, pst_value_to_text (index->value))));
+      pst_phrase_word (self, pst_emitter_keep (self->emitter, pst_value_to_text (index->value))));
 }
 
 static PstPhrase *
@@ -162,4 +162,30 @@ project (PstConversion *self, const PstProjection *projection)
   return mapped;
 }
 
-const PstPathWriter pst_jmespath_paths = { select_key, select_index, flatten, project, drop_nulls };
+static const PstPhrase *
+cast (PstConversion *self, const PstType *type, const PstPhrase *value, const PstPhrase *model)
+{
+  const char *function =
+      type->kind == PST_TYPE_DATE   ? "to_date"
+      : type->kind == PST_TYPE_TIME ? "to_time"
+      : type->kind == PST_TYPE_TIMESTAMP
+          ? (pst_known (self, model, &pst_trait_number) ? "millis_to_timestamp" : "to_timestamp")
+      : pst_convert_is_number_type (type) && model->kinds == pst_trait_timestamp.kinds
+          ? "timestamp_to_millis"
+      : pst_convert_is_number_type (type) && !pst_known (self, model, &pst_trait_number)
+          ? "to_number"
+          : NULL;
+
+  if (type->kind == PST_TYPE_VARCHAR && !pst_known (self, model, &pst_trait_text)
+      && (self->from->converts_text || pst_is_refuted (self, model, &pst_trait_text)))
+    return pst_pass_nulls (self, pst_write_call (self, "to_string", &value, 1), &value, 1);
+  return function ? pst_write_call (self, function, &value, 1) : value;
+}
+
+const PstConvertDialect pst_convert_lat = {
+  .concat_skips_nulls = TRUE,
+  .time_patterns = PST_TIME_PATTERNS_JAVA,
+  .translate_logic = pst_translate_jmespath_logic,
+  .paths = { select_key, select_index, flatten, project, drop_nulls },
+  .cast = cast,
+};

@@ -2,8 +2,8 @@
 /* Druid reads each top-level field as a declared type. One that the sample does not show to be
  * plain text or a number is read as JSON, which keeps whatever it holds. */
 
-#include "convert/translation.h"
 #include "language/sql/druid.h"
+#include "convert/translation.h"
 #include "value/text.h"
 
 #define JSON_TYPE "TYPE('COMPLEX<json>')"
@@ -23,7 +23,7 @@ PstPhrase *
 pst_druid_read_input (PstConversion *self, const char *name, const char *type, const char *path)
 {
   return pst_phrase_remark (
-      self, pst_phrase_word (self, pst_conversion_quote (self, name)),
+      self, pst_phrase_word (self, pst_emitter_quote_name (self->emitter, name)),
       (PstRemark){ PST_REMARK_INPUT, .text = name, .input_type = type, .input_path = path });
 }
 
@@ -93,7 +93,7 @@ read_field (PstConversion *self, const PstExpr *field, const char *name)
 const char *
 pst_druid_write_step (PstConversion *self, PstValue key_or_index)
 {
-  const char *text = pst_conversion_keep (self, pst_value_to_text (key_or_index));
+  const char *text = pst_emitter_keep (self->emitter, pst_value_to_text (key_or_index));
 
   if (key_or_index.kind == PST_INTEGER)
     return pst_arena_printf (self->arena, "[%s]", text);
@@ -123,7 +123,7 @@ static const PstPhrase *
 select_key (PstConversion *self, const PstExpr *field, const PstPhrase *subject,
             gboolean maps_arrays)
 {
-  const char *name = pst_conversion_keep (self, pst_value_to_text (field->value));
+  const char *name = pst_emitter_keep (self->emitter, pst_value_to_text (field->value));
 
   if (subject)
     return step_into (self, field,
@@ -248,4 +248,75 @@ drop_nulls (PstConversion *self, const PstPhrase *array)
   return compact;
 }
 
-const PstPathWriter pst_druid_paths = { select_key, step_into, flatten, project, drop_nulls };
+static const PstPhrase *
+cast (PstConversion *self, const PstType *type, const PstPhrase *value, const PstPhrase *model)
+{
+  guint kinds = pst_get_type_kinds (type);
+  gboolean is_millis = kinds & PST_KIND_TIMESTAMP && pst_known (self, model, &pst_trait_whole);
+
+  if (kinds & PST_KIND_TIMESTAMP)
+    return pst_phrase (
+        self, OPERAND, is_millis ? "MILLIS_TO_TIMESTAMP(%1)" : "TIME_PARSE(%1)",
+        pst_druid_convert_to (self, value, is_millis ? PST_TYPE_BIGINT : PST_TYPE_VARCHAR));
+  if (pst_convert_is_number_type (type))
+    return pst_druid_convert_to (
+        self, value,
+        kinds == pst_trait_whole.kinds
+                || (type->kind == PST_TYPE_DECIMAL && pst_known (self, model, &pst_trait_whole))
+            ? PST_TYPE_BIGINT
+            : PST_TYPE_DOUBLE);
+  return kinds & (PST_KIND_BOOLEAN | PST_TAKES_STRING) ? pst_druid_convert_to (
+             self, value, kinds & PST_KIND_BOOLEAN ? PST_TYPE_BOOLEAN : PST_TYPE_VARCHAR)
+                                                       : value;
+}
+
+static const PstPhrase *
+cast_raw (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait)
+{
+  const PstPhrase *whole = pst_known (self, phrase, &pst_trait_whole);
+
+  if (trait == &pst_trait_printable || pst_convert_is_only (phrase, PST_TAKES_STRING))
+    return pst_druid_convert_to (self, phrase, PST_TYPE_VARCHAR);
+  if (pst_convert_is_only (phrase, PST_KIND_BOOLEAN))
+    return pst_druid_convert_to (self, phrase, PST_TYPE_BOOLEAN);
+  if (pst_convert_is_only (phrase, PST_TAKES_ARRAY))
+    return pst_druid_take_for_unnest (self, phrase);
+  if (!pst_convert_is_only (phrase, PST_TAKES_NUMBER))
+    return phrase;
+  return whole ? pst_druid_convert_to (self, whole, PST_TYPE_BIGINT)
+               : pst_druid_convert_to (self, pst_assumed (self, phrase, &pst_trait_fits_double),
+                                       PST_TYPE_DOUBLE);
+}
+
+static const PstPhrase *
+fit_column (PstConversion *self, const PstPhrase *value, const char *column)
+{
+  static const PstTrait storable = { N_ ("neither a time nor a boolean"),
+                                     PST_KINDS_ALL & ~(PST_KINDS_TIME | PST_KIND_BOOLEAN) };
+  static const PstTrait moment = { N_ ("a timestamp, and never null"), PST_KIND_TIMESTAMP };
+
+  if (g_str_equal (column, PST_DRUID_TIME_COLUMN))
+    return pst_assumed (self, value, &moment);
+  if (value->kinds != PST_KIND_NULL && !(value->kinds & storable.kinds & ~PST_KIND_NULL))
+    return pst_phrase_refusal (
+        self, value->origin,
+        value->kinds & PST_KIND_BOOLEAN
+            ? _ ("Druid would store this boolean as 0 or 1; write it as a number or as text first")
+            : _ ("Druid would store this time as a number; name the column __time, or make it "
+                 "milliseconds first"));
+  return value->document ? pst_take_branch (self, value) : pst_assumed (self, value, &storable);
+}
+
+const PstConvertDialect pst_convert_druid = {
+  .is_sql = TRUE,
+  .is_typed = TRUE,
+  .unnests = TRUE,
+  .counts_utf16 = TRUE,
+  .split_drops_empty_end = TRUE,
+  .time_patterns = PST_TIME_PATTERNS_JODA,
+  .translate_logic = pst_translate_sql_logic,
+  .paths = { select_key, step_into, flatten, project, drop_nulls },
+  .cast = cast,
+  .cast_raw = cast_raw,
+  .fit_column = fit_column,
+};

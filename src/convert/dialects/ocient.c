@@ -37,7 +37,7 @@ select_key (PstConversion *self, const PstExpr *field, const PstPhrase *subject,
   if (!name || !*name)
     return pst_phrase_lacking (self, field, _ ("selecting this key"));
 
-  const PstPhrase *key = pst_phrase_word (self, pst_conversion_quote (self, name));
+  const PstPhrase *key = pst_phrase_word (self, pst_emitter_quote_name (self->emitter, name));
 
   if (!subject)
     return as_selector (self, pst_phrase (self, OPERAND, "$%1", key), NULL);
@@ -62,10 +62,11 @@ static const PstPhrase *
 select_delimited_field (PstConversion *self, gint64 index)
 {
   const char *name = *self->field_names ? self->field_names[index] : NULL;
-  PstPhrase *field = pst_phrase_word (
-      self, name && count_namesakes (self->field_names, name) == 1
-                ? pst_arena_printf (self->arena, "$%s", pst_conversion_quote (self, name))
-                : pst_arena_printf (self->arena, "$%" G_GINT64_FORMAT, index + 1));
+  PstPhrase *field =
+      pst_phrase_word (self, name && count_namesakes (self->field_names, name) == 1
+                                 ? pst_arena_printf (self->arena, "$%s",
+                                                     pst_emitter_quote_name (self->emitter, name))
+                                 : pst_arena_printf (self->arena, "$%" G_GINT64_FORMAT, index + 1));
 
   field->flags = PST_PHRASE_RAW;
   return field;
@@ -172,4 +173,54 @@ drop_nulls (PstConversion *self, const PstPhrase *array)
   return pst_phrase_giving (compact, ARRAY);
 }
 
-const PstPathWriter pst_ocient_paths = { select_key, select_index, flatten, project, drop_nulls };
+static const PstPhrase *
+cast (PstConversion *self, const PstType *type, const PstPhrase *value, const PstPhrase *model)
+{
+  const char *name = pst_emitter_keep (self->emitter, pst_type_to_string (type));
+
+  if (type->kind == PST_TYPE_VARCHAR && !pst_is_refuted (self, model, &pst_trait_text))
+    return value;
+  if (type->kind == PST_TYPE_ARRAY)
+    return pst_phrase (self, OPERAND, "CAST(%1 AS %2)", value, pst_phrase_word (self, name));
+  return pst_write_call (self, type->kind == PST_TYPE_VARCHAR ? "CHAR" : name, &value, 1);
+}
+
+static const PstPhrase *
+wrap (PstConversion *self, const char *pattern, const PstPhrase *phrase)
+{
+  PstPhrase *wrapped = pst_phrase (self, OPERAND, pattern, phrase);
+
+  wrapped->origin = phrase->origin;
+  wrapped->flags |= phrase->flags & PST_PHRASE_COMPACT;
+  return pst_phrase_giving (wrapped, phrase->kinds);
+}
+
+/* The vendor reads every field as text. DECIMAL keeps each digit, but would make a double exact. */
+static const PstPhrase *
+cast_raw (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait)
+{
+  if (pst_convert_is_only (phrase, PST_KIND_BOOLEAN))
+    return wrap (self, "BOOLEAN(%1)", phrase);
+  if (pst_convert_is_only (phrase, PST_KIND_WHOLE))
+    return wrap (self, "BIGINT(%1)", phrase);
+  if (pst_convert_is_only (phrase, PST_TAKES_NUMBER))
+    return wrap (self,
+                 phrase->kinds & pst_get_field_kinds (self) & PST_KIND_DOUBLE ? "TO_NUMBER(%1)"
+                                                                              : "DECIMAL(%1)",
+                 phrase);
+  if (pst_convert_is_only (phrase, PST_TAKES_ARRAY) && (phrase->flags & PST_PHRASE_SELECTOR))
+    return wrap (self, "%1[]", phrase);
+  return phrase;
+}
+
+const PstConvertDialect pst_convert_ocient = {
+  .is_sql = TRUE,
+  .converts_text = TRUE,
+  .concat_skips_nulls = TRUE,
+  .time_patterns = PST_TIME_PATTERNS_OCIENT,
+  .can_name_java_patterns = TRUE,
+  .translate_logic = pst_translate_sql_logic,
+  .paths = { select_key, select_index, flatten, project, drop_nulls },
+  .cast = cast,
+  .cast_raw = cast_raw,
+};

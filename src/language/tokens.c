@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-#include "assist/tokens.h"
+#include "language/tokens.h"
 
 #include "language/json-lexer.h"
 #include "language/sql/lexer.h"
-#include "language/writing.h"
 
 struct PstTokens
 {
@@ -24,6 +23,12 @@ pst_tokens_free (PstTokens *self)
   g_clear_pointer (&self->tokens, g_array_unref);
   pst_arena_free (self->arena);
   g_free (self);
+}
+
+const PstPlan *
+pst_tokens_get_plan (const PstTokens *self)
+{
+  return self->plan;
 }
 
 static void
@@ -57,9 +62,8 @@ count_tokens (PstTokens *self)
       const char *text = self->plan->text;
 
       self->tokens = g_array_new (FALSE, FALSE, sizeof (PstToken));
-      (pst_dialect_is_json (pst_plan_get_dialect (self->plan))
-           ? read_json_tokens
-           : read_sql_tokens) (self, pst_snippet_new (text, strlen (text), self->arena));
+      (pst_plan_get_dialect_class (self->plan)->is_json ? read_json_tokens : read_sql_tokens) (
+          self, pst_snippet_new (text, strlen (text), self->arena));
     }
   return (int) self->tokens->len;
 }
@@ -127,8 +131,8 @@ pst_tokens_find_word (PstTokens *self, PstTokenRange range, const char *word)
   return range.first;
 }
 
-static int
-find_closing_bracket (PstTokens *self, int index)
+int
+pst_tokens_find_closing_bracket (PstTokens *self, int index)
 {
   int depth = 1;
 
@@ -137,24 +141,38 @@ find_closing_bracket (PstTokens *self, int index)
   return index;
 }
 
-PstTokenRange
-pst_tokens_find_declarations (PstTokens *self, PstTokenRange statement)
+PstEdit
+pst_tokens_remove (PstTokens *self, PstTokenRange range)
 {
-  int opening =
-      find_closing_bracket (self, pst_tokens_find_word (self, statement, "TABLE") + 1) + 1;
+  PstSpan span = pst_span_join (pst_tokens_get (self, range.first).span,
+                                pst_tokens_get (self, range.last).span);
+  guint32 before = pst_tokens_get (self, range.first - 1).span.end;
 
-  opening += pst_tokens_is_at (self, opening, "EXTEND");
-  if (opening > statement.last || !pst_tokens_is_at (self, opening, "("))
-    return (PstTokenRange){ 0, -1 };
-  return (PstTokenRange){ opening + 1, find_closing_bracket (self, opening) - 1 };
+  if (before + strspn (self->plan->text + before, " \t\r\n") == span.start)
+    span.start = before;
+  return (PstEdit){ span, g_strdup ("") };
 }
 
-gboolean
-pst_tokens_is_declared (PstTokens *self, PstTokenRange declarations, const char *name)
+PstEdit
+pst_tokens_remove_item (PstTokens *self, PstTokenRange item)
 {
-  for (int i = declarations.first; i <= declarations.last; i++)
-    if ((i == declarations.first || pst_tokens_is_at (self, i - 1, ","))
-        && g_strcmp0 (pst_tokens_get (self, i).name, name) == 0)
-      return TRUE;
-  return FALSE;
+  if (pst_tokens_is_at (self, item.last + 1, ","))
+    return pst_tokens_remove (self, (PstTokenRange){ item.first, item.last + 1 });
+  if (pst_tokens_is_at (self, item.first - 1, ","))
+    return pst_tokens_remove (self, (PstTokenRange){ item.first - 1, item.last });
+  return (PstEdit){ 0 };
+}
+
+PstEdit
+pst_tokens_add_item (PstTokens *self, PstTokenRange after, const char *item)
+{
+  const char *text = self->plan->text;
+  guint32 line = pst_tokens_get (self, after.first).span.start;
+  guint32 at = pst_tokens_get (self, after.last).span.end;
+
+  while (line > 0 && text[line - 1] != '\n')
+    line--;
+  return (PstEdit){ pst_span (at, at),
+                    g_strdup_printf (",\n%.*s%s", (int) strspn (text + line, " \t"), text + line,
+                                     item) };
 }

@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-#include "plan/plan.h"
+#include "language/dialect.h"
 
-/* The tokens of a plan's text, without its comments, for edits that reach past one expression. */
-typedef struct PstTokens PstTokens;
+/* PstTokens: the tokens of a plan's text, without its comments, on which edits are computed. */
 
 typedef struct
 {
@@ -24,6 +23,7 @@ PstTokens *pst_tokens_new (const PstPlan *plan);
 void pst_tokens_free (PstTokens *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstTokens, pst_tokens_free)
 
+const PstPlan *pst_tokens_get_plan (const PstTokens *self);
 /* An empty one beyond either end. */
 PstToken pst_tokens_get (PstTokens *self, int index);
 /* Whether it is written so, in any case. */
@@ -37,8 +37,11 @@ PstTokenRange pst_tokens_find_span (PstTokens *self, PstSpan span);
 PstTokenRange pst_tokens_find_statement (PstTokens *self, guint32 offset);
 /* Just past the range if the word is not in it. */
 int pst_tokens_find_word (PstTokens *self, PstTokenRange range, const char *word);
+int pst_tokens_find_closing_bracket (PstTokens *self, int index);
 
-/* What is between the brackets that declare a Druid statement's fields; an empty range if a
- * signature does that. */
-PstTokenRange pst_tokens_find_declarations (PstTokens *self, PstTokenRange statement);
-gboolean pst_tokens_is_declared (PstTokens *self, PstTokenRange declarations, const char *name);
+/* With the blanks before it, unless they end a comment. */
+PstEdit pst_tokens_remove (PstTokens *self, PstTokenRange range);
+/* With one of its commas. No edit for the only item of a list. */
+PstEdit pst_tokens_remove_item (PstTokens *self, PstTokenRange item);
+/* On a line of its own, indented as the item that it follows. */
+PstEdit pst_tokens_add_item (PstTokens *self, PstTokenRange after, const char *item);

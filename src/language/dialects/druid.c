@@ -1,0 +1,235 @@
+/* SPDX-License-Identifier: MIT */
+#include "language/sql/druid.h"
+#include "language/dialects/dialects.h"
+#include "language/sql/sql.h"
+#include "value/arithmetic.h"
+#include "value/number.h"
+
+static char *
+write_literal (PstValue value, const PstZone *zone, const char **lacking)
+{
+  if (value.kind == PST_STRING)
+    return pst_sql_write_string (value, TRUE);
+  if (value.kind == PST_DATE || value.kind == PST_TIME
+      || (value.kind == PST_TIMESTAMP && value.nanos % 1000000 != 0))
+    *lacking = _ ("this value");
+  else if (pst_value_is_number (value) && value.kind != PST_INTEGER && value.kind != PST_DOUBLE
+           && !pst_value_equal (value, pst_double (pst_number_to_double (value))))
+    *lacking = _ ("a number with so many digits");
+  else
+    {
+      if (value.kind == PST_TIMESTAMP)
+        value.seconds += pst_zone_get_offset (zone, value.seconds);
+      return pst_sql_write_literal (&pst_dialect_druid, value, zone, lacking);
+    }
+  return NULL;
+}
+
+static const char *
+name_scalar_type (const PstField *field)
+{
+  PstTypeKind kind = pst_type_get_kind (field->type);
+
+  if (kind == PST_TYPE_BIGINT || kind == PST_TYPE_TIMESTAMP || kind == PST_TYPE_DATE
+      || kind == PST_TYPE_TIME)
+    return "BIGINT";
+  if (kind == PST_TYPE_DOUBLE || kind == PST_TYPE_DECIMAL)
+    return "DOUBLE";
+  return "VARCHAR";
+}
+
+const char *
+pst_druid_name_input_type (const PstField *field)
+{
+  return pst_field_is_scalar (field) ? name_scalar_type (field) : "TYPE('COMPLEX<json>')";
+}
+
+static void
+append_json_path (GString *out, const PstField *field)
+{
+  if (!field->parent->parent)
+    return;
+  append_json_path (out, field->parent);
+  g_string_append_printf (
+      out, g_regex_match_simple ("\\A\\w+\\z", field->name, 0, 0) ? ".%s" : "['%s']", field->name);
+}
+
+GString *
+pst_druid_find_json_path (const PstField **field)
+{
+  *field = pst_field_find_array (*field) ? pst_field_find_array (*field) : *field;
+  if (*field == pst_field_find_top (*field))
+    return NULL;
+
+  GString *path = g_string_new ("$");
+
+  append_json_path (path, *field);
+  return path;
+}
+
+static char *
+write_path (const PstField *field, const PstField *base)
+{
+  g_autofree char *top = pst_write_quoted_name (pst_field_find_top (field)->name);
+  g_autoptr (GString) path = pst_druid_find_json_path (&field);
+
+  if (!path)
+    return g_steal_pointer (&top);
+
+  g_autofree char *quoted = pst_write_sql_string (path->str);
+
+  if (!pst_field_is_scalar (field))
+    return g_strdup_printf ("JSON_QUERY(%s, %s)", top, quoted);
+  return g_strdup_printf ("JSON_VALUE(%s, %s RETURNING %s)", top, quoted, name_scalar_type (field));
+}
+
+static const char *
+name_cast (const PstField *field)
+{
+  return (const char *[]){ NULL, "TIME_PARSE", "MILLIS_TO_TIMESTAMP" }[field->time_form];
+}
+
+/* Druid reads the header itself, and knows quotes only between commas. */
+static const char *
+prepare_stream (PstStream *stream, const char *const *header, PstArena *arena)
+{
+  PstFormatSpec *format = &stream->format;
+
+  if (format->kind == PST_FORMAT_DELIMITED && !g_str_equal (*format->delimited.delimiters, ","))
+    format->delimited.quote = '\0';
+  format->times_as_numbers = format->kind == PST_FORMAT_AVRO;
+  return stream->source.kind == PST_SOURCE_KAFKA ? _ ("Druid’s SQL cannot read from Kafka.")
+         : format->kind == PST_FORMAT_XML        ? _ ("Druid cannot read XML.")
+                                                 : NULL;
+}
+
+/* What is between the brackets that declare a statement's fields; an empty range if a signature
+ * does that. */
+static PstTokenRange
+find_declarations (PstTokens *tokens, PstTokenRange statement)
+{
+  int opening = pst_tokens_find_closing_bracket (
+                    tokens, pst_tokens_find_word (tokens, statement, "TABLE") + 1)
+                + 1;
+
+  opening += pst_tokens_is_at (tokens, opening, "EXTEND");
+  if (opening > statement.last || !pst_tokens_is_at (tokens, opening, "("))
+    return (PstTokenRange){ 0, -1 };
+  return (PstTokenRange){ opening + 1, pst_tokens_find_closing_bracket (tokens, opening) - 1 };
+}
+
+static gboolean
+is_declared (PstTokens *tokens, PstTokenRange declarations, const char *name)
+{
+  for (int i = declarations.first; i <= declarations.last; i++)
+    if ((i == declarations.first || pst_tokens_is_at (tokens, i - 1, ","))
+        && g_strcmp0 (pst_tokens_get (tokens, i).name, name) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* Widens an insertion to one edit that also inserts `text` at `at`. */
+static void
+insert_also (PstEdit *edit, const char *old, guint32 at, const char *text)
+{
+  g_autofree char *own = edit->text;
+  gboolean is_before = at < edit->span.start;
+
+  edit->span = is_before ? pst_span (at, edit->span.end) : pst_span (edit->span.start, at);
+  edit->text = g_strdup_printf ("%s%.*s%s", is_before ? text : own,
+                                (int) (edit->span.end - edit->span.start), old + edit->span.start,
+                                is_before ? own : text);
+}
+
+/* Druid reads only the fields that are declared. */
+static PstEdit
+add_column (PstTokens *tokens, const PstRoute *route, const PstNewColumn *column)
+{
+  const PstField *top = pst_field_find_top (column->field);
+  PstTokenRange declared = find_declarations (tokens, pst_tokens_find_span (tokens, route->span));
+
+  if (declared.last < declared.first || is_declared (tokens, declared, top->name))
+    return pst_sql_add_column (tokens, route, column);
+
+  g_autofree char *name = pst_write_quoted_name (top->name);
+  g_autofree char *declaration = g_strdup_printf (", %s %s", name, pst_druid_name_input_type (top));
+  guint32 at = pst_tokens_get (tokens, declared.last).span.end;
+
+  if (column->field == top && pst_sql_selects_all (tokens, route))
+    return (PstEdit){ pst_span (at, at), g_steal_pointer (&declaration) };
+
+  PstEdit edit = pst_sql_add_column (tokens, route, column);
+
+  insert_also (&edit, pst_tokens_get_plan (tokens)->text, at, declaration);
+  return edit;
+}
+
+/* Whether the token is `name` as a column, not as a function or the table to fill. */
+static gboolean
+is_column_at (PstTokens *tokens, int index, const char *name)
+{
+  return g_strcmp0 (pst_tokens_get (tokens, index).name, name) == 0
+         && !pst_tokens_is_at (tokens, index + 1, "(")
+         && !pst_tokens_is_at (tokens, index - 1, "INTO");
+}
+
+/* Where it is declared, and wherever it is used. */
+static PstEdit
+rename_field (PstTokens *tokens, const PstExpr *field, const char *name)
+{
+  const char *old = pst_tokens_get (tokens, pst_tokens_find (tokens, field->span.end - 1)).name;
+  g_autofree char *written = pst_write_quoted_name (name);
+  g_autoptr (GString) text = g_string_new (NULL);
+  PstTokenRange statement = pst_tokens_find_statement (tokens, field->span.start);
+  PstTokenRange declarations = find_declarations (tokens, statement);
+  PstSpan whole = { 0 };
+
+  if (!old || !pst_value_equal (pst_cstring (old), field->value)
+      || !is_declared (tokens, declarations, old) || is_declared (tokens, declarations, name))
+    return (PstEdit){ 0 };
+  for (int i = statement.first; i <= statement.last; i++)
+    if (is_column_at (tokens, i, old))
+      {
+        PstSpan span = pst_tokens_get (tokens, i).span;
+
+        if (text->len == 0)
+          whole = pst_span (span.start, span.start);
+        g_string_append_len (text, pst_tokens_get_plan (tokens)->text + whole.end,
+                             span.start - whole.end);
+        g_string_append (text, written);
+        whole.end = span.end;
+      }
+  return (PstEdit){ whole, g_strdup (text->str) };
+}
+
+const PstDialectClass pst_dialect_druid = {
+  .name = "druid",
+  .title = "Druid SQL",
+  .file_name = "pipeline.sql",
+  .written_as = PST_DIALECT_DRUID,
+  .spelling = offsetof (PstSpellings, druid),
+  .vocabulary = PST_IN_DRUID,
+  .keywords = PST_SQL_WORDS "BIGINT CLUSTERED CROSS DOUBLE EXTEND GROUP HAVING JOIN "
+                            "OVERWRITE PARTITIONED REPLACE RETURNING UNNEST VARCHAR WITH",
+  .sql_indent = 2,
+  .fills_one_table = TRUE,
+  .summarizes = TRUE,
+  .has_zone = TRUE,
+  .time_column = PST_DRUID_TIME_COLUMN,
+  .compile = pst_druid_compile,
+  .parse_expression = pst_druid_parse_expression,
+  .find_place = pst_sql_find_place,
+  .write_name = pst_write_quoted_name,
+  .write_literal = write_literal,
+  .write_path = write_path,
+  .name_cast = name_cast,
+  .name_input_type = pst_druid_name_input_type,
+  .write_as_text = pst_sql_write_as_text,
+  .prepare_stream = prepare_stream,
+  .write_pipeline = pst_druid_write_pipeline,
+  .add_column = add_column,
+  .replace_column = pst_sql_replace_column,
+  .remove_column = pst_sql_remove_column,
+  .remove_filter = pst_sql_remove_filter,
+  .rename_field = rename_field,
+};
