@@ -128,12 +128,12 @@ check_operands (const PstCommand *command, char **operands)
   g_auto (GStrv) names = g_strsplit (command->operand ? command->operand : "", " ", -1);
 
   if (!command->operand)
-    return operands ? pst_command_refuse (command, _ ("“%s” is no option"), operands[0])
+    return operands ? pst_command_refuse (command, _ ("unexpected argument “%s”"), operands[0])
                     : PST_EXIT_DONE;
   if (n_given < MAX (n_taken, 1) && !command->operand_is_optional)
     return pst_command_refuse (command, _ ("%s is missing"), names[n_given]);
   if (operands && n_taken > 0 && n_given > n_taken)
-    return pst_command_refuse (command, _ ("there is one %s, so “%s” is too many"),
+    return pst_command_refuse (command, _ ("only one %s can be given, so “%s” is one too many"),
                                names[n_taken - 1], operands[n_taken]);
   return PST_EXIT_DONE;
 }

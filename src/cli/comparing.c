@@ -57,8 +57,8 @@ read_records_again (Version *first, Version *second, const PstStream *reader)
   if (!g_file_test (pst_previewing.records, G_FILE_TEST_IS_REGULAR))
     {
       pst_diagnose_error (second->file->diagnostics, PST_NOWHERE, "source",
-                          _ ("the two formats differ, so the records are read twice; save %s as a "
-                             "file first"),
+                          _ ("the two pipelines have different formats, so the records must be "
+                             "read twice; save %s as a regular file first"),
                           pst_previewing.records);
       return FALSE;
     }

@@ -13,7 +13,7 @@ static char *connection;
 
 const GOptionEntry pst_connection_entries[] = {
   { "connection", 0, 0, G_OPTION_ARG_FILENAME, &connection,
-    N_ ("Reach the source through this connection or .properties file, whatever the pipeline says"),
+    N_ ("Read through this connection or .properties file, instead of the pipeline’s own servers"),
     N_ ("NAME") },
   G_OPTION_ENTRY_NULL,
 };

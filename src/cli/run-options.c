@@ -26,7 +26,7 @@ const GOptionEntry pst_run_entries[] = {
   { "stream", 0, 0, G_OPTION_ARG_STRING, &given.stream, N_ ("Read only this topic or file group"),
     N_ ("NAME") },
   { "until-end", 0, 0, G_OPTION_ARG_NONE, &given.until_end,
-    N_ ("Stop at the end that a topic has now, and wait for no more") },
+    N_ ("Stop at each topic’s current end, instead of waiting for new messages") },
   { "watch", 0, 0, G_OPTION_ARG_NONE, &watches, N_ ("After the last file, wait for new ones") },
   { "watch-every", 0, 0, G_OPTION_ARG_STRING, &watch_text,
     N_ ("Like --watch, but look this often (default: 5)"), N_ ("SECONDS") },

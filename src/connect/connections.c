@@ -32,8 +32,8 @@ pst_connection_check_name (const char *name, GError **error)
   return (g_regex_match_simple ("^\\w[\\w. -]{0,99}$", name, G_REGEX_DOLLAR_ENDONLY, 0)
           && !pst_name_has_extension (name, PST_CONNECTION_SUFFIX))
          || pst_source_fail (error, PST_SOURCE_ERROR_SETTINGS,
-                             _ ("A connection’s name has up to 100 letters, digits, spaces, dots, "
-                                "dashes and underscores"));
+                             _ ("A connection’s name may have only letters, digits, spaces, dots, "
+                                "dashes and underscores, up to 100 in all"));
 }
 
 static void
@@ -104,7 +104,7 @@ check_property (const PstProperty *property, guint line, GError **error)
                                       _ ("line %u has “%s”; did you mean “%s”?"), line,
                                       property->name, nearest)
                    : pst_source_fail (error, PST_SOURCE_ERROR_SETTINGS,
-                                      _ ("line %u has “%s”, which is no property"), line,
+                                      _ ("line %u has “%s”, which is not a known property"), line,
                                       property->name);
   if (g_strv_contains ((const char *[]){ "s3.path.style", "aws.metadata", NULL }, property->name)
       && !g_strv_contains ((const char *[]){ "true", "false", NULL }, property->value))

@@ -276,8 +276,8 @@ translate_handler (Translation *translation, const PstProperty *property)
   else if (!g_regex_match_simple ("\\.(OAuthBearer|JaasClientOauth)LoginCallbackHandler$",
                                   property->value, G_REGEX_RAW, 0))
     refuse (translation, property,
-            _ ("only Java can run that class; those of OAuth’s client credentials and of Amazon "
-               "MSK are translated"));
+            _ ("only Java can run that class; Penstock supports only the classes for OAuth client "
+               "credentials and Amazon MSK"));
 }
 
 static gboolean
@@ -322,8 +322,8 @@ check_verification (Translation *translation, const PstProperty *property)
   if (g_ascii_strcasecmp (property->value, "https") != 0
       && g_ascii_strcasecmp (property->value, "true") != 0)
     refuse (translation, property,
-            _ ("the broker’s certificate is always verified; name your own authority in "
-               "ssl.ca.location"));
+            _ ("the broker’s certificate is always verified; name your own certificate authority "
+               "in ssl.ca.location"));
 }
 
 static void
@@ -345,8 +345,8 @@ static void
 warn_of_group (Translation *translation, const PstProperty *property)
 {
   pst_diagnose_warning (translation->diagnostics, property->name_span, "own-group",
-                        _ ("Penstock stays out of the consumer group “%s”, so as not to disturb "
-                           "its members, unless a run is told to use it"),
+                        _ ("Penstock does not join the consumer group “%s”, which would disturb "
+                           "its members, unless a run has --use-group-id"),
                         property->value);
 }
 

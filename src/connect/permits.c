@@ -63,8 +63,8 @@ pst_permit_path (const char *path, const PstSecrets *secrets, GError **error)
     return TRUE;
   if (secrets && pst_secrets_get_names (secrets)->len > 0)
     return pst_source_fail (error, PST_SOURCE_ERROR_FORBIDDEN,
-                            _ ("This runner gives secrets only to hosts, so a file’s name cannot "
-                               "be made of %s"),
+                            _ ("This runner allows secrets only in network connections, so a "
+                               "file’s name cannot contain %s"),
                             (const char *) pst_secrets_get_names (secrets)->pdata[0]);
   /* No file has such a path, and follow_links() would call itself for each of its parts. */
   if (strlen (path) >= PATH_MAX)
@@ -135,9 +135,10 @@ pst_permit_host (const char *host, int port, const PstSecrets *secrets, GError *
                             port);
   for (guint i = 0; names && i < names->len; i++)
     if (!may_receive (host, port, names->pdata[i]))
-      return pst_source_fail (error, PST_SOURCE_ERROR_FORBIDDEN,
-                              _ ("This runner does not give %s to %s:%d (--allow-secret)"),
-                              (const char *) names->pdata[i], host, port);
+      return pst_source_fail (
+          error, PST_SOURCE_ERROR_FORBIDDEN,
+          _ ("This runner does not allow %s to be sent to %s:%d (--allow-secret)"),
+          (const char *) names->pdata[i], host, port);
   return TRUE;
 }
 

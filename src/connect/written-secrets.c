@@ -151,10 +151,10 @@ pst_warn_of_written_secrets (const PstPlan *plan, PstDiagnostics *diagnostics)
 
       if (!g_str_equal (secret->variable, "AWS_ACCESS_KEY_ID"))
         pst_diagnostic_set_fix (
-            pst_diagnose_warning (
-                diagnostics, secret->span, "written-secret",
-                _ ("whoever reads this file has this secret; %s takes it from the environment"),
-                fix),
+            pst_diagnose_warning (diagnostics, secret->span, "written-secret",
+                                  _ ("anyone who can read this file can see this secret; write %s "
+                                     "to take it from the environment"),
+                                  fix),
             secret->span, fix);
     }
 }

@@ -85,7 +85,7 @@ pst_spec_check (JsonObject *spec, GError **error)
 
   for (const GList *key = given; key; key = key->next)
     if (!is_sound (spec, key->data))
-      return pst_run_refuse (error, _ ("A spec has no key “%s”, or not with such a value"),
+      return pst_run_refuse (error, _ ("The spec’s key “%s” is unknown, or its value is not valid"),
                              (const char *) key->data);
   if (!text || strlen (text) > PST_MAX_PIPELINE_SIZE)
     return pst_run_refuse (error, _ ("A spec needs a “pipeline”, within the limit of %zu MiB"),

@@ -25,11 +25,11 @@ static const Mark marks[] = {
   { "(\\xef\\xbb\\xbf)?\\s*<\\?xml\\s", PST_FORMAT_XML, N_ ("XML; set the format to xml") },
   { "(\\xef\\xbb\\xbf)?\\s*(\\[\\s*)?\\{\\s*\"[^\"]*\"\\s*:", PST_FORMAT_JSON,
     N_ ("JSON; set the format to json") },
-  { "PK\\x03\\x04", NOT_READ, N_ ("a ZIP archive or an Excel workbook, which is not read") },
+  { "PK\\x03\\x04", NOT_READ, N_ ("a ZIP archive or an Excel workbook, which is not supported") },
   { ".{257}ustar(\\x00|  \\x00)", NOT_READ, N_ ("a TAR archive; unpack it first") },
-  { "ORC[\\x00-\\x08\\x0e-\\x1f]", NOT_READ, N_ ("an ORC file, which is not read") },
-  { "ARROW1\\x00", NOT_READ, N_ ("an Arrow file, which is not read") },
-  { "\\x89LZO\\x00", NOT_READ, N_ ("LZO data, which is not read") },
+  { "ORC[\\x00-\\x08\\x0e-\\x1f]", NOT_READ, N_ ("an ORC file, which is not supported") },
+  { "ARROW1\\x00", NOT_READ, N_ ("an Arrow file, which is not supported") },
+  { "\\x89LZO\\x00", NOT_READ, N_ ("LZO data, which is not supported") },
   { "-----BEGIN ", NOT_READ, N_ ("PEM text; convert it to DER first") },
 };
 
@@ -71,8 +71,8 @@ find_by_mark (PstValue bytes)
   const char *compression = pst_compression_recognise (bytes.text, bytes.length);
 
   if (compression)
-    return (Sniffed){ NOT_READ, g_strdup_printf (_ ("%s data, which is undone only as a file’s one "
-                                                    "compression"),
+    return (Sniffed){ NOT_READ, g_strdup_printf (_ ("%s data, which Penstock decompresses only if "
+                                                    "it is a whole file that was compressed once"),
                                                  compression) };
   for (gsize i = 0; i < G_N_ELEMENTS (marks); i++)
     if (starts_like (bytes, marks[i].pattern))

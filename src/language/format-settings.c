@@ -34,9 +34,10 @@ pst_settings_get_charset_for (PstBuilder *builder, const PstSetting *object, con
 
   if (!charset || pst_format_is_text (kind))
     return charset;
-  pst_build_warning (builder, pst_settings_find (object, name)->name_span, "unknown-key",
-                     _ ("“%s” has no effect in %s, which says itself how its text is written"),
-                     name, pst_format_get_name (kind));
+  pst_build_warning (
+      builder, pst_settings_find (object, name)->name_span, "unknown-key",
+      _ ("“%s” has no effect in %s, because that format defines its own text encoding"), name,
+      pst_format_get_name (kind));
   return NULL;
 }
 

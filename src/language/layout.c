@@ -40,7 +40,7 @@ pst_lay_out (const char *text, gsize length, PstDiagnostics *diagnostics)
     {
       g_ptr_array_set_size (found, 0);
       pst_diagnose_error (found, pst_span (0, 0), "syntax",
-                          _ ("this text would read differently in another layout"));
+                          _ ("formatting would change the meaning of this text"));
     }
   pst_diagnostics_tidy (found);
   pst_diagnostics_extend (diagnostics, found);

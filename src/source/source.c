@@ -96,9 +96,9 @@ report (PstSource *source, GError *failure, GCancellable *cancellable, GError **
       if (failure == NULL)
         failure = source->type->explain_delay (source);
       if (failure == NULL)
-        failure =
-            g_error_new_literal (PST_SOURCE_ERROR, PST_SOURCE_ERROR_DEADLINE,
-                                 _ ("Time ran out before the source had given all that was asked"));
+        failure = g_error_new_literal (
+            PST_SOURCE_ERROR, PST_SOURCE_ERROR_DEADLINE,
+            _ ("Time ran out before the source had given all the requested records"));
     }
   pst_secrets_redact (source->secrets, failure);
   g_propagate_error (error, failure);
@@ -199,7 +199,7 @@ pst_source_find_start (PstPlan *plan, const PstStream *stream, PstStart start, P
 
   if (kind != PST_SOURCE_KAFKA && kind != PST_SOURCE_S3 && kind != PST_SOURCE_FILES)
     return pst_source_fail (error, PST_SOURCE_ERROR_SETTINGS,
-                            _ ("Only a topic, a bucket or a folder can be read from a time on"));
+                            _ ("Starting at a time works only for a topic, a bucket or a folder"));
   source = pst_source_open (plan, stream, &options, cancellable, error);
   return source
          && pst_source_read (source, batch, G_MAXUINT, G_MAXSIZE, cancellable, error)

@@ -107,7 +107,7 @@ check_passes (const char *path, const char *text, PstPlan *plan, GError **error)
   if (pst_comparison_count_records_read (verdict->comparison) == 0)
     return refuse (error, _ ("no record reaches a table, so the test would show nothing"));
   return verdict->passes
-         || refuse (error, _ ("the pipeline gives other rows each time that it runs"));
+         || refuse (error, _ ("the pipeline gives different rows each time that it runs"));
 }
 
 static void

@@ -181,7 +181,7 @@ refuse (const Masker *self, guint index, const char *path, GError **error)
                  _ ("these records are too large to mask; choose fewer, or fewer fields"));
   else if (path)
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED,
-                 _ ("“%s” cannot be masked in record %u, for the way that it is encoded"), path,
+                 _ ("“%s” cannot be masked in record %u, because of how it is encoded"), path,
                  index + 1);
   else
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED,

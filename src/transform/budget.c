@@ -11,8 +11,8 @@ void
 pst_budget_refuse_steps (PstEvaluator *evaluator, const PstExpr *expr)
 {
   pst_evaluator_fail (evaluator, expr, pst_null (),
-                      _ ("the work on one record exceeds the limit of 50,000,000 steps, and 32 "
-                         "for each of its bytes"));
+                      _ ("the work on one record exceeds the limit of 50,000,000 steps plus 32 for "
+                         "each of its bytes"));
 }
 
 gboolean

@@ -213,7 +213,7 @@ def test_columns_of_the_vendor_are_not_compared(diff):
 
 def test_operands(penstock):
     assert "NEW is missing" in penstock("diff", "a", status=2).stderr
-    assert "“c” is too many" in penstock("diff", "a", "b", "c", status=2).stderr
+    assert "“c” is one too many" in penstock("diff", "a", "b", "c", status=2).stderr
 
 
 def test_a_sample_cannot_show_another_cut(diff, penstock, tmp_path):

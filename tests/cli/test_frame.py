@@ -18,7 +18,7 @@ def test_version(penstock):
         (["previw"], "did you mean “preview”?"),
         (["frobnicate"], "no command “frobnicate”\n"),
         (["check"], "PIPELINE is missing"),
-        (["check", "a", "b"], "“b” is too many"),
+        (["check", "a", "b"], "“b” is one too many"),
         (["preview", "p", "--recods=r"], "did you mean --records?"),
         (["preview", "p", "--records"], "--records"),
         (["preview", "p", "--records", "r", "--sample", "s"], "not both"),

@@ -245,7 +245,7 @@ def test_no_secret_is_in_any_export(penstock, tmp_path, records, text):
 def test_a_secret_that_is_not_found_in_the_text_stops_the_export(penstock, from_topic):
     from_topic.write_text(from_topic.read_text().replace("password", "\\u0070assword"))
     done = penstock("export", from_topic, "--as=vendor", status=1)
-    assert "cannot be taken out" in done.stderr
+    assert "cannot be removed automatically" in done.stderr
     assert done.stdout == ""
 
 

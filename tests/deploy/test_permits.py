@@ -140,7 +140,7 @@ def test_an_allowed_secret_works_and_is_not_shown(penstock, postgres, tmp_path, 
     ) as host:
         bare = database.uri.replace(f":{ESCAPED_PASSWORD}", "")
         assert "no password supplied" in refusal(host, pipeline, target=bare)
-        assert "only to hosts" in refusal(host, pipeline, target="jsonl:${env:PW}")
+        assert "only in network connections" in refusal(host, pipeline, target="jsonl:${env:PW}")
 
         target = database.uri.replace(ESCAPED_PASSWORD, "${env:PW}")
         body = {

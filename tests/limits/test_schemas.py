@@ -23,7 +23,7 @@ def test_brackets_that_stay_open_spoil_only_their_assignments(run):
 @pytest.mark.parametrize("shape", ["asn.1 defaults", "asn.1 components"])
 def test_members_that_many_types_go_through(run, shape):
     said = run(*RECORDS[shape](5000), status=1)
-    assert "more members than the limit" in said
+    assert "COMPONENTS OF exceeds the limit" in said
 
 
 def test_a_large_oneof_that_is_set_again_and_again(run):

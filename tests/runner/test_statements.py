@@ -141,7 +141,7 @@ def test_ranges_of_one_table(penstock, write, database):
         (druid("INSERT INTO t", "a", "n +") + druid("INSERT INTO u", "a", "m"), ":2:22: error"),
         (
             druid("INSERT INTO t", "a") + "SET sqlTimeZone = 'Asia/Tokyo';" + SCRIPTS["druid"],
-            ":2:5: error: here “sqlTimeZone” holds for the whole file",
+            ":2:5: error: in Penstock “sqlTimeZone” applies to the whole file",
         ),
         (druid("INSERT INTO t", "a") * 257, ":257:1: error: the script exceeds the limit of 256"),
         (

@@ -132,7 +132,7 @@ def test_a_silent_broker_meets_the_deadline(penstock, tmp_path):
         ({"enable_ssl_certificate_verification": "false"}, 1, "always verified"),
         ({"ssl_truststore_location": "ca.jks"}, 1, "keytool"),
         ({"security_protocl": "SSL"}, 0, "did you mean “security.protocol”"),
-        ({"group_id": "production"}, 0, "stays out of the consumer group"),
+        ({"group_id": "production"}, 0, "does not join the consumer group"),
     ],
 )
 def test_properties_are_checked(penstock, tmp_path, properties, status, words):

@@ -70,7 +70,8 @@ test_reference_is_current (void)
       "# Functions\n\n"
       "This page is generated from the function table, and the tests run each example, with the\n"
       "clock at 2030-01-02T03:04:05Z. Results are shown as JSON. † marks a function that the\n"
-      "vendor is not known to have. You can [add your own](own-functions.md).\n");
+      "vendor is not known to have. “Also” lists other names for the same function. You can\n"
+      "[add your own](own-functions.md).\n");
 
   for (guint i = 0; i < G_N_ELEMENTS (dialects); i++)
     {

@@ -11,7 +11,7 @@ static const GOptionEntry options[] = {
   { "to", 0, 0, G_OPTION_ARG_STRING, &dialect_name, N_ ("The dialect: lat, sql or druid"),
     N_ ("DIALECT") },
   { "draft", 0, 0, G_OPTION_ARG_NONE, &is_draft,
-    N_ ("Print the pipeline even if parts are refused, with UNCONVERTED(…) in their places") },
+    N_ ("Print the pipeline even if parts cannot be converted, marked UNCONVERTED(…)") },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -86,7 +86,7 @@ convert (const char *path)
 const PstCommand pst_command_convert = {
   .name = "convert",
   .operand = "PIPELINE",
-  .summary = N_ ("Print a pipeline in another dialect, and show that its rows stay the same"),
+  .summary = N_ ("Print a pipeline in another dialect, and check that its rows stay the same"),
   .example = "penstock convert pipeline.json --to sql --records orders.jsonl > pipeline.sql",
   .options = { options, pst_previewing_entries, pst_compile_entries },
   .choices = { { "to", "lat sql druid" } },

@@ -17,9 +17,9 @@ static const GOptionEntry options[] = {
   { "name", 0, 0, G_OPTION_ARG_STRING, &name,
     N_ ("Name the deployment (default: the pipeline’s id)"), N_ ("NAME") },
   { "dry-run", 0, 0, G_OPTION_ARG_NONE, &only_checks,
-    N_ ("Show the preflight, and deploy nothing") },
+    N_ ("Only run the checks and show the DDL; deploy nothing") },
   { "apply-ddl", 0, 0, G_OPTION_ARG_NONE, &applies_ddl,
-    N_ ("Create tables and add columns as the preflight proposes") },
+    N_ ("Create the missing tables and columns, with the DDL that --dry-run shows") },
   { "druid", 0, 0, G_OPTION_ARG_STRING, &druid_address,
     N_ ("Submit it to this Druid Router, and follow the task"), N_ ("URL") },
   { "ocient", 0, 0, G_OPTION_ARG_STRING, &ocient_address,
@@ -27,7 +27,7 @@ static const GOptionEntry options[] = {
   { "database", 0, 0, G_OPTION_ARG_STRING, &vendor.database, N_ ("Ocient’s database"),
     N_ ("NAME") },
   { "user", 0, 0, G_OPTION_ARG_STRING, &vendor.user,
-    N_ ("Log in to the vendor’s system, with PENSTOCK_VENDOR_PASSWORD"), N_ ("NAME") },
+    N_ ("Log in to Druid or Ocient, with the password in PENSTOCK_VENDOR_PASSWORD"), N_ ("NAME") },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -71,7 +71,7 @@ deploy_to_host (const PstPlan *plan, JsonObject *spec)
   status = pst_ask_host ("PUT", called, NULL, body);
   if (!status)
     return PST_EXIT_FAILED;
-  pst_print (_ ("Deployed as %s. “penstock status %s” shows how it goes.\n"), called, called);
+  pst_print (_ ("Deployed as %s. “penstock status %s” shows its progress.\n"), called, called);
   return PST_EXIT_DONE;
 }
 
@@ -131,7 +131,9 @@ run_deploy (const char *path)
   vendor.address = druid_address ? druid_address : ocient_address;
   vendor.authorities = pst_given_host.authorities;
   if (vendor.address && running.target)
-    return pst_command_refuse (command, _ ("a vendor’s system is its own target"));
+    return pst_command_refuse (
+        command,
+        _ ("--target cannot be used with --druid or --ocient, which load their own tables"));
 
   file = pst_pipeline_file_open (path, running.records ? PST_SKIP_SOURCES : PST_CHECK_SOURCES);
   if (!file->plan)
@@ -147,7 +149,7 @@ run_deploy (const char *path)
 const PstCommand pst_command_deploy = {
   .name = "deploy",
   .operand = "PIPELINE",
-  .summary = N_ ("Have a runner host, Druid or Ocient run a pipeline, after a preflight"),
+  .summary = N_ ("Check a pipeline, and send it to a runner host, Druid or Ocient to run"),
   .example = "penstock deploy pipeline.json --target sqlite:shop.db --apply-ddl",
   .options = { pst_host_entries, options, pst_target_entries, pst_run_entries,
                pst_compile_entries },

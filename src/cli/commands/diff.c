@@ -9,7 +9,7 @@ static gboolean as_json;
 
 static const GOptionEntry options[] = {
   { "all", 0, 0, G_OPTION_ARG_NONE, &lists_all,
-    N_ ("List every difference, not the first ten of each kind") },
+    N_ ("List every difference, instead of the first ten of each kind") },
   { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print every difference as JSON") },
   G_OPTION_ENTRY_NULL,
 };

@@ -132,7 +132,7 @@ run_export (const char *path)
 const PstCommand pst_command_export = {
   .name = "export",
   .operand = "PIPELINE",
-  .summary = N_ ("Write the files with which to run a pipeline elsewhere, with no secret in them"),
+  .summary = N_ ("Write the files needed to run a pipeline elsewhere, without its secrets"),
   .example = "penstock export pipeline.json --as systemd --target sqlite:shop.db -o unit",
   .options = { options, pst_target_entries, pst_run_entries, pst_compile_entries },
   .choices = { { "as", "bundle systemd kubernetes ddl vendor" },

@@ -12,7 +12,8 @@ static gboolean checks;
 
 static const GOptionEntry options[] = {
   { "write", 'w', 0, G_OPTION_ARG_NONE, &writes, N_ ("Rewrite the files, and list those changed") },
-  { "check", 0, 0, G_OPTION_ARG_NONE, &checks, N_ ("List the files that would change, and fail") },
+  { "check", 0, 0, G_OPTION_ARG_NONE, &checks,
+    N_ ("List the files that would change, and fail if there are any") },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -61,7 +62,7 @@ run_fmt (const char *const *paths)
 const PstCommand pst_command_fmt = {
   .name = "fmt",
   .operand = "PIPELINE…",
-  .summary = N_ ("Lay out a pipeline’s text in the standard way"),
+  .summary = N_ ("Format a pipeline’s text"),
   .example = "penstock fmt --write pipeline.json",
   .options = { options },
   .run_many = run_fmt,

@@ -8,7 +8,7 @@ static gboolean lists_errors;
 
 static const GOptionEntry options[] = {
   { "errors", 0, 0, G_OPTION_ARG_NONE, &lists_errors,
-    N_ ("List the first 1000 failures that are set aside, in place of the log") },
+    N_ ("List the first 1000 failed records instead of the log") },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -43,7 +43,7 @@ run_logs (const char *name)
 const PstCommand pst_command_logs = {
   .name = "logs",
   .operand = "NAME",
-  .summary = N_ ("Show what a deployment has said, or the records that it has set aside"),
+  .summary = N_ ("Show a deployment’s log, or its failed records"),
   .example = "penstock logs orders --errors",
   .options = { pst_host_entries, options },
   .run = run_logs,

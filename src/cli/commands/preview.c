@@ -10,7 +10,7 @@ static gboolean as_json;
 
 static const GOptionEntry options[] = {
   { "target", 0, 0, G_OPTION_ARG_FILENAME, &target_uri,
-    N_ ("Bind values to this target’s column types; nothing is written"), N_ ("URI") },
+    N_ ("Convert values to this target’s column types; nothing is written"), N_ ("URI") },
   { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print the result as JSON") },
   G_OPTION_ENTRY_NULL,
 };
@@ -74,7 +74,7 @@ run_preview (const char *path)
 const PstCommand pst_command_preview = {
   .name = "preview",
   .operand = "PIPELINE",
-  .summary = N_ ("Show the rows that a pipeline makes of a sample of its records"),
+  .summary = N_ ("Show the rows that a pipeline gives for a sample of its records"),
   .example = "penstock preview pipeline.json --records orders.jsonl --limit 20",
   .options = { pst_previewing_entries, options, pst_connection_entries, pst_compile_entries },
   .run = run_preview,

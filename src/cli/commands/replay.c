@@ -50,7 +50,7 @@ run_replay (const char *path)
 const PstCommand pst_command_replay = {
   .name = "replay",
   .operand = "PIPELINE",
-  .summary = N_ ("Load the records that were set aside, into just the tables that they missed"),
+  .summary = N_ ("Load the records that failed earlier, into the tables in which they failed"),
   .example = "penstock replay pipeline.json --target sqlite:shop.db",
   .options = { pst_target_entries, pst_compile_entries },
   .run = run_replay,

@@ -48,7 +48,7 @@ run_reset (const char *path)
 const PstCommand pst_command_reset = {
   .name = "reset",
   .operand = "PIPELINE",
-  .summary = N_ ("Move a pipeline’s position, to load records again or to pass over some"),
+  .summary = N_ ("Change where the next run starts, to load records again or to skip some"),
   .example = "penstock reset pipeline.json --target sqlite:shop.db --to oldest --truncate",
   .options = { options, pst_target_entries, pst_compile_entries },
   .choices = { { "to", "oldest" } },

@@ -11,9 +11,9 @@ static char *retries_text;
 
 static const GOptionEntry options[] = {
   { "table", 0, 0, G_OPTION_ARG_STRING, &table_name,
-    N_ ("Backfill this table with the records from before it was added"), N_ ("NAME") },
+    N_ ("Load only this table, with the records from before it was added"), N_ ("NAME") },
   { "ddl", 0, 0, G_OPTION_ARG_FILENAME, &ddl_path,
-    N_ ("If a table is missing, run the target’s own SQL in this file"), N_ ("FILE") },
+    N_ ("If a table is missing, execute the SQL in this file on the target"), N_ ("FILE") },
   { "retries", 0, 0, G_OPTION_ARG_STRING, &retries_text,
     N_ ("Give up after N retries in a row (default: 10; no limit while following or watching)"),
     N_ ("N") },
@@ -60,7 +60,7 @@ static void
 retry_cb (const char *cause, gpointer bar)
 {
   pst_progress_bar_erase (bar);
-  pst_print_warning (_ ("Trying again after: %s"), cause);
+  pst_print_warning (_ ("Trying again after this error: %s"), cause);
 }
 
 static void
@@ -88,7 +88,7 @@ print_ending (const PstRunReport *report)
   else if (report->totals.n_records > 0)
     return;
   else if (table_name)
-    pst_print (_ ("Nothing to backfill: %s has every record that the pipeline has passed.\n"),
+    pst_print (_ ("Nothing to backfill: %s has every record that the pipeline has read.\n"),
                table_name);
   else if (report->resumed)
     pst_print (_ ("Nothing new: %s already has every record.\n"

@@ -12,9 +12,10 @@ static gboolean replaces;
 
 static const GOptionEntry options[] = {
   { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path,
-    N_ ("Save it in this file, not under the pipeline’s name"), N_ ("NAME.pstest") },
+    N_ ("Save the test in this file (default: named after the pipeline)"), N_ ("NAME.pstest") },
   { "pick", 0, 0, G_OPTION_ARG_STRING, &pick_text,
-    N_ ("Keep all records, or those such as 1,4-9, not two of each outcome"), N_ ("RECORDS") },
+    N_ ("Keep “all” records, or those numbered like 1,4-9 (default: two of each outcome)"),
+    N_ ("RECORDS") },
   { "mask", 0, 0, G_OPTION_ARG_STRING_ARRAY, &masked,
     N_ ("Replace this field’s values with random ones; may be repeated"), N_ ("FIELD") },
   { "force", 0, 0, G_OPTION_ARG_NONE, &replaces, N_ ("Replace the file if it exists") },

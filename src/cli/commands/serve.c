@@ -21,11 +21,12 @@ static const GOptionEntry options[] = {
   { "state", 0, 0, G_OPTION_ARG_FILENAME, &wanted.state_folder,
     N_ ("Keep the deployments here (default: ~/.local/state/penstock/serve)"), N_ ("FOLDER") },
   { "tls-certificate", 0, 0, G_OPTION_ARG_FILENAME, &wanted.certificate,
-    N_ ("Speak HTTPS, with this certificate in PEM"), N_ ("FILE") },
+    N_ ("Serve HTTPS, with this certificate in PEM"), N_ ("FILE") },
   { "tls-key", 0, 0, G_OPTION_ARG_FILENAME, &wanted.key, N_ ("The certificate’s key"),
     N_ ("FILE") },
   { "allow-folder", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &wanted.folders,
-    N_ ("Let pipelines read and write here; relative paths start at the first"), N_ ("FOLDER") },
+    N_ ("Let pipelines read and write in this folder; relative paths start at the first one"),
+    N_ ("FOLDER") },
   { "allow-host", 0, 0, G_OPTION_ARG_STRING_ARRAY, &wanted.hosts,
     N_ ("Let pipelines connect to this host; * stands for any text"), N_ ("HOST[:PORT]") },
   { "allow-secret", 0, 0, G_OPTION_ARG_STRING_ARRAY, &wanted.secrets,
@@ -33,7 +34,7 @@ static const GOptionEntry options[] = {
   { "plugins", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &plugin_folders,
     N_ ("Load the plug-ins in this folder; may be repeated"), N_ ("FOLDER") },
   { "personal", 0, 0, G_OPTION_ARG_NONE, &wanted.is_personal,
-    N_ ("Be this computer’s host, which allows all that you may do, and ends when idle") },
+    N_ ("Run as this computer’s host, which has all your rights and exits when idle") },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -93,7 +94,7 @@ run_serve (const char *operand)
 
 const PstCommand pst_command_serve = {
   .name = "serve",
-  .summary = N_ ("Be a runner host: keep deployments running, and answer an HTTP API"),
+  .summary = N_ ("Start a runner host, which keeps deployments running and has an HTTP API"),
   .example = "penstock serve --allow-folder . --allow-host 'kafka*.internal'",
   .options = { options },
   .run = run_serve,

@@ -19,7 +19,7 @@ static const GOptionEntry options[] = {
   { "update", 0, 0, G_OPTION_ARG_NONE, &updates,
     N_ ("Make the tests that fail expect what the pipeline gives now") },
   { "all", 0, 0, G_OPTION_ARG_NONE, &lists_all,
-    N_ ("List every difference, not the first ten of each kind") },
+    N_ ("List every difference, instead of the first ten of each kind") },
   { "tap", 0, 0, G_OPTION_ARG_NONE, &as_tap, N_ ("Print the results as TAP") },
   { "junit", 0, 0, G_OPTION_ARG_FILENAME, &junit_path,
     N_ ("Also write the results to this file, as JUnit XML"), N_ ("FILE") },

@@ -208,7 +208,7 @@ use_profile (const Profile *profile, guint depth, GError **error)
                                profile->name);
   if (depth == MAX_CHAINED_PROFILES)
     return pst_source_fail (error, PST_SOURCE_ERROR_SETTINGS,
-                            _ ("The source_profile of the AWS profile “%s” leads in a circle"),
+                            _ ("The source_profile settings of the AWS profile “%s” form a loop"),
                             profile->name);
   if (!role)
     return use_own_keys (profile, error);

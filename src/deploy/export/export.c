@@ -62,9 +62,8 @@ scrub (PstExporting *self, GError **error)
   pst_json_set_text (spec, "pipeline", text);
   self->plan = pst_spec_compile (spec, NULL, NULL);
   if (!self->plan || pst_plan_holds_secret (self->plan))
-    return pst_run_refuse (error,
-                           _ ("The pipeline holds a secret that cannot be taken out for you. "
-                              "Put ${env:NAME} in its place."));
+    return pst_run_refuse (error, _ ("The pipeline holds a secret that cannot be removed "
+                                     "automatically. Put ${env:NAME} in its place."));
   return TRUE;
 }
 
@@ -84,8 +83,8 @@ export_ddl (PstExporting *self, GError **error)
   PstSqlSystem system = self->options->system ? self->options->system : self->kind->system;
 
   if (!system)
-    return pst_run_refuse (error,
-                           _ ("The target is no database, so name the one that the DDL is for"));
+    return pst_run_refuse (
+        error, _ ("The target is not a database, so say which database the DDL is for"));
   if (!self->options->sample || pst_sample_get_length (self->options->sample) == 0)
     pst_export_warn (
         self, g_strdup (_ ("No record has been sampled, so the types in the DDL are guesses.")));

@@ -103,9 +103,10 @@ allow_writing (PstExporting *self, GString *unit, const char *path)
   append_unit_word (g_string_append (unit, "ReadWritePaths="), folder, FALSE);
   g_string_append_c (unit, '\n');
   pst_export_warn (
-      self, g_strdup_printf (_ ("The unit’s user is made at each start, so give it the right "
-                                "to write %s, as with SupplementaryGroups=."),
-                             folder));
+      self,
+      g_strdup_printf (_ ("systemd creates a new user for the unit at each start. Give that user "
+                          "the right to write %s, for example with SupplementaryGroups=."),
+                       folder));
 }
 
 gboolean

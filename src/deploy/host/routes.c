@@ -287,7 +287,7 @@ dispatch (Call *call, const char *action)
     pst_respond_error (call->message, SOUP_STATUS_NOT_FOUND, unknown);
   else if (call->host->n_waiting >= MAX_WAITING && routes[i].handle != show)
     pst_respond_error (call->message, SOUP_STATUS_SERVICE_UNAVAILABLE,
-                       _ ("The runner host has too many requests in hand"));
+                       _ ("The runner host is busy with too many requests"));
   else if (routes[i].handle)
     routes[i].handle (call);
   else

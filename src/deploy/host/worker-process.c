@@ -43,7 +43,7 @@ exited_cb (GObject *source, GAsyncResult *result, gpointer data)
 
   g_subprocess_wait_check_finish (worker->process, result, &error);
   if (!worker->problem)
-    worker->problem = g_strdup_printf (_ ("The worker ended without a word: %s"),
+    worker->problem = g_strdup_printf (_ ("The worker process ended without an answer: %s"),
                                        error ? error->message : g_strerror (0));
   finish (worker);
 }

@@ -209,10 +209,12 @@ remove_answered_cb (PstConnectionsDialog *self, const char *response)
 static void
 remove_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  pst_offer (pst_ask (widget, _ ("Remove This Connection?"),
-                      _ ("Its secrets leave the keyring, and pipelines that name it stop working."),
-                      G_CALLBACK (remove_answered_cb)),
-             "remove", _ ("_Remove"), ADW_RESPONSE_DESTRUCTIVE);
+  pst_offer (
+      pst_ask (
+          widget, _ ("Remove This Connection?"),
+          _ ("Its secrets are deleted from the keyring, and pipelines that use it stop working."),
+          G_CALLBACK (remove_answered_cb)),
+      "remove", _ ("_Remove"), ADW_RESPONSE_DESTRUCTIVE);
 }
 
 static void

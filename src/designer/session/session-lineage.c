@@ -102,7 +102,7 @@ pst_session_add_column (PstSession *self, const PstField *field)
 {
   if (!pst_session_is_current (self) || !find_selected_route (self))
     {
-      pst_session_announce (self, _ ("Mend the pipeline’s errors first"));
+      pst_session_announce (self, _ ("Fix the pipeline’s errors first"));
       return;
     }
 

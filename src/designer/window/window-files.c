@@ -269,7 +269,7 @@ ask_about_deploying (PstWindow *self)
                                       G_CALLBACK (deploying_answered_cb));
 
   pst_offer (dialog, "stop", _ ("_Stop and Close"), ADW_RESPONSE_DESTRUCTIVE);
-  pst_offer (dialog, "leave", _ ("_Let It Go On"), ADW_RESPONSE_SUGGESTED);
+  pst_offer (dialog, "leave", _ ("_Keep It Running"), ADW_RESPONSE_SUGGESTED);
   return TRUE;
 }
 

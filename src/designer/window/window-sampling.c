@@ -187,7 +187,7 @@ list_connections_cb (PstWindow *self)
 {
   const PstPlan *plan = pst_session_get_plan (self->session);
 
-  pst_connection_picker_fill (self->sample_connection, _ ("What the pipeline names"),
+  pst_connection_picker_fill (self->sample_connection, _ ("The pipeline’s own settings"),
                               plan ? plan->folder : NULL);
 }
 

@@ -102,7 +102,7 @@ pst_window_require_plan (PstWindow *self)
       if (diagnostic->severity == PST_SEVERITY_ERROR)
         {
           pst_session_reveal (self->session, diagnostic->span);
-          announce_cb (self, _ ("Mend the pipeline’s errors first"));
+          announce_cb (self, _ ("Fix the pipeline’s errors first"));
           return NULL;
         }
     }

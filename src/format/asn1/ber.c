@@ -80,7 +80,8 @@ read_member (PstDecoder *decoder, const PstAsn1Member *member, const PstAsn1Elem
   else if (!pst_selection_reads (selection, member->name, &part))
     return;
   else if (!is_present && member->default_token && member->default_value.kind == PST_NULL)
-    pst_decoder_fail (decoder, _ ("it is absent, and its DEFAULT is of a kind that is not read"));
+    pst_decoder_fail (decoder,
+                      _ ("it is absent, and its DEFAULT is of a kind that is not supported"));
   else if (is_present || member->default_token)
     pst_gather_member (members, member->name,
                        is_present ? read_value (decoder, member->type, element, part)

@@ -95,8 +95,8 @@ static gboolean
 take_steps (Linker *linker, gint64 n_steps)
 {
   if ((linker->text->values_left -= n_steps) < 0)
-    pst_decoder_fail (linker->text, _ ("its defaults and its COMPONENTS OF go through more members "
-                                       "than the limit for a schema of this size"));
+    pst_decoder_fail (linker->text, _ ("resolving its DEFAULT values and COMPONENTS OF exceeds the "
+                                       "limit for a schema of this size"));
   return !linker->text->fault;
 }
 

@@ -130,7 +130,7 @@ read_header (PstReader *reader, Container *container, GError **error)
     if (g_str_equal (codec->str, codecs[i].name))
       container->codec = &codecs[i];
   if (!container->codec)
-    return pst_fail_file (error, _ ("the Avro codec “%.40s” is not read"), codec->str);
+    return pst_fail_file (error, _ ("the Avro codec “%.40s” is not supported"), codec->str);
 
   reader->origin->header =
       g_string_free_to_bytes (g_string_prepend (g_steal_pointer (&schema), PST_AVRO_MAGIC));

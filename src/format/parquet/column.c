@@ -109,7 +109,7 @@ pst_parquet_column_start (PstParquetColumn *column, const PstThriftStruct *chunk
       || pst_thrift_get_bytes (chunk, CHUNK_PATH).length > 0)
     pst_parquet_column_fail (column, _ ("the data is encrypted, or lies in another file"));
   else if (column->codec == CODEC_LZO || (guint64) column->codec > CODEC_LZ4)
-    pst_parquet_column_fail (column, _ ("the compression is LZO or unknown, and is not read"));
+    pst_parquet_column_fail (column, _ ("the compression is LZO or unknown, and is not supported"));
   else if (column->end < column->offset || column->end > column->file->reader->access->size)
     pst_parquet_column_fail (column, NULL);
 }

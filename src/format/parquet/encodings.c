@@ -163,7 +163,7 @@ pst_parquet_values_start (PstParquetValues *values, guint64 most)
 
   g_string_truncate (values->built, 0);
   if (!suits (encoding, values->leaf->type))
-    pst_decoder_fail (data, _ ("a page has the encoding %d, which is not read"), encoding);
+    pst_decoder_fail (data, _ ("a page has the encoding %d, which is not supported"), encoding);
   /* A page of nulls may have nothing here. */
   if (data->at == data->end)
     values->encoding = PST_PARQUET_PLAIN;

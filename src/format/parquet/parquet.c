@@ -59,7 +59,7 @@ explain_missing_footer (PstParquetFile *file)
   if (!pst_parquet_fetch (file, 0, start, bytes.length))
     return FALSE;
   if (pst_bytes_start_with (bytes, ENCRYPTED_MAGIC))
-    return pst_fail_file (&file->error, _ ("it is encrypted Parquet, which is not read"));
+    return pst_fail_file (&file->error, _ ("it is encrypted Parquet, which is not supported"));
   if (memcmp (start, MAGIC, MIN (bytes.length, MAGIC_SIZE)) == 0)
     return pst_fail_file (&file->error, _ ("it has no Parquet footer: it is cut short, or is still "
                                            "being written"));

@@ -72,7 +72,7 @@ take_value (PstDecoder *decoder, guint type, guint depth)
     for (guint64 left = take_list_head (decoder, &type); left > 0 && !decoder->fault; left--)
       take_value (decoder, type, depth + 1);
   else
-    pst_decoder_fail (decoder, _ ("its description of itself is damaged"));
+    pst_decoder_fail (decoder, _ ("its metadata is damaged"));
   return pst_bytes (start, (gsize) (decoder->at - start));
 }
 

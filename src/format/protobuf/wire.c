@@ -44,7 +44,7 @@ take_field (PstDecoder *decoder, PstWireField *field)
   *field = (PstWireField){ (guint32) (tag >> TYPE_BITS), tag & ((1 << TYPE_BITS) - 1),
                            .bytes = pst_bytes ("", 0) };
   if (G_UNLIKELY (field->number == 0 || tag > G_MAXUINT32 || field->type > PST_WIRE_32_BITS))
-    pst_decoder_fail (decoder, _ ("a field’s tag is not one"));
+    pst_decoder_fail (decoder, _ ("a field’s tag is not valid"));
   else if (field->type == PST_WIRE_BYTES)
     field->bytes = pst_decoder_take_counted (decoder);
   else if (field->type == PST_WIRE_GROUP)

@@ -151,7 +151,7 @@ build_substring (PstNative *self, const char *sql, PstSpan span, GPtrArray *args
 
   if (is_integer (offset) && offset->value.integer < 0)
     pst_build_error (self->builder, offset->span, "druid-rejects",
-                     _ ("an offset counts from 0, at the start; right() takes the end"));
+                     _ ("an offset cannot be negative; to take the end of a text, use right()"));
   if (is_integer (length))
     return length->value.integer < 0 ? rest : part;
   return OPERATE (self, "CASE", span, OPERATE (self, "<", span, length, integer (self, span, 0)),
@@ -201,11 +201,11 @@ const PstNativeFunction pst_native_functions[] = {
   { "notnull", "IS NULL", "p", build_negated, N_ ("Whether there is a value") },
   { "istrue", "IS TRUE", "b" },
   { "isfalse", "IS FALSE", "b" },
-  { "nottrue", "IS TRUE", "b", build_negated, N_ ("False, or NULL") },
-  { "notfalse", "IS FALSE", "b", build_negated, N_ ("True, or NULL") },
+  { "nottrue", "IS TRUE", "b", build_negated, N_ ("Whether the value is false or NULL") },
+  { "notfalse", "IS FALSE", "b", build_negated, N_ ("Whether the value is true or NULL") },
   { "isdistinctfrom", "IS DISTINCT FROM", "jj" },
   { "notdistinctfrom", "IS DISTINCT FROM", "jj", build_negated,
-    N_ ("Equal, with NULL as a value of its own") },
+    N_ ("Whether the two are equal; NULL equals NULL") },
 
   { "concat", "CONCAT", "t*" },
   { "format", "STRING_FORMAT", "t|j*" },
@@ -219,7 +219,8 @@ const PstNativeFunction pst_native_functions[] = {
   { "replace", "REPLACE", "ttt" },
   { "substring", "SUBSTRING", "tii", build_substring,
     N_ ("A part, counted from 0; a length of -1 takes the rest") },
-  { "strpos", "STRPOS", "tt|i", build_position, N_ ("Where a text first stands, from 0; or -1") },
+  { "strpos", "STRPOS", "tt|i", build_position,
+    N_ ("The position of a text’s first occurrence, counted from 0; -1 if there is none") },
   { "strlen", "LENGTH", "t" },
   { "left", "LEFT", "ti" },
   { "right", "RIGHT", "ti" },
@@ -249,8 +250,8 @@ const PstNativeFunction pst_native_functions[] = {
   { "round", "ROUND", "n|i" },
   { "div", "DIV", "nn" },
   { "safe_divide", "SAFE_DIVIDE", "nn" },
-  { "max", "GREATEST", "cc", build_extreme, N_ ("The greater number; NULL if either is") },
-  { "min", "LEAST", "cc", build_extreme, N_ ("The lesser number; NULL if either is") },
+  { "max", "GREATEST", "cc", build_extreme, N_ ("The greater number; NULL if either is NULL") },
+  { "min", "LEAST", "cc", build_extreme, N_ ("The lesser number; NULL if either is NULL") },
   { "ceil", "CEIL", "d", NULL, N_ ("Rounds up") },
   { "floor", "FLOOR", "d", NULL, N_ ("Rounds down") },
   { "pi", "PI", "" },
@@ -300,7 +301,7 @@ const PstNativeFunction pst_native_functions[] = {
   { "string_to_array", "STRING_TO_ARRAY", "tt" },
 
   { "json_value", "JSON_VALUE", "jt|-", build_json_value,
-    N_ ("The scalar at a path, perhaps as a type") },
+    N_ ("The scalar at a path, optionally converted to a type") },
   { "json_query", "JSON_QUERY", "jt" },
   { "json_query_array", "JSON_QUERY_ARRAY", "jt" },
   { "json_keys", "JSON_KEYS", "jt" },

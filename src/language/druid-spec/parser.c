@@ -126,8 +126,9 @@ parse_number (Parser *self)
   take (self, (gsize) (end - digits));
   if (is_whole
       && !g_ascii_string_to_signed (whole, 10, G_MININT64, G_MAXINT64, &number.integer, NULL))
-    pst_build_error (self->builder, span_from (self, start), "druid-rejects",
-                     _ ("this integer passes 64 bits; a point makes it a double"));
+    pst_build_error (
+        self->builder, span_from (self, start), "druid-rejects",
+        _ ("this integer does not fit 64 bits; add a decimal point to make it a double"));
   return pst_native_literal (self->native, span_from (self, start), number);
 }
 

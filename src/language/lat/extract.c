@@ -64,8 +64,9 @@ read_field_type (PstBuilder *builder, const PstSetting *field, guint length)
                      _ ("a field has at least one byte: an integer up to 8, a float 4 or 8, and a "
                         "packed decimal up to 19"));
   else if (scale > (is_packed ? 2 * length - 1 : 0))
-    pst_build_error (builder, field->name_span, "wrong-type",
-                     _ ("only a packed decimal has a “scale”, of no more than its digits"));
+    pst_build_error (
+        builder, field->name_span, "wrong-type",
+        _ ("only a packed decimal can have a “scale”, which must not exceed its number of digits"));
   if (!is_packed)
     return pst_type_simple (kind);
   return pst_arena_memdup (

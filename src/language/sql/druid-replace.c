@@ -149,9 +149,10 @@ pst_druid_add_replacement (PstBuilder *builder, PstTable *table, PstSpan span,
   else if (earlier && replacement && are_apart (earlier, replacement))
     table->replacement = unite (earlier, replacement, builder->arena);
   else if (replacement || (earlier && earlier->column))
-    pst_build_error (builder, span, "vendor-only",
-                     _ ("here statements load together, so into one table only INSERT can follow "
-                        "INSERT or OVERWRITE ALL, and OVERWRITE WHERE only one of another range"));
+    pst_build_error (
+        builder, span, "vendor-only",
+        _ ("Penstock loads a file’s statements together, so for one table it allows only INSERT "
+           "after INSERT or OVERWRITE ALL, and OVERWRITE WHERE after one with a different range"));
 }
 
 static PstValue

@@ -45,8 +45,8 @@ check_unchanged (PstBuilder *builder, const PstSetting *context, const PstSettin
 
       if (now && (!before || now->children || !pst_value_equal (now->value, before->value)))
         pst_build_error (builder, now->name_span, "vendor-only",
-                         _ ("here “%s” holds for the whole file, so set it before the first "
-                            "statement, and to one value"),
+                         _ ("in Penstock “%s” applies to the whole file, so set it before the "
+                            "first statement, and to only one value"),
                          now->name);
     }
 }

@@ -261,9 +261,9 @@ check_metadata_apart (PstSqlParser *parser, const PstExpr *call)
       has_data |= selects;
     }
   if (metadata && has_data)
-    pst_build_error (
-        parser->builder, metadata->span, "metadata-mixed",
-        _ ("metadata and the record’s own data cannot meet in one function; give each its column"));
+    pst_build_error (parser->builder, metadata->span, "metadata-mixed",
+                     _ ("one function cannot take both metadata and the record’s own data; put "
+                        "each in its own column"));
 }
 
 static gboolean

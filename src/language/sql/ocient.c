@@ -165,8 +165,9 @@ parse_stream (PstSqlParser *parser, const char *name, PstSpan name_span, gboolea
   plan->id = plan->streams->len == 0 ? name : plan->id;
   name = source.kafka.topic ? source.kafka.topic : name;
   if (pst_plan_find_stream (plan, name))
-    pst_build_error (parser->builder, name_span, "duplicate-stream",
-                     _ ("an earlier pipeline reads “%s”; give that one another INTO"), name);
+    pst_build_error (
+        parser->builder, name_span, "duplicate-stream",
+        _ ("an earlier pipeline already reads “%s”; add an INTO to that pipeline instead"), name);
   ocient->stream = pst_plan_add_stream (plan, name, name_span);
   ocient->stream->source = source;
   ocient->stream->error_topic = error_topic;
@@ -183,7 +184,7 @@ parse_pipeline (PstSqlParser *parser)
 
   if (pst_sql_token_is (parser->token - 2, "TRANSACTIONAL"))
     pst_build_warning (parser->builder, pst_sql_span (parser, parser->token - 2), "vendor-only",
-                       _ ("here rows appear as they are loaded, and not only at the end"));
+                       _ ("in Penstock, rows appear as they are loaded, and not only at the end"));
   pst_sql_accept (parser, "IF NOT EXISTS");
 
   const char *name = pst_sql_parse_name (parser, _ ("the pipeline’s name"));
@@ -265,7 +266,7 @@ parse_statement (PstSqlParser *parser, gboolean in_schema)
   if (!pst_sql_token_is_among (parser->token, "DROP STOP SHOW EXPORT SELECT GRANT TRUNCATE"))
     return pst_sql_expect (parser, "CREATE") && parse_create (parser, in_schema);
   pst_build_warning (parser->builder, pst_sql_span (parser, parser->token), "vendor-only",
-                     _ ("this statement is passed over, and has no effect here"));
+                     _ ("Penstock ignores this statement"));
   pst_sql_pass_over (parser, "CREATE");
   return TRUE;
 }

@@ -82,9 +82,10 @@ pst_sql_decimal_type (PstSqlParser *parser, PstSpan span, gint64 precision, gint
 
   if (precision >= 1 && precision <= PST_MAX_EXACT_DIGITS && scale >= 0 && scale <= precision)
     return pst_arena_memdup (parser->builder->arena, &type, sizeof type);
-  pst_build_error (parser->builder, span, "bad-argument",
-                   _ ("a DECIMAL has from 1 to %d digits, and no more than those after its point"),
-                   PST_MAX_EXACT_DIGITS);
+  pst_build_error (
+      parser->builder, span, "bad-argument",
+      _ ("a DECIMAL’s precision must be from 1 to %d, and its scale must not exceed its precision"),
+      PST_MAX_EXACT_DIGITS);
   return pst_type_simple (PST_TYPE_DECIMAL);
 }
 

@@ -247,8 +247,8 @@ pst_warn_of_other_cut (const PstSample *sample, const PstPlan *plan, const PstPl
           pst_diagnose_warning (
               diagnostics, stream->format.span.end > 0 ? stream->format.span : stream->span,
               "other-cut",
-              _ ("the two versions cut a file into records differently, which a sample that is "
-                 "already cut cannot show; compare them on the file, with --records"));
+              _ ("the two versions split a file into records differently, and a sample is already "
+                 "split; compare them on the file itself, with --records"));
           return;
         }
     }

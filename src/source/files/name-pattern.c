@@ -196,7 +196,8 @@ pst_name_pattern_matches (const PstNamePattern *pattern, const char *name, GErro
 
   if (failure != NULL)
     return pst_source_fail (error, PST_SOURCE_ERROR_SETTINGS,
-                            _ ("The file pattern ran past its match budget on “%s”"), name);
+                            _ ("Matching the file pattern against “%s” exceeds the limit on steps"),
+                            name);
   return matches;
 }
 

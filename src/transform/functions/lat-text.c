@@ -187,7 +187,8 @@ const PstFunction pst_lat_text_functions[] = {
       .flags = PST_PASSES_NULL,
       .run = run_translate,
       .compiler = &translation_compiler,
-      .help = N_ ("Swaps characters by position, and deletes those that have no partner"),
+      .help = N_ ("Replaces each character of “from” with the one at the same position in “to”, or "
+                  "deletes it if there is none"),
       .example = "translate('1.250,75', ',.', '.')",
       .example_result = "\"1250.75\"",
   },

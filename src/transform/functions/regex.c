@@ -329,11 +329,11 @@ pst_regex_next (PstRegexScan *scan, PstCall *call)
     }
   else if (status == PCRE2_ERROR_MATCHLIMIT)
     pst_call_fail (call, scan->text,
-                   _ ("The regular expression passed its match limit of %d steps"),
+                   _ ("The regular expression exceeded its match limit of %d steps"),
                    PST_MAX_REGEX_STEPS);
   else if (status != PCRE2_ERROR_NOMATCH)
     pst_call_fail (call, scan->text,
-                   _ ("The regular expression passed its depth limit of %d MiB for backtracking"),
+                   _ ("The regular expression exceeded its depth limit of %d MiB for backtracking"),
                    PST_MAX_REGEX_MEMORY_MIB);
   if (G_UNLIKELY (scan->n_steps > n_paid))
     pst_call_take_steps (call, scan->n_steps - n_paid);
