@@ -14,18 +14,18 @@ compute_exactly (PstConversion *self, guint operation, const PstPhrase **args)
   gboolean divides = *operations[operation].ocient == '/';
 
   for (guint i = 0; i < 2; i++)
-    args[i] = pst_take_number (self, pst_deny_made_doubles (self, args[i]));
+    args[i] = pst_convert_take_number (self, pst_convert_deny_made_doubles (self, args[i]));
   if (!self->to->is_sql)
     {
-      args[1] = divides ? pst_assumed (self, args[1], &pst_trait_nonzero) : args[1];
-      return pst_write_call (self, operations[operation].lat, args, 2);
+      args[1] = divides ? pst_convert_assumed (self, args[1], &pst_trait_nonzero) : args[1];
+      return pst_convert_write_call (self, operations[operation].lat, args, 2);
     }
   /* Ocient divides what it knows to be integers toward zero, and fails on a zero. */
   if (divides && !g_str_equal (args[0]->pattern, "DECIMAL(%1)"))
     args[0] = pst_phrase (self, OPERAND, "TO_NUMBER(%1)", args[0]);
-  if (divides && !pst_is_certain (self, args[1], &pst_trait_nonzero))
+  if (divides && !pst_convert_is_certain (self, args[1], &pst_trait_nonzero))
     args[1] = pst_phrase (self, OPERAND, "NULL_IF(%1, 0)", args[1]);
-  return pst_write_call (self, operations[operation].ocient, args, 2);
+  return pst_convert_write_call (self, operations[operation].ocient, args, 2);
 }
 
 static PstPhrase *
@@ -34,23 +34,25 @@ compute_as_druid (PstConversion *self, const PstExpr *call, guint operation, con
   gboolean divides = *operations[operation].ocient == '/';
   gboolean is_lat = !self->from->is_sql || !self->to->is_sql;
   gboolean in_doubles =
-      !is_lat && !pst_is_call (call, "integer /")
+      !is_lat && !pst_convert_is_call (call, "integer /")
       && (args[0]->kinds == pst_trait_double.kinds || args[0]->kinds == PST_KIND_DOUBLE
           || args[1]->kinds == pst_trait_double.kinds || args[1]->kinds == PST_KIND_DOUBLE);
 
-  if (divides && !in_doubles && (is_lat || (!self->from->is_typed && pst_is_call (call, "/"))))
+  if (divides && !in_doubles
+      && (is_lat || (!self->from->is_typed && pst_convert_is_call (call, "/"))))
     return pst_phrase_lacking (self, call, _ ("this division"));
   for (guint i = 0; i < 2; i++)
-    args[i] = in_doubles ? pst_take_number (self, args[i])
-                         : pst_take (self, pst_deny_made_doubles (self, args[i]), &pst_trait_small);
-  args[1] = divides ? pst_assumed (self, args[1], &pst_trait_nonzero) : args[1];
+    args[i] = in_doubles ? pst_convert_take_number (self, args[i])
+                         : pst_convert_take (self, pst_convert_deny_made_doubles (self, args[i]),
+                                             &pst_trait_small);
+  args[1] = divides ? pst_convert_assumed (self, args[1], &pst_trait_nonzero) : args[1];
   if (divides && !in_doubles && !self->to->is_typed)
     for (guint i = 0; i < 2; i++)
       if (args[i]->origin && args[i]->origin->kind != PST_EXPR_LITERAL
           && !g_str_has_prefix (args[i]->pattern, "BIGINT"))
         args[i] = pst_phrase (self, OPERAND, "BIGINT(%1)", args[i]);
 
-  PstPhrase *result = pst_write_call (
+  PstPhrase *result = pst_convert_write_call (
       self, pst_dialect_spell (self->emitter->dialect, operations[operation]), args, 2);
 
   result->type = in_doubles ? PST_TYPE_DOUBLE : PST_TYPE_BIGINT;
@@ -58,20 +60,21 @@ compute_as_druid (PstConversion *self, const PstExpr *call, guint operation, con
 }
 
 const PstPhrase *
-pst_translate_arithmetic (PstConversion *self, const PstExpr *call)
+pst_convert_arithmetic (PstConversion *self, const PstExpr *call)
 {
   gboolean with_druid = self->from->is_typed || self->to->is_typed;
-  const char *name = with_druid && pst_is_call (call, "integer /") ? "/" : call->function->name;
+  const char *name =
+      with_druid && pst_convert_is_call (call, "integer /") ? "/" : call->function->name;
 
   for (guint i = 0; i < G_N_ELEMENTS (operations); i++)
     if (g_str_equal (name, pst_dialect_spell (self->emitter->original, operations[i])))
       {
-        const PstPhrase **args = pst_translate_operands (self, call);
+        const PstPhrase **args = pst_convert_operands (self, call);
 
         if (with_druid)
           return compute_as_druid (self, call, i, args);
 
-        guint doubles = (args[0]->kinds | args[1]->kinds) & pst_get_field_kinds (self);
+        guint doubles = (args[0]->kinds | args[1]->kinds) & pst_convert_get_field_kinds (self);
 
         return pst_phrase_giving (compute_exactly (self, i, args),
                                   pst_trait_exact.kinds | (doubles & PST_KIND_DOUBLE));

@@ -7,7 +7,7 @@
 #define MAX_QUOTED_CHARACTERS 60
 
 char *
-pst_quote_original (const PstConversion *self, const PstExpr *expr)
+pst_convert_quote_original (const PstConversion *self, const PstExpr *expr)
 {
   g_autofree char *text =
       g_strndup (self->plan->text + expr->span.start,
@@ -49,7 +49,7 @@ examine (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait)
 }
 
 gboolean
-pst_is_certain (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait)
+pst_convert_is_certain (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait)
 {
   if (is_literal (phrase))
     return pst_trait_holds (trait, phrase->origin->value);
@@ -68,7 +68,7 @@ is_impossible (const PstPhrase *phrase, const PstTrait *trait)
 }
 
 gboolean
-pst_is_refuted (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait)
+pst_convert_is_refuted (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait)
 {
   return is_impossible (phrase, trait) || examine (self, phrase, trait).against;
 }
@@ -77,26 +77,25 @@ static PstPhrase *
 remark_on (PstConversion *self, const PstPhrase *phrase, const char *words, Finding finding)
 {
   const PstExpr *expr = phrase->origin;
-  g_autofree char *name = pst_quote_original (self, expr);
+  g_autofree char *name = pst_convert_quote_original (self, expr);
   g_autofree char *value = finding.against ? pst_value_describe (*finding.against) : NULL;
 
   if (finding.against)
     return pst_phrase_refusal (
-        self, expr, _ ("this converts to %s only if it is %s, but it is %s"),
+        self, expr, _ ("to be converted to %s, this must be %s, but it is %s"),
         pst_conversion_name_target (self), words,
         is_literal (phrase) ? value : pst_arena_printf (self->arena, _ ("%s in a record"), value));
   if (is_literal (phrase))
     return pst_phrase_copy (self, phrase);
   return pst_phrase_remark (
       self, phrase,
-      (PstRemark){
-          finding.is_shown ? PST_REMARK_SEEN : PST_REMARK_ASSUMPTION, expr->span,
-          finding.is_shown
-              ? pst_arena_printf (self->arena, _ ("%s is %s"), name, words)
-              : pst_arena_printf (
-                  self->arena,
-                  _ ("the rows stay the same as long as %s is %s, which no record has shown"), name,
-                  words) });
+      (PstRemark){ finding.is_shown ? PST_REMARK_SEEN : PST_REMARK_ASSUMPTION, expr->span,
+                   finding.is_shown
+                       ? pst_arena_printf (self->arena, _ ("%s is %s"), name, words)
+                       : pst_arena_printf (self->arena,
+                                           _ ("the conversion assumes that %s is %s; no record has "
+                                              "shown this, and if it is wrong the rows may differ"),
+                                           name, words) });
 }
 
 static const PstPhrase *
@@ -108,9 +107,9 @@ narrow (PstPhrase *phrase, const PstTrait *trait)
 }
 
 const PstPhrase *
-pst_known (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait)
+pst_convert_known (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait)
 {
-  if (pst_is_certain (self, phrase, trait))
+  if (pst_convert_is_certain (self, phrase, trait))
     return phrase;
 
   Finding finding = examine (self, phrase, trait);
@@ -121,18 +120,18 @@ pst_known (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait)
 }
 
 const PstPhrase *
-pst_assumed (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait)
+pst_convert_assumed (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait)
 {
-  if (pst_is_certain (self, phrase, trait) || !phrase->origin)
+  if (pst_convert_is_certain (self, phrase, trait) || !phrase->origin)
     return phrase;
   if (is_impossible (phrase, trait))
-    return pst_phrase_refusal (self, phrase->origin, _ ("this converts to %s only if it is %s"),
+    return pst_phrase_refusal (self, phrase->origin, _ ("to be converted to %s, this must be %s"),
                                pst_conversion_name_target (self), _ (trait->words));
   return narrow (remark_on (self, phrase, _ (trait->words), examine (self, phrase, trait)), trait);
 }
 
 const PstPhrase *
-pst_get_trial_subject (PstConversion *self)
+pst_convert_get_trial_subject (PstConversion *self)
 {
   return pst_phrase_giving (pst_phrase_word (self, pst_convert_spell (self, "x", "$x", "x")),
                             PST_KINDS_ALL);
@@ -181,8 +180,8 @@ try_both (PstConversion *self, const PstExpr *call, const PstPlan *plan, const P
 }
 
 const PstPhrase *
-pst_assumed_alike (PstConversion *self, const PstExpr *call, const PstPhrase *subject,
-                   const PstPhrase *trial, const char *words)
+pst_convert_assumed_alike (PstConversion *self, const PstExpr *call, const PstPhrase *subject,
+                           const PstPhrase *trial, const char *words)
 {
   g_autoptr (PstDiagnostics) problems = pst_diagnostics_new ();
   g_autofree char *text = pst_phrase_render (trial, NULL, NULL);

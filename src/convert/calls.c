@@ -65,7 +65,8 @@ write_sql_operation (PstConversion *self, const char *name, const PstPhrase *con
 }
 
 PstPhrase *
-pst_write_call (PstConversion *self, const char *name, const PstPhrase *const *args, guint n_args)
+pst_convert_write_call (PstConversion *self, const char *name, const PstPhrase *const *args,
+                        guint n_args)
 {
   const PstFunction *function = pst_function_find (self->emitter->dialect->vocabulary, name);
   PstPhrase *call = self->to->is_sql ? write_sql_operation (self, name, args, n_args) : NULL;

@@ -8,7 +8,7 @@
 gboolean
 pst_convert_is_number_type (const PstType *type)
 {
-  return !(pst_get_type_kinds (type) & ~pst_trait_number.kinds);
+  return !(pst_convert_get_type_kinds (type) & ~pst_trait_number.kinds);
 }
 
 /* Druid stores a truth as a number. */
@@ -18,7 +18,7 @@ count_truth (PstConversion *self, const PstPhrase *truth)
   PstPhrase *number =
       !self->to->is_sql
           ? pst_phrase (self, OR, "%<1 && `1` || %<2 && `0` || `null`",
-                        pst_phrase (self, AND, "%<1", pst_if_true (self, truth)),
+                        pst_phrase (self, AND, "%<1", pst_convert_if_true (self, truth)),
                         truth->if_false ? pst_phrase (self, AND, "%<1", truth->if_false)
                                         : pst_phrase (self, COMPARISON, "%>1 == `false`", truth))
           : pst_phrase (self, OPERAND, "CASE %1 WHEN TRUE THEN 1 WHEN FALSE THEN 0 END", truth);
@@ -30,9 +30,9 @@ count_truth (PstConversion *self, const PstPhrase *truth)
 static const PstPhrase *
 convert (PstConversion *self, const PstExpr *call)
 {
-  const PstPhrase *value = pst_translate (self, call->operands[0]);
+  const PstPhrase *value = pst_convert_expr (self, call->operands[0]);
   const PstType *type = call->type;
-  guint kinds = pst_get_type_kinds (type);
+  guint kinds = pst_convert_get_type_kinds (type);
 
   if (type->kind == PST_TYPE_JSON || (type->kind == PST_TYPE_VARCHAR && !(value->kinds & ~kinds)))
     return value;
@@ -41,21 +41,21 @@ convert (PstConversion *self, const PstExpr *call)
     return count_truth (self, value);
   /* Druid writes such a number with a point, and takes an object for null. */
   if (self->to->is_typed && type->kind == PST_TYPE_VARCHAR)
-    value = pst_take (self, value, &pst_trait_printable);
+    value = pst_convert_take (self, value, &pst_trait_printable);
   else if (type->kind == PST_TYPE_VARCHAR)
-    value = pst_deny_made_doubles (self, value);
+    value = pst_convert_deny_made_doubles (self, value);
 
-  const char *words = pst_arena_printf (
-      self->arena, _ ("a plain %s"), pst_emitter_keep (self->emitter, pst_type_to_string (type)));
+  const char *words =
+      pst_arena_printf (self->arena, _ ("a value that gives the same %s in both dialects"),
+                        pst_emitter_keep (self->emitter, pst_type_to_string (type)));
   gboolean is_exact = !self->to->is_sql && self->from->converts_text
                       && type->kind == PST_TYPE_VARCHAR
-                      && !pst_known (self, value, &pst_trait_text);
+                      && !pst_convert_known (self, value, &pst_trait_text);
   const PstPhrase *subject =
-      is_exact
-          ? value
-          : pst_assumed_alike (self, call, value,
-                               self->to->cast (self, type, pst_get_trial_subject (self), value),
-                               words);
+      is_exact ? value
+               : pst_convert_assumed_alike (
+                   self, call, value,
+                   self->to->cast (self, type, pst_convert_get_trial_subject (self), value), words);
   PstPhrase *cast = pst_phrase_copy (self, self->to->cast (self, type, subject, value));
 
   cast->flags &= ~(PST_PHRASE_RAW | PST_PHRASE_SELECTOR);
@@ -93,10 +93,10 @@ translate_json_call (PstConversion *self, const PstExpr *call)
 
   if (!path)
     return pst_phrase_lacking (self, call, _ ("a path that is computed"));
-  if (pst_is_call (call, "JSON_QUERY"))
-    return pst_translate (self, path);
-  if (pst_is_call (call, "JSON_QUERY_ARRAY"))
-    return pst_assumed (self, pst_translate (self, path), &pst_trait_array);
+  if (pst_convert_is_call (call, "JSON_QUERY"))
+    return pst_convert_expr (self, path);
+  if (pst_convert_is_call (call, "JSON_QUERY_ARRAY"))
+    return pst_convert_assumed (self, pst_convert_expr (self, path), &pst_trait_array);
 
   /* As a cast of the value at the path `$`. */
   PstExpr *cast =
@@ -111,7 +111,7 @@ translate_json_call (PstConversion *self, const PstExpr *call)
 }
 
 const PstPhrase *
-pst_translate_cast (PstConversion *self, const PstExpr *call)
+pst_convert_cast (PstConversion *self, const PstExpr *call)
 {
   static const char *const json_functions[] = { "JSON_VALUE", "JSON_QUERY", "JSON_QUERY_ARRAY",
                                                 NULL };
@@ -120,10 +120,10 @@ pst_translate_cast (PstConversion *self, const PstExpr *call)
     return NULL;
   if (g_strv_contains (json_functions, call->function->name))
     return translate_json_call (self, call);
-  if (pst_is_call (call, "REQUIRED"))
-    return pst_require (self, pst_translate (self, call->operands[0]));
-  if (pst_function_is_cast (call->function) || pst_is_call (call, "CAST")
-      || pst_is_call (call, "EXTERN") || pst_is_call (call, "TO_NUMBER"))
+  if (pst_convert_is_call (call, "REQUIRED"))
+    return pst_convert_require (self, pst_convert_expr (self, call->operands[0]));
+  if (pst_function_is_cast (call->function) || pst_convert_is_call (call, "CAST")
+      || pst_convert_is_call (call, "EXTERN") || pst_convert_is_call (call, "TO_NUMBER"))
     return convert (self, call);
   return NULL;
 }

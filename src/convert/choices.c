@@ -5,35 +5,35 @@
 #include "transform/function.h"
 
 const PstPhrase *
-pst_take_branch (PstConversion *self, const PstPhrase *phrase)
+pst_convert_take_branch (PstConversion *self, const PstPhrase *phrase)
 {
   static const PstTrait *const typed[] = { &pst_trait_text, &pst_trait_whole,
                                            &pst_trait_fits_double };
 
   for (guint i = 0; self->to->is_typed && i < G_N_ELEMENTS (typed); i++)
-    if (pst_known (self, phrase, typed[i]))
-      return pst_take (self, phrase, typed[i]);
+    if (pst_convert_known (self, phrase, typed[i]))
+      return pst_convert_take (self, phrase, typed[i]);
   return phrase;
 }
 
 /* Where one is a DOUBLE, Druid makes the integers doubles too. */
 void
-pst_take_branches (PstConversion *self, const PstPhrase **branches, guint n_branches)
+pst_convert_take_branches (PstConversion *self, const PstPhrase **branches, guint n_branches)
 {
   gboolean has_double = FALSE;
 
   for (guint i = 0; i < n_branches; i++)
     {
-      branches[i] = pst_take_branch (self, branches[i]);
+      branches[i] = pst_convert_take_branch (self, branches[i]);
       has_double |= self->to->is_typed && branches[i]->type == PST_TYPE_DOUBLE;
     }
   for (guint i = 0; has_double && i < n_branches; i++)
     if (branches[i]->type == PST_TYPE_BIGINT)
-      branches[i] = pst_assumed (self, branches[i], &pst_trait_fits_double);
+      branches[i] = pst_convert_assumed (self, branches[i], &pst_trait_fits_double);
 }
 
 void
-pst_note_branches (PstPhrase *choice, const PstPhrase *const *branches, guint n_branches)
+pst_convert_note_branches (PstPhrase *choice, const PstPhrase *const *branches, guint n_branches)
 {
   for (guint i = 0; i < n_branches; i++)
     {
@@ -54,15 +54,16 @@ choose_in_jmespath (PstConversion *self, const PstExpr *call, const PstPhrase *c
   for (guint i = 1; i < n_args; i += 2)
     boxes |= (args[i]->kinds & ~(PST_TAKES_NUMBER | PST_KINDS_TIME))
              && !(args[i]->kinds == PST_TAKES_STRING
-                  && pst_is_certain (self, args[i], &pst_trait_filled_text));
+                  && pst_convert_is_certain (self, args[i], &pst_trait_filled_text));
   if (boxes && self->level > 0)
     return pst_phrase_lacking (self, call, _ ("this choice inside a lambda"));
   rest = boxes ? pst_phrase (self, OPERAND, "[%1]", rest) : rest;
   for (guint i = n_args / 2; i-- > 0;)
-    rest = pst_either (self,
-                       pst_phrase (self, AND, boxes ? "%<1 && [%2]" : "%<1 && %<2",
-                                   pst_if_true (self, args[2 * i]), args[2 * i + 1]),
-                       rest);
+    rest =
+        pst_convert_either (self,
+                            pst_phrase (self, AND, boxes ? "%<1 && [%2]" : "%<1 && %<2",
+                                        pst_convert_if_true (self, args[2 * i]), args[2 * i + 1]),
+                            rest);
   return pst_phrase_giving (pst_phrase_new (self, boxes ? PST_BINDS_OPERAND : PST_BINDS_OR,
                                             boxes ? "(%1)[0]" : "%1", &rest, 1),
                             0);
@@ -79,16 +80,16 @@ choose (PstConversion *self, const PstExpr *call, const PstPhrase **args, guint 
     if (i % 2 == 1 || i == n_args - 1)
       results[n_results++] = args[i];
     else
-      args[i] = pst_take (self, args[i], &pst_trait_boolean);
-  pst_take_branches (self, results, n_results);
+      args[i] = pst_convert_take (self, args[i], &pst_trait_boolean);
+  pst_convert_take_branches (self, results, n_results);
   for (guint i = 0; i < n_results; i++)
     args[MIN (2 * i + 1, n_args - 1)] = results[i];
 
   PstPhrase *choice = !self->to->is_sql ? choose_in_jmespath (self, call, args, n_args)
-                                        : pst_write_call (self, "CASE", args, n_args);
+                                        : pst_convert_write_call (self, "CASE", args, n_args);
 
   choice->kinds |= n_args % 2 ? 0 : PST_KIND_NULL;
-  pst_note_branches (choice, results, n_results);
+  pst_convert_note_branches (choice, results, n_results);
   return choice;
 }
 
@@ -110,7 +111,7 @@ coalesce_lazily (PstConversion *self, const PstExpr *call, const PstPhrase *cons
 static const PstPhrase *
 translate_coalesce (PstConversion *self, const PstExpr *call)
 {
-  const PstPhrase **args = pst_translate_operands (self, call);
+  const PstPhrase **args = pst_convert_operands (self, call);
   guint last = call->n_operands - 1;
 
   for (guint i = 1; i <= last; i++)
@@ -119,12 +120,12 @@ translate_coalesce (PstConversion *self, const PstExpr *call)
     else if (!self->from->is_sql && (args[i]->flags & PST_PHRASE_MAY_FAIL))
       return pst_phrase_lacking (self, call->operands[i],
                                  _ ("failing on an argument of not_null that is not needed"));
-  pst_take_branches (self, args, last + 1);
+  pst_convert_take_branches (self, args, last + 1);
 
-  PstPhrase *first = pst_write_call (
+  PstPhrase *first = pst_convert_write_call (
       self, pst_convert_spell (self, "not_null", "COALESCE", "COALESCE"), args, last + 1);
 
-  pst_note_branches (first, args, last + 1);
+  pst_convert_note_branches (first, args, last + 1);
   first->kinds &= args[last]->kinds | ~PST_KIND_NULL;
   return first;
 }
@@ -132,10 +133,10 @@ translate_coalesce (PstConversion *self, const PstExpr *call)
 static const PstPhrase *
 translate_null_if (PstConversion *self, const PstExpr *call)
 {
-  const PstPhrase **args = pst_translate_operands (self, call);
+  const PstPhrase **args = pst_convert_operands (self, call);
   const PstPhrase *value = args[0];
 
-  pst_take_comparable (self, args, 2, FALSE);
+  pst_convert_take_comparable (self, args, 2, FALSE);
   if (!self->to->is_sql)
     return choose (
         self, call,
@@ -146,22 +147,22 @@ translate_null_if (PstConversion *self, const PstExpr *call)
         2);
 
   PstPhrase *result =
-      pst_write_call (self, pst_convert_spell (self, NULL, "NULL_IF", "NULLIF"), args, 2);
+      pst_convert_write_call (self, pst_convert_spell (self, NULL, "NULL_IF", "NULLIF"), args, 2);
 
-  pst_note_branches (result, args, 1);
+  pst_convert_note_branches (result, args, 1);
   return pst_phrase_giving (result, PST_OR_NULL (result->kinds));
 }
 
 const PstPhrase *
-pst_translate_choice (PstConversion *self, const PstExpr *call)
+pst_convert_choice (PstConversion *self, const PstExpr *call)
 {
   static const char *const coalescing[] = { "not_null", "COALESCE", "NVL", "IF_NULL", NULL };
 
   if (g_strv_contains (coalescing, call->function->name))
     return translate_coalesce (self, call);
-  if (pst_is_call (call, "NULLIF") || pst_is_call (call, "NULL_IF"))
+  if (pst_convert_is_call (call, "NULLIF") || pst_convert_is_call (call, "NULL_IF"))
     return translate_null_if (self, call);
-  if (pst_is_call (call, "CASE") || pst_is_call (call, "IF"))
-    return choose (self, call, pst_translate_operands (self, call), call->n_operands);
+  if (pst_convert_is_call (call, "CASE") || pst_convert_is_call (call, "IF"))
+    return choose (self, call, pst_convert_operands (self, call), call->n_operands);
   return NULL;
 }

@@ -80,9 +80,9 @@ list_what_was_seen (PstConversion *self)
     g_string_append_printf (list, "%s%s", i > 0 ? "; " : "",
                             ((const PstRemark *) self->seen->pdata[i])->text);
   if (list->len > 0)
-    pst_emitter_warn (self->emitter, ((const PstRemark *) self->seen->pdata[0])->span, "as-sampled",
-                      _ ("the rows stay the same as long as, like in these records, %s"),
-                      list->str);
+    pst_emitter_warn (
+        self->emitter, ((const PstRemark *) self->seen->pdata[0])->span, "as-sampled",
+        _ ("the conversion assumes the following, which is true of these records: %s"), list->str);
 }
 
 static gboolean

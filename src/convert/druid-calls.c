@@ -18,7 +18,7 @@ static const char *
 write_steps (PstConversion *self, const PstExpr *path)
 {
   if (path->kind == PST_EXPR_FIELD || path->kind == PST_EXPR_INDEX)
-    return pst_druid_write_step (self, path->value);
+    return pst_convert_druid_write_step (self, path->value);
   if (path->kind == PST_EXPR_FLATTEN)
     return write_steps (self, path->operands[0]);
   if (path->kind != PST_EXPR_CHAIN && path->kind != PST_EXPR_PROJECT)
@@ -39,45 +39,47 @@ read_input (PstConversion *self, const PstExpr *call)
   const char *steps = write_steps (self, path);
 
   if (path->kind == PST_EXPR_LITERAL)
-    return pst_translate (self, path);
+    return pst_convert_expr (self, path);
   if (!steps
       || (call->n_operands > 1 && !pst_text_equal (call->operands[1]->value, pst_cstring ("\x01"))))
     return pst_phrase_lacking (self, call, _ ("this way of reading a field"));
   if (path->kind == PST_EXPR_FIELD)
-    return pst_druid_read_input (
+    return pst_convert_druid_read_input (
         self, pst_arena_strndup (self->arena, path->value.text, path->value.length),
         name_type (self, call->type), NULL);
-  return pst_druid_read_input (self, steps + (*steps == '.'), name_type (self, call->type),
-                               pst_arena_printf (self->arena, "$%s", steps));
+  return pst_convert_druid_read_input (self, steps + (*steps == '.'), name_type (self, call->type),
+                                       pst_arena_printf (self->arena, "$%s", steps));
 }
 
 /* A native expression tells text from a number as it runs, where SQL settles the type first. */
 static const PstPhrase *
 write_for_text (PstConversion *self, const PstExpr *call, const PstPhrase **args)
 {
-  static const PstTrait no_text = { N_ ("not text, unless it always is"),
+  static const PstTrait no_text = { N_ ("either always text or never text"),
                                     PST_KINDS_ALL & ~PST_TAKES_STRING };
   const PstPhrase *texts[2] = { NULL };
 
   for (guint i = 0; i < MIN (call->n_operands, G_N_ELEMENTS (texts)); i++)
     {
-      texts[i] =
-          args[i]->kinds == PST_KIND_NULL ? NULL : pst_known (self, args[i], &pst_trait_text);
+      texts[i] = args[i]->kinds == PST_KIND_NULL
+                     ? NULL
+                     : pst_convert_known (self, args[i], &pst_trait_text);
       args[i] = texts[i] ? pst_phrase (self, OPERAND, "CAST(%1 AS DOUBLE)", texts[i])
-                         : pst_assumed (self, args[i], &no_text);
+                         : pst_convert_assumed (self, args[i], &no_text);
     }
-  if (texts[0] && pst_is_call (call, "CAST"))
+  if (texts[0] && pst_convert_is_call (call, "CAST"))
     return pst_phrase (self, COMPARISON, "LOWER(%1) = 'true'", texts[0]);
   if (!texts[0] || !texts[1])
     return NULL;
-  return pst_is_call (call, "+") ? pst_write_call (self, "||", texts, 2)
-                                 : pst_phrase_lacking (self, call, _ ("failing on two texts"));
+  return pst_convert_is_call (call, "+")
+             ? pst_convert_write_call (self, "||", texts, 2)
+             : pst_phrase_lacking (self, call, _ ("failing on two texts"));
 }
 
 static void
 warn_of_untyped_value (PstConversion *self, const PstExpr *call)
 {
-  if (!call->type && pst_is_call (call, "JSON_VALUE")
+  if (!call->type && pst_convert_is_call (call, "JSON_VALUE")
       && !pst_value_equal (call->operands[1]->value, pst_cstring ("$")))
     pst_emitter_warn (
         self->emitter, call->span, "assumed",
@@ -102,7 +104,7 @@ repeat (PstConversion *self, const PstExpr *call)
   if (g_str_equal (name, "EXTERN"))
     return read_input (self, call);
 
-  const PstPhrase **args = pst_translate_operands (self, call);
+  const PstPhrase **args = pst_convert_operands (self, call);
   const PstPhrase *for_text =
       call->flags & PST_EXPR_TELLS_TEXT ? write_for_text (self, call, args) : NULL;
 
@@ -121,16 +123,16 @@ repeat (PstConversion *self, const PstExpr *call)
                        pst_phrase_word (self, name_type (self, call->type)));
   if (pst_function_find (PST_IN_DRUID, name) != call->function && pst_function_is_built_in (name))
     return pst_phrase_lacking (self, call, name);
-  return pst_write_call (self, name, args, call->n_operands);
+  return pst_convert_write_call (self, name, args, call->n_operands);
 }
 
 /* Any text may be a multi-value string, which is an array. */
 const PstPhrase *
-pst_repeat_druid_call (PstConversion *self, const PstExpr *call)
+pst_convert_repeat_druid_call (PstConversion *self, const PstExpr *call)
 {
-  guint kinds = pst_get_type_kinds (call->type);
+  guint kinds = pst_convert_get_type_kinds (call->type);
   gboolean is_single =
-      self->stream->format.kind == PST_FORMAT_DELIMITED && pst_is_call (call, "EXTERN");
+      self->stream->format.kind == PST_FORMAT_DELIMITED && pst_convert_is_call (call, "EXTERN");
 
   return pst_phrase_giving (pst_phrase_copy (self, repeat (self, call)),
                             kinds & PST_TAKES_STRING && !is_single ? kinds | PST_TAKES_ARRAY

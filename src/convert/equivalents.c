@@ -214,7 +214,7 @@ static gboolean
 is_refuted (PstConversion *self, const Equivalent *equivalent, const PstPhrase *const *args)
 {
   for (guint i = 0; i < MAX_OPERANDS && equivalent->operands[i]; i++)
-    if (pst_is_refuted (self, args[i], get_trait (self, equivalent, i)))
+    if (pst_convert_is_refuted (self, args[i], get_trait (self, equivalent, i)))
       return TRUE;
   return FALSE;
 }
@@ -230,7 +230,8 @@ choose (PstConversion *self, const PstExpr *call, const PstPhrase *const *args)
       if (!applies (self, row, call))
         continue;
       if (call->n_operands == 0 || (row->flags & LAST_RESORT)
-          || (pst_known (self, args[0], get_trait (self, row, 0)) && !is_refuted (self, row, args)))
+          || (pst_convert_known (self, args[0], get_trait (self, row, 0))
+              && !is_refuted (self, row, args)))
         return row;
       if (!chosen || (is_refuted (self, chosen, args) && !is_refuted (self, row, args)))
         chosen = row;
@@ -247,12 +248,12 @@ write_form (PstConversion *self, const Equivalent *equivalent, const PstPhrase *
   if (g_str_equal (form, "CURRENT_TIMESTAMP"))
     return pst_phrase_word (self, form);
   if (!strchr (form, '%') || g_str_equal (form, "%"))
-    return pst_write_call (self, form, args, n_args);
+    return pst_convert_write_call (self, form, args, n_args);
   return pst_phrase_new (self, equivalent->binding, form, args, n_args);
 }
 
 const PstPhrase *
-pst_translate_equivalent (PstConversion *self, const PstExpr *call)
+pst_convert_equivalent (PstConversion *self, const PstExpr *call)
 {
   gboolean is_listed = FALSE;
 
@@ -261,27 +262,28 @@ pst_translate_equivalent (PstConversion *self, const PstExpr *call)
   if (!is_listed)
     return NULL;
 
-  const PstPhrase **args = pst_translate_operands (self, call);
+  const PstPhrase **args = pst_convert_operands (self, call);
   const Equivalent *row = choose (self, call, args);
 
   for (guint i = 0; i < call->n_operands; i++)
     {
       if (row->operands[i] == NUMBER && !self->to->is_sql)
-        args[i] = pst_take_number (self, pst_deny_made_doubles (self, args[i]));
+        args[i] = pst_convert_take_number (self, pst_convert_deny_made_doubles (self, args[i]));
       else if (row->operands[i] != ANY)
-        args[i] = pst_take (self, args[i], get_trait (self, row, i));
+        args[i] = pst_convert_take (self, args[i], get_trait (self, row, i));
       if ((row->flags & STRICT) && !self->from->is_sql)
-        args[i] = pst_require (self, args[i]);
+        args[i] = pst_convert_require (self, args[i]);
     }
 
   PstPhrase *result = write_form (self, row, args, call->n_operands);
 
   result->flags |= row->flags & MAY_FAIL ? PST_PHRASE_MAY_FAIL : 0;
   result->kinds =
-      row->kinds ? row->kinds : pst_get_type_kinds (&(PstType){ call->function->returns });
-  if (call->n_operands > 0 && !(args[0]->kinds & PST_KIND_DOUBLE & pst_get_field_kinds (self)))
+      row->kinds ? row->kinds : pst_convert_get_type_kinds (&(PstType){ call->function->returns });
+  if (call->n_operands > 0
+      && !(args[0]->kinds & PST_KIND_DOUBLE & pst_convert_get_field_kinds (self)))
     result->kinds &= ~PST_KIND_DOUBLE;
   return (row->flags & STRICT) && !self->to->is_sql
-             ? pst_pass_nulls (self, result, args, call->n_operands)
+             ? pst_convert_pass_nulls (self, result, args, call->n_operands)
              : result;
 }

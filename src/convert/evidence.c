@@ -16,10 +16,11 @@ struct PstEvidence
 };
 
 gboolean
-pst_is_plain_path (const PstExpr *expr)
+pst_convert_is_plain_path (const PstExpr *expr)
 {
   if (expr->kind == PST_EXPR_CHAIN)
-    return pst_is_plain_path (expr->operands[0]) && pst_is_plain_path (expr->operands[1]);
+    return pst_convert_is_plain_path (expr->operands[0])
+           && pst_convert_is_plain_path (expr->operands[1]);
   return expr->kind == PST_EXPR_FIELD || (expr->kind == PST_EXPR_INDEX && expr->value.integer >= 0);
 }
 
@@ -125,7 +126,7 @@ pst_evidence_get_values (PstEvidence *self, const PstExpr *expr_or_null)
 
   if (!expr || expr->kind == PST_EXPR_LITERAL)
     return pst_array (expr ? &expr->value : NULL, expr != NULL);
-  if (expr->kind == PST_EXPR_CHAIN && pst_is_plain_path (expr->operands[1])
+  if (expr->kind == PST_EXPR_CHAIN && pst_convert_is_plain_path (expr->operands[1])
       && !g_hash_table_contains (self->values, expr))
     return follow (self, pst_evidence_get_values (self, expr->operands[0]), expr->operands[1]);
   return as_value (ensure_values (self, expr));

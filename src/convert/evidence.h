@@ -23,4 +23,4 @@ PstValue pst_evidence_follow_path (PstEvidence *self, const PstExpr *path);
 const PstRecord *pst_evidence_get_first_record (const PstEvidence *self);
 
 /* Whether it is only keys and positions from the start, and so null for a null. */
-gboolean pst_is_plain_path (const PstExpr *expr);
+gboolean pst_convert_is_plain_path (const PstExpr *expr);

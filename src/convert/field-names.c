@@ -91,15 +91,15 @@ warn_of_naming (PstConversion *self, PstSpan span)
                         _ ("Ocient SQL selects fields by position; give records, whose header "
                            "tells where each is"));
   else if (is_named == (self->emitter->dialect->selects_by_position))
-    pst_emitter_warn (
-        self->emitter, span, "assumed",
-        ngettext ("the rows stay the same as long as no record has more than %u field",
-                  "the rows stay the same as long as no record has more than %u fields", count),
-        count);
+    pst_emitter_warn (self->emitter, span, "assumed",
+                      ngettext ("the conversion assumes that no record has more than %u field",
+                                "the conversion assumes that no record has more than %u fields",
+                                count),
+                      count);
   if (count > 0 && spec->named_by_header && self->emitter->dialect->selects_by_position)
     pst_emitter_warn (
         self->emitter, span, "assumed",
-        _ ("the rows stay the same as long as every file has the header of these records"));
+        _ ("the conversion assumes that every file has the same header as these records"));
 }
 
 void

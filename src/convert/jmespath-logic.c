@@ -9,8 +9,8 @@
 static gboolean
 compare_as_text (PstConversion *self, const PstPhrase **subject, const PstExpr *literal)
 {
-  if (!self->to->converts_text || !pst_is_unmistakable_text (literal)
-      || pst_known (self, *subject, &pst_trait_text))
+  if (!self->to->converts_text || !pst_convert_is_unmistakable_text (literal)
+      || pst_convert_known (self, *subject, &pst_trait_text))
     return FALSE;
   *subject = pst_phrase_giving (pst_phrase (self, OPERAND, "CHAR(%1)", *subject),
                                 PST_TAKES_STRING | ((*subject)->kinds & PST_KIND_NULL));
@@ -26,7 +26,7 @@ is_null_literal (const PstExpr *expr)
 static const PstPhrase *
 translate_equality (PstConversion *self, const PstExpr *call, gboolean equal)
 {
-  const PstPhrase **sides = pst_translate_operands (self, call);
+  const PstPhrase **sides = pst_convert_operands (self, call);
   PstPhrase *test;
 
   for (guint i = 0; i < 2; i++)
@@ -36,10 +36,10 @@ translate_equality (PstConversion *self, const PstExpr *call, gboolean equal)
           PST_KIND_BOOLEAN);
   if (!compare_as_text (self, &sides[0], call->operands[1])
       && !compare_as_text (self, &sides[1], call->operands[0]))
-    pst_take_comparable (self, sides, 2, FALSE);
+    pst_convert_take_comparable (self, sides, 2, FALSE);
 
   guint n_nullable = (sides[0]->kinds & PST_KIND_NULL) + (sides[1]->kinds & PST_KIND_NULL);
-  PstPhrase *plain = pst_write_call (self, equal ? "=" : "<>", sides, 2);
+  PstPhrase *plain = pst_convert_write_call (self, equal ? "=" : "<>", sides, 2);
 
   if (n_nullable == 0)
     return pst_phrase_giving (plain, PST_KIND_BOOLEAN);
@@ -53,10 +53,10 @@ translate_equality (PstConversion *self, const PstExpr *call, gboolean equal)
 static const PstPhrase *
 translate_ordering (PstConversion *self, const PstExpr *call)
 {
-  const PstPhrase **sides = pst_translate_operands (self, call);
+  const PstPhrase **sides = pst_convert_operands (self, call);
 
-  pst_take_comparable (self, sides, 2, TRUE);
-  return pst_phrase_giving (pst_write_call (self, call->function->name, sides, 2),
+  pst_convert_take_comparable (self, sides, 2, TRUE);
+  return pst_phrase_giving (pst_convert_write_call (self, call->function->name, sides, 2),
                             PST_KIND_BOOLEAN
                                 | ((sides[0]->kinds | sides[1]->kinds) & PST_KIND_NULL));
 }
@@ -64,11 +64,11 @@ translate_ordering (PstConversion *self, const PstExpr *call)
 static const PstPhrase *
 translate_not (PstConversion *self, const PstExpr *call)
 {
-  const PstPhrase *test = pst_if_true (self, pst_translate (self, call->operands[0]));
+  const PstPhrase *test = pst_convert_if_true (self, pst_convert_expr (self, call->operands[0]));
 
   return pst_phrase_giving (test->kinds & PST_KIND_NULL
                                 ? pst_phrase (self, COMPARISON, "%>1 IS NOT TRUE", test)
-                                : pst_write_call (self, "NOT", &test, 1),
+                                : pst_convert_write_call (self, "NOT", &test, 1),
                             PST_KIND_BOOLEAN);
 }
 
@@ -76,12 +76,12 @@ static PstPhrase *
 choose_side (PstConversion *self, const PstPhrase *left, const PstPhrase *test,
              const PstPhrase *right, gboolean is_or)
 {
-  gboolean is_text = pst_is_certain (self, left, &pst_trait_text);
+  gboolean is_text = pst_convert_is_certain (self, left, &pst_trait_text);
 
-  if (left->kinds == PST_KIND_BOOLEAN && pst_is_certain (self, right, &pst_trait_boolean))
-    return pst_write_call (
+  if (left->kinds == PST_KIND_BOOLEAN && pst_convert_is_certain (self, right, &pst_trait_boolean))
+    return pst_convert_write_call (
         self, is_or ? "OR" : "AND",
-        (const PstPhrase *[]){ left, pst_take (self, right, &pst_trait_boolean) }, 2);
+        (const PstPhrase *[]){ left, pst_convert_take (self, right, &pst_trait_boolean) }, 2);
   if (is_or && is_text)
     return pst_phrase (self, OPERAND,
                        pst_convert_spell (self, NULL, "COALESCE(NULL_IF(%1, ''), %2)",
@@ -89,41 +89,41 @@ choose_side (PstConversion *self, const PstPhrase *left, const PstPhrase *test,
                        left, right);
   if (is_or && !(left->kinds & ~PST_OR_NULL (PST_TAKES_NUMBER | PST_KINDS_TIME)))
     return pst_phrase (self, OPERAND, "COALESCE(%1, %2)", left, right);
-  return pst_write_call (
+  return pst_convert_write_call (
       self, "CASE", (const PstPhrase *[]){ test, is_or ? left : right, is_or ? right : left }, 3);
 }
 
 static const PstPhrase *
 translate_junction (PstConversion *self, const PstExpr *call, gboolean is_or)
 {
-  const PstPhrase *left = pst_settle (self, pst_translate (self, call->operands[0]));
-  const PstPhrase *right = pst_translate (self, call->operands[1]);
-  const PstPhrase *test = pst_if_true (self, left);
+  const PstPhrase *left = pst_convert_settle (self, pst_convert_expr (self, call->operands[0]));
+  const PstPhrase *right = pst_convert_expr (self, call->operands[1]);
+  const PstPhrase *test = pst_convert_if_true (self, left);
   /* `c && a || b` is how JMESPath chooses, and never gives `c`, whose type may be another. */
   gboolean is_choice =
-      is_or && left->kinds != PST_KIND_BOOLEAN && pst_is_call (call->operands[0], "&&");
+      is_or && left->kinds != PST_KIND_BOOLEAN && pst_convert_is_call (call->operands[0], "&&");
 
   if (is_choice)
-    left = pst_settle (self, pst_translate (self, call->operands[0]->operands[1]));
+    left = pst_convert_settle (self, pst_convert_expr (self, call->operands[0]->operands[1]));
 
   const PstPhrase *sides[] = { left, right };
   guint never_falsy = PST_TAKES_NUMBER | PST_KINDS_TIME;
 
-  pst_take_branches (self, sides, 2);
+  pst_convert_take_branches (self, sides, 2);
 
-  PstPhrase *value =
-      is_choice
-          ? pst_write_call (self, "CASE", (const PstPhrase *[]){ test, sides[0], sides[1] }, 3)
-          : choose_side (self, sides[0], test, sides[1], is_or);
+  PstPhrase *value = is_choice ? pst_convert_write_call (
+                         self, "CASE", (const PstPhrase *[]){ test, sides[0], sides[1] }, 3)
+                               : choose_side (self, sides[0], test, sides[1], is_or);
 
-  pst_note_branches (value, sides, 2);
+  pst_convert_note_branches (value, sides, 2);
   value->kinds = (left->kinds & ~(is_or ? PST_KIND_NULL : never_falsy)) | right->kinds;
-  value->if_true = (is_or ? pst_either : pst_both) (self, test, pst_if_true (self, right));
+  value->if_true = (is_or ? pst_convert_either
+                          : pst_convert_both) (self, test, pst_convert_if_true (self, right));
   return value;
 }
 
 const PstPhrase *
-pst_translate_jmespath_logic (PstConversion *self, const PstExpr *call)
+pst_convert_jmespath_logic (PstConversion *self, const PstExpr *call)
 {
   const char *name = call->function->name;
 

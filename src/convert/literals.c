@@ -2,7 +2,7 @@
 #include "convert/translation.h"
 
 const PstPhrase *
-pst_write_literal (PstConversion *self, const PstExpr *expr, PstValue value)
+pst_convert_literal (PstConversion *self, const PstExpr *expr, PstValue value)
 {
   const char *lacking = NULL;
   char *text = self->emitter->dialect->write_literal (value, &self->plan->zone, &lacking);
@@ -17,7 +17,7 @@ pst_write_literal (PstConversion *self, const PstExpr *expr, PstValue value)
 }
 
 const PstPhrase *
-pst_write_text (PstConversion *self, const char *text)
+pst_convert_text (PstConversion *self, const char *text)
 {
-  return pst_write_literal (self, NULL, pst_cstring (text));
+  return pst_convert_literal (self, NULL, pst_cstring (text));
 }

@@ -13,9 +13,10 @@ pst_convert_is_only (const PstPhrase *phrase, guint kinds)
 static gboolean
 is_refuted_elsewhere (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait)
 {
-  PstValue values = phrase->origin && pst_is_plain_path (phrase->origin) && !self->current.phrase
-                        ? pst_evidence_follow_path (self->evidence, phrase->origin)
-                        : pst_null ();
+  PstValue values =
+      phrase->origin && pst_convert_is_plain_path (phrase->origin) && !self->current.phrase
+          ? pst_evidence_follow_path (self->evidence, phrase->origin)
+          : pst_null ();
 
   for (guint i = 0; i < values.length; i++)
     if (!pst_trait_holds (trait, values.items[i]))
@@ -24,28 +25,29 @@ is_refuted_elsewhere (PstConversion *self, const PstPhrase *phrase, const PstTra
 }
 
 const PstPhrase *
-pst_take (PstConversion *self, const PstPhrase *given, const PstTrait *trait)
+pst_convert_take (PstConversion *self, const PstPhrase *given, const PstTrait *trait)
 {
-  PstPhrase *phrase = pst_phrase_copy (self, pst_assumed (self, given, trait));
+  PstPhrase *phrase = pst_phrase_copy (self, pst_convert_assumed (self, given, trait));
 
   phrase->flags |= is_refuted_elsewhere (self, given, trait) ? PST_PHRASE_MAY_FAIL : 0;
   /* A field of integers and fractions is read as a DOUBLE, which Druid writes with a point. */
   if (self->to->is_typed && phrase->type == PST_TYPE_DOUBLE && !(trait->kinds & PST_KIND_DOUBLE))
-    return pst_druid_convert_to (self, pst_assumed (self, phrase, &pst_trait_whole),
-                                 PST_TYPE_BIGINT);
+    return pst_convert_druid_cast (self, pst_convert_assumed (self, phrase, &pst_trait_whole),
+                                   PST_TYPE_BIGINT);
   return self->to->cast_raw && (phrase->flags & PST_PHRASE_RAW)
              ? self->to->cast_raw (self, phrase, trait)
              : phrase;
 }
 
 const PstPhrase *
-pst_take_number (PstConversion *self, const PstPhrase *phrase)
+pst_convert_take_number (PstConversion *self, const PstPhrase *phrase)
 {
-  if (!self->from->converts_text || self->to->is_sql || pst_known (self, phrase, &pst_trait_number))
-    return pst_take (self, phrase, &pst_trait_number);
+  if (!self->from->converts_text || self->to->is_sql
+      || pst_convert_known (self, phrase, &pst_trait_number))
+    return pst_convert_take (self, phrase, &pst_trait_number);
 
-  PstPhrase *number =
-      pst_phrase (self, OPERAND, "to_number(%1)", pst_assumed (self, phrase, &pst_trait_numeral));
+  PstPhrase *number = pst_phrase (self, OPERAND, "to_number(%1)",
+                                  pst_convert_assumed (self, phrase, &pst_trait_numeral));
 
   return pst_phrase_giving (number, pst_trait_exact.kinds);
 }
@@ -53,17 +55,17 @@ pst_take_number (PstConversion *self, const PstPhrase *phrase)
 static gboolean
 is_made_double (const PstExpr *expr, gpointer data)
 {
-  return pst_get_type_kinds (expr->type) == pst_trait_double.kinds;
+  return pst_convert_get_type_kinds (expr->type) == pst_trait_double.kinds;
 }
 
 const PstPhrase *
-pst_deny_made_doubles (PstConversion *self, const PstPhrase *phrase)
+pst_convert_deny_made_doubles (PstConversion *self, const PstPhrase *phrase)
 {
   static const PstTrait exact = { N_ ("not a FLOAT or a DOUBLE"),
                                   PST_KINDS_ALL & ~PST_KIND_DOUBLE };
 
   return !self->to->is_sql && phrase->origin && pst_expr_find (phrase->origin, is_made_double, NULL)
-             ? pst_assumed (self, phrase, &exact)
+             ? pst_convert_assumed (self, phrase, &exact)
              : phrase;
 }
 
@@ -72,11 +74,11 @@ static const PstTrait *const single_kinds[] = { &pst_trait_text, &pst_trait_numb
                                                 &pst_trait_array };
 
 const PstPhrase *
-pst_settle (PstConversion *self, const PstPhrase *phrase)
+pst_convert_settle (PstConversion *self, const PstPhrase *phrase)
 {
   for (guint i = 0; i < G_N_ELEMENTS (single_kinds); i++)
     {
-      const PstPhrase *known = pst_known (self, phrase, single_kinds[i]);
+      const PstPhrase *known = pst_convert_known (self, phrase, single_kinds[i]);
 
       if (known)
         return known;
@@ -85,15 +87,15 @@ pst_settle (PstConversion *self, const PstPhrase *phrase)
 }
 
 const PstPhrase *
-pst_require (PstConversion *self, const PstPhrase *phrase)
+pst_convert_require (PstConversion *self, const PstPhrase *phrase)
 {
-  const PstPhrase *known = pst_known (self, phrase, &pst_trait_present);
+  const PstPhrase *known = pst_convert_known (self, phrase, &pst_trait_present);
   const char *function = pst_convert_spell (self, .ocient = "REQUIRED");
 
   if (known || !function)
-    return known ? known : pst_assumed (self, phrase, &pst_trait_present);
+    return known ? known : pst_convert_assumed (self, phrase, &pst_trait_present);
 
-  PstPhrase *required = pst_write_call (self, function, &phrase, 1);
+  PstPhrase *required = pst_convert_write_call (self, function, &phrase, 1);
 
   required->origin = phrase->origin;
   required->flags |= PST_PHRASE_MAY_FAIL | (phrase->flags & PST_PHRASE_COMPACT);
@@ -101,8 +103,8 @@ pst_require (PstConversion *self, const PstPhrase *phrase)
 }
 
 const PstPhrase *
-pst_pass_nulls (PstConversion *self, const PstPhrase *call, const PstPhrase *const *operands,
-                guint n_operands)
+pst_convert_pass_nulls (PstConversion *self, const PstPhrase *call,
+                        const PstPhrase *const *operands, guint n_operands)
 {
   const PstPhrase *present = NULL;
 
@@ -111,7 +113,7 @@ pst_pass_nulls (PstConversion *self, const PstPhrase *call, const PstPhrase *con
       {
         const PstPhrase *test = pst_phrase (self, COMPARISON, "%>1 != `null`", operands[i]);
 
-        present = present ? pst_both (self, present, test) : test;
+        present = present ? pst_convert_both (self, present, test) : test;
       }
   if (!present)
     return call;
@@ -120,8 +122,8 @@ pst_pass_nulls (PstConversion *self, const PstPhrase *call, const PstPhrase *con
 
   if (pst_convert_is_only (call, PST_KIND_BOOLEAN))
     {
-      guarded->if_true = pst_both (self, present, call);
-      guarded->if_false = pst_both (
+      guarded->if_true = pst_convert_both (self, present, call);
+      guarded->if_false = pst_convert_both (
           self, present, call->if_false ? call->if_false : pst_phrase (self, SIGN, "!%>1", call));
     }
   return pst_phrase_giving (guarded, call->kinds ? PST_OR_NULL (call->kinds) : 0);
@@ -139,8 +141,8 @@ find_shared_kind (PstConversion *self, const PstPhrase *const *operands, guint n
     for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
       for (guint j = 0; j < n_operands; j++)
         if (operands[j]->kinds != PST_KIND_NULL
-            && (by_sample ? pst_known (self, operands[j], kinds[i]) != NULL
-                          : pst_is_certain (self, operands[j], kinds[i])))
+            && (by_sample ? pst_convert_known (self, operands[j], kinds[i]) != NULL
+                          : pst_convert_is_certain (self, operands[j], kinds[i])))
           return kinds[i];
   return NULL;
 }
@@ -149,31 +151,31 @@ find_shared_kind (PstConversion *self, const PstPhrase *const *operands, guint n
 static const PstPhrase *
 count_nanoseconds (PstConversion *self, const PstPhrase *time)
 {
-  return pst_phrase_giving (pst_write_call (self, "timestamp_to_nanos", &time, 1),
+  return pst_phrase_giving (pst_convert_write_call (self, "timestamp_to_nanos", &time, 1),
                             PST_TAKES_NUMBER | (time->kinds & PST_KIND_NULL));
 }
 
 void
-pst_take_comparable (PstConversion *self, const PstPhrase **operands, guint n_operands,
-                     gboolean orders)
+pst_convert_take_comparable (PstConversion *self, const PstPhrase **operands, guint n_operands,
+                             gboolean orders)
 {
   const PstTrait *kind = find_shared_kind (self, operands, n_operands);
 
   if (orders && kind == &pst_trait_timestamp && !self->to->is_sql)
     {
       for (guint i = 0; i < n_operands; i++)
-        operands[i] = count_nanoseconds (self, pst_take (self, operands[i], kind));
+        operands[i] = count_nanoseconds (self, pst_convert_take (self, operands[i], kind));
       return;
     }
   if (!kind || (orders && (!self->from->is_sql || !self->to->is_sql)))
     kind = orders ? &pst_trait_number : &pst_trait_text;
   for (guint i = 0; i < n_operands; i++)
-    operands[i] = kind == &pst_trait_number ? pst_take_number (self, operands[i])
-                                            : pst_take (self, operands[i], kind);
+    operands[i] = kind == &pst_trait_number ? pst_convert_take_number (self, operands[i])
+                                            : pst_convert_take (self, operands[i], kind);
 }
 
 gboolean
-pst_is_unmistakable_text (const PstExpr *expr)
+pst_convert_is_unmistakable_text (const PstExpr *expr)
 {
   if (expr->kind != PST_EXPR_LITERAL || expr->value.kind != PST_STRING)
     return FALSE;

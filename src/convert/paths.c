@@ -5,13 +5,14 @@
 #include "transform/function.h"
 
 PstPhrase *
-pst_keep_nulls_by_assumption (PstConversion *self, const PstExpr *expr, const PstPhrase *loose)
+pst_convert_keep_nulls_by_assumption (PstConversion *self, const PstExpr *expr,
+                                      const PstPhrase *loose)
 {
   PstPhrase *whole = pst_phrase_copy (self, loose);
 
   whole->origin = expr;
   whole->flags &= ~PST_PHRASE_COMPACT;
-  whole = pst_phrase_copy (self, pst_assumed (self, whole, &pst_trait_compact));
+  whole = pst_phrase_copy (self, pst_convert_assumed (self, whole, &pst_trait_compact));
   whole->loose = loose;
   return whole;
 }
@@ -34,7 +35,7 @@ translate_projection (PstConversion *self, const PstExpr *expr)
   gboolean flattens = array->kind == PST_EXPR_FLATTEN && !self->from->is_sql;
   PstProjection projection = {
     expr,
-    pst_translate (self, flattens ? array->operands[0] : array),
+    pst_convert_expr (self, flattens ? array->operands[0] : array),
     expr->operands[1]->kind == PST_EXPR_CURRENT ? NULL : expr->operands[1],
     expr->n_operands > 2 ? expr->operands[2] : NULL,
     flattens,
@@ -56,21 +57,22 @@ translate_chain (PstConversion *self, const PstExpr *expr)
   const PstExpr *step = expr->operands[1];
   const PstPhrase *subject = expr->operands[0]->kind == PST_EXPR_CURRENT && !self->current.phrase
                                  ? NULL
-                                 : pst_translate (self, expr->operands[0]);
+                                 : pst_convert_expr (self, expr->operands[0]);
 
   if (subject && !pst_expr_find (step, reads_current, NULL))
     return pst_phrase_lacking (self, expr, _ ("a pipe that drops its left side"));
   if (!subject || !(expr->flags & PST_EXPR_MAPS_ARRAYS))
-    return pst_translate_against (self, step, subject);
+    return pst_convert_against (self, step, subject);
 
   const PstPhrase *array =
-      subject->kinds == PST_KIND_NULL ? NULL : pst_known (self, subject, &pst_trait_array);
+      subject->kinds == PST_KIND_NULL ? NULL : pst_convert_known (self, subject, &pst_trait_array);
 
   if (array)
     return project (self, &(PstProjection){ expr, array, step, .flattens_first = TRUE }, FALSE);
   if (step->kind == PST_EXPR_FIELD)
     return self->to->paths.select_key (self, step, subject, TRUE);
-  return pst_translate_against (self, step, pst_assumed (self, subject, &pst_trait_not_array));
+  return pst_convert_against (self, step,
+                              pst_convert_assumed (self, subject, &pst_trait_not_array));
 }
 
 static gboolean
@@ -102,7 +104,7 @@ select_delimited_field (PstConversion *self, const PstExpr *step)
   if (step->kind == PST_EXPR_FIELD && by_position)
     {
       if (!find_field (self, step->value, &position))
-        return pst_write_literal (self, step, pst_null ());
+        return pst_convert_literal (self, step, pst_null ());
       other->value = pst_integer (position);
     }
   else if (step->kind == PST_EXPR_INDEX && !by_position)
@@ -121,7 +123,7 @@ translate_step (PstConversion *self, const PstExpr *step)
     return pst_phrase_lacking (self, step, _ ("using an outer value inside a lambda"));
   if (!subject && self->stream->format.kind == PST_FORMAT_DELIMITED)
     return pst_phrase_giving (pst_phrase_copy (self, select_delimited_field (self, step)),
-                              pst_get_field_kinds (self));
+                              pst_convert_get_field_kinds (self));
   if (step->kind == PST_EXPR_FIELD)
     return writer->select_key (self, step, subject, FALSE);
   return subject
@@ -139,24 +141,25 @@ translate_slice (PstConversion *self, const PstExpr *slice)
   if (!pattern || !self->current.phrase || slice->operands[2]->value.kind != PST_NULL
       || start.integer != 0 || stop.integer <= 0)
     return pst_phrase_lacking (self, slice, _ ("this slice"));
-  return pst_phrase_giving (pst_phrase (self, OPERAND, pattern,
-                                        pst_take (self, self->current.phrase, &pst_trait_array),
-                                        pst_write_literal (self, slice, stop)),
-                            PST_OR_NULL (PST_TAKES_ARRAY));
+  return pst_phrase_giving (
+      pst_phrase (self, OPERAND, pattern,
+                  pst_convert_take (self, self->current.phrase, &pst_trait_array),
+                  pst_convert_literal (self, slice, stop)),
+      PST_OR_NULL (PST_TAKES_ARRAY));
 }
 
 static const PstPhrase *
 translate_array (PstConversion *self, const PstExpr *expr)
 {
-  const PstPhrase **items = pst_translate_operands (self, expr);
+  const PstPhrase **items = pst_convert_operands (self, expr);
   const PstPhrase *subject = expr->flags & PST_EXPR_NULL_ON_NULL ? self->current.phrase : NULL;
 
   if (!self->to->is_sql && expr->n_operands == 0)
-    return pst_write_literal (self, expr, pst_array (NULL, 0));
+    return pst_convert_literal (self, expr, pst_array (NULL, 0));
   /* Its brackets give null for a null item. */
   if (!self->to->is_sql && self->level > 0 && !subject)
     return pst_phrase_lacking (self, expr, _ ("making an array inside a lambda"));
-  pst_take_branches (self, items, expr->n_operands);
+  pst_convert_take_branches (self, items, expr->n_operands);
 
   PstPhrase *array = pst_phrase (self, OPERAND, !self->to->is_sql ? "[%1]" : "ARRAY[%1]",
                                  pst_phrase_list (self, items, expr->n_operands));
@@ -166,7 +169,7 @@ translate_array (PstConversion *self, const PstExpr *expr)
   return pst_phrase_giving (
       pst_phrase_copy (self,
                        !self->to->is_sql
-                           ? pst_pass_nulls (self, array, &subject, 1)
+                           ? pst_convert_pass_nulls (self, array, &subject, 1)
                            : pst_phrase (self, OPERAND, "CASE WHEN %1 THEN %2 END",
                                          pst_phrase (self, COMPARISON, "%>1 IS NOT NULL", subject),
                                          array)),
@@ -177,17 +180,17 @@ translate_array (PstConversion *self, const PstExpr *expr)
 static const PstPhrase *
 translate_lambda_call (PstConversion *self, const PstExpr *call)
 {
-  gboolean transforms = pst_is_call (call, "TRANSFORM");
+  gboolean transforms = pst_convert_is_call (call, "TRANSFORM");
   const PstExpr *array = call->operands[0];
   PstProjection projection = { call, .each = transforms ? call->operands[1] : NULL,
                                .condition = transforms ? NULL : call->operands[1] };
 
-  if (transforms && pst_is_call (array, "FILTER"))
+  if (transforms && pst_convert_is_call (array, "FILTER"))
     {
       projection.condition = array->operands[1];
       array = array->operands[0];
     }
-  projection.array = pst_assumed (self, pst_translate (self, array), &pst_trait_array);
+  projection.array = pst_convert_assumed (self, pst_convert_expr (self, array), &pst_trait_array);
   return project (self, &projection, TRUE);
 }
 
@@ -196,31 +199,32 @@ translate_array_call (PstConversion *self, const PstExpr *call)
 {
   const PstPathWriter *writer = &self->to->paths;
 
-  if (pst_is_call (call, "map"))
+  if (pst_convert_is_call (call, "map"))
     return project (
         self,
         &(PstProjection){
             call,
-            pst_require (self, pst_assumed (self, pst_translate (self, call->operands[1]),
-                                            &pst_trait_array)),
+            pst_convert_require (
+                self, pst_convert_assumed (self, pst_convert_expr (self, call->operands[1]),
+                                           &pst_trait_array)),
             call->operands[0] },
         TRUE);
-  if (pst_is_call (call, "TRANSFORM") || pst_is_call (call, "FILTER"))
+  if (pst_convert_is_call (call, "TRANSFORM") || pst_convert_is_call (call, "FILTER"))
     return translate_lambda_call (self, call);
-  if (!pst_is_call (call, "[]") && !pst_is_call (call, "FLATTEN")
-      && !pst_is_call (call, "ARRAY_COMPACT"))
+  if (!pst_convert_is_call (call, "[]") && !pst_convert_is_call (call, "FLATTEN")
+      && !pst_convert_is_call (call, "ARRAY_COMPACT"))
     return NULL;
 
   const PstPhrase *array =
-      pst_assumed (self, pst_translate (self, call->operands[0]), &pst_trait_array);
+      pst_convert_assumed (self, pst_convert_expr (self, call->operands[0]), &pst_trait_array);
 
-  return pst_is_call (call, "[]")        ? array
-         : pst_is_call (call, "FLATTEN") ? writer->flatten (self, call, array)
-                                         : writer->drop_nulls (self, array);
+  return pst_convert_is_call (call, "[]")        ? array
+         : pst_convert_is_call (call, "FLATTEN") ? writer->flatten (self, call, array)
+                                                 : writer->drop_nulls (self, array);
 }
 
 const PstPhrase *
-pst_translate_path (PstConversion *self, const PstExpr *expr)
+pst_convert_path (PstConversion *self, const PstExpr *expr)
 {
   switch (expr->kind)
     {
@@ -232,7 +236,7 @@ pst_translate_path (PstConversion *self, const PstExpr *expr)
     case PST_EXPR_CHAIN:
       return translate_chain (self, expr);
     case PST_EXPR_FLATTEN:
-      return self->to->paths.flatten (self, expr, pst_translate (self, expr->operands[0]));
+      return self->to->paths.flatten (self, expr, pst_convert_expr (self, expr->operands[0]));
     case PST_EXPR_PROJECT:
       return translate_projection (self, expr);
     case PST_EXPR_ARRAY:

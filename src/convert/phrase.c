@@ -92,7 +92,7 @@ pst_phrase_remark (PstConversion *conversion, const PstPhrase *phrase, PstRemark
 PstPhrase *
 pst_phrase_refusal (PstConversion *conversion, const PstExpr *expr, const char *format, ...)
 {
-  g_autofree char *original = pst_quote_original (conversion, expr);
+  g_autofree char *original = pst_convert_quote_original (conversion, expr);
   va_list args;
 
   va_start (args, format);
@@ -102,7 +102,7 @@ pst_phrase_refusal (PstConversion *conversion, const PstExpr *expr, const char *
 
   return pst_phrase_giving (pst_phrase_remark (conversion,
                                                pst_phrase (conversion, OPERAND, "UNCONVERTED(%1)",
-                                                           pst_write_text (conversion, original)),
+                                                           pst_convert_text (conversion, original)),
                                                remark),
                             PST_KIND_NULL);
 }

@@ -32,9 +32,10 @@ unnest_together (PstConversion *self, const PstStep *step, RouteText *text)
   for (guint i = 0; i < step->exploded->len; i++)
     {
       const PstExpr *expr = step->exploded->pdata[i];
-      const PstPhrase *list = pst_translate (self, expr->operands[0]);
-      const PstPhrase *array = pst_druid_take_for_unnest (self, list->array ? list->array : list);
-      const PstPhrase *item = list->array ? list->item : pst_druid_name_item (self);
+      const PstPhrase *list = pst_convert_expr (self, expr->operands[0]);
+      const PstPhrase *array =
+          pst_convert_druid_take_for_unnest (self, list->array ? list->array : list);
+      const PstPhrase *item = list->array ? list->item : pst_convert_druid_name_item (self);
 
       if (shared && !is_written_alike (shared, array))
         item = pst_phrase_lacking (self, expr, _ ("exploding two arrays side by side"));
@@ -74,7 +75,7 @@ test_for_items (PstConversion *self, const PstRoute *route, const PstStep *step)
     return pst_phrase_lacking (self, expr, _ ("an UNNEST that no column uses"));
 
   const PstPhrase *array =
-      pst_take (self, pst_translate (self, expr->operands[0]), &pst_trait_array);
+      pst_convert_take (self, pst_convert_expr (self, expr->operands[0]), &pst_trait_array);
 
   return pst_phrase_giving (
       !self->to->is_sql ? pst_phrase (self, SIGN, "!(!%>1)", array)
@@ -90,7 +91,7 @@ translate_step (PstConversion *self, const PstRoute *route, const PstStep *step,
     return pst_phrase_lacking (self, step->filter,
                                _ ("filtering the rows that a record explodes into"));
   if (step->kind == PST_STEP_FILTER)
-    return pst_translate (self, step->filter);
+    return pst_convert_expr (self, step->filter);
   if (self->to->unnests)
     unnest_together (self, step, text);
   return step->outer ? NULL : test_for_items (self, route, step);
@@ -103,7 +104,7 @@ translate_grouping (PstConversion *self, const PstGrouping *grouping, RouteText 
 
   for (guint i = 0; i < grouping->inputs->len; i++)
     {
-      const PstPhrase *input = pst_translate (self, grouping->inputs->pdata[i]);
+      const PstPhrase *input = pst_convert_expr (self, grouping->inputs->pdata[i]);
       const PstAggregate *aggregate =
           i < grouping->n_keys ? NULL : grouping->aggregates->pdata[i - grouping->n_keys];
       gboolean counts_rows = aggregate && aggregate->kind == PST_AGGREGATE_COUNT
@@ -113,7 +114,7 @@ translate_grouping (PstConversion *self, const PstGrouping *grouping, RouteText 
       if (!aggregate)
         g_ptr_array_add (text->keys,
                          (gpointer) (pst_type_get_kind (input->origin->type) == PST_TYPE_VARCHAR
-                                         ? pst_assumed (self, input, &pst_trait_not_array)
+                                         ? pst_convert_assumed (self, input, &pst_trait_not_array)
                                          : input));
       else
         input = pst_phrase (self, OPERAND,
@@ -123,7 +124,7 @@ translate_grouping (PstConversion *self, const PstGrouping *grouping, RouteText 
                             pst_phrase_word (self, functions[aggregate->kind]), input);
       self->slots[aggregate ? aggregate->slot : grouping->key_slot + i] = (PstMeaning){ input };
     }
-  text->having = grouping->filter ? pst_translate (self, grouping->filter) : NULL;
+  text->having = grouping->filter ? pst_convert_expr (self, grouping->filter) : NULL;
 }
 
 static void
@@ -157,17 +158,17 @@ is_time_column (const PstConversion *self, const PstColumn *column)
 static const PstPhrase *
 translate_column (PstConversion *self, const PstColumn *column, const PstExpr *expr)
 {
-  const PstPhrase *value = pst_translate (self, expr);
+  const PstPhrase *value = pst_convert_expr (self, expr);
   const PstPhrase *array =
-      value->flags & PST_PHRASE_SELECTOR ? pst_known (self, value, &pst_trait_array) : NULL;
+      value->flags & PST_PHRASE_SELECTOR ? pst_convert_known (self, value, &pst_trait_array) : NULL;
 
   if (self->from == self->to)
     return value;
   if (self->to->fit_column)
     return self->to->fit_column (self, value, column->name);
   if (is_time_column (self, column))
-    return pst_require (self, value);
-  return array ? pst_take (self, array, &pst_trait_array) : value;
+    return pst_convert_require (self, value);
+  return array ? pst_convert_take (self, array, &pst_trait_array) : value;
 }
 
 /* The constant that Druid gives a table with no time. */
@@ -191,7 +192,7 @@ translate_route (PstConversion *self, const PstRoute *route)
                      pst_arena_new_list (self->arena),
                      .filter_span = route->span };
   const PstPhrase *condition =
-      self->stream->filter ? pst_translate (self, self->stream->filter) : NULL;
+      self->stream->filter ? pst_convert_expr (self, self->stream->filter) : NULL;
 
   for (guint i = 0; i < route->steps->len; i++)
     {
@@ -199,11 +200,12 @@ translate_route (PstConversion *self, const PstRoute *route)
 
       if (next && next->origin)
         text.filter_span = next->origin->span;
-      condition = condition && next ? pst_join_filters (self, condition, next)
+      condition = condition && next ? pst_convert_join_filters (self, condition, next)
                   : next            ? next
                                     : condition;
     }
-  text.filter = self->from == self->to ? condition : pst_join_filters (self, condition, NULL);
+  text.filter =
+      self->from == self->to ? condition : pst_convert_join_filters (self, condition, NULL);
   if (route->grouping)
     translate_grouping (self, route->grouping, &text);
   if (!self->emitter->dialect->summarizes)

@@ -39,7 +39,7 @@ if_false (PstConversion *self, const PstPhrase *phrase)
 {
   return phrase->if_false ? phrase->if_false
                           : pst_phrase (self, COMPARISON, "%>1 == `false`",
-                                        pst_take (self, phrase, &pst_trait_boolean));
+                                        pst_convert_take (self, phrase, &pst_trait_boolean));
 }
 
 static gboolean
@@ -56,9 +56,9 @@ write_comparison (PstConversion *self, const char *pattern, const PstPhrase *a, 
   gboolean is_unequal = strstr (pattern, "!=") != NULL;
 
   if (may_be_null (b) && is_unequal)
-    test = pst_both (self, pst_phrase (self, COMPARISON, "%>1 != `null`", b), test);
+    test = pst_convert_both (self, pst_phrase (self, COMPARISON, "%>1 != `null`", b), test);
   if (may_be_null (a) && (is_unequal || (may_be_null (b) && strstr (pattern, "=="))))
-    test = pst_both (self, pst_phrase (self, COMPARISON, "%>1 != `null`", a), test);
+    test = pst_convert_both (self, pst_phrase (self, COMPARISON, "%>1 != `null`", a), test);
   return test;
 }
 
@@ -75,10 +75,12 @@ compare (PstConversion *self, const char *name, const PstPhrase *a, const PstPhr
 static PstPhrase *
 join (PstConversion *self, gboolean is_or, const PstPhrase *a, const PstPhrase *b)
 {
-  return make_truth (
-      self, (is_or ? pst_either : pst_both) (self, pst_if_true (self, a), pst_if_true (self, b)),
-      (is_or ? pst_both : pst_either) (self, if_false (self, a), if_false (self, b)),
-      may_be_null (a) || may_be_null (b));
+  return make_truth (self,
+                     (is_or ? pst_convert_either : pst_convert_both) (
+                         self, pst_convert_if_true (self, a), pst_convert_if_true (self, b)),
+                     (is_or ? pst_convert_both : pst_convert_either) (self, if_false (self, a),
+                                                                      if_false (self, b)),
+                     may_be_null (a) || may_be_null (b));
 }
 
 static PstPhrase *
@@ -108,7 +110,7 @@ write_in_jmespath (PstConversion *self, const char *name, const PstPhrase *const
   if (g_str_equal (name, "AND") || g_str_equal (name, "OR"))
     return join (self, *name == 'O', args[0], args[1]);
   if (g_str_equal (name, "NOT"))
-    return make_truth (self, if_false (self, args[0]), pst_if_true (self, args[0]),
+    return make_truth (self, if_false (self, args[0]), pst_convert_if_true (self, args[0]),
                        may_be_null (args[0]));
   if (g_str_equal (name, "BETWEEN"))
     return join (self, FALSE, compare (self, ">=", args[0], args[1]),
@@ -116,8 +118,8 @@ write_in_jmespath (PstConversion *self, const char *name, const PstPhrase *const
   if (g_str_equal (name, "IN"))
     return test_membership (self, args[0], args + 1, n_args - 1);
   if (g_str_equal (name, "IS TRUE") || g_str_equal (name, "IS FALSE"))
-    return test_outcome (self,
-                         (g_str_equal (name, "IS TRUE") ? pst_if_true : if_false) (self, args[0]));
+    return test_outcome (
+        self, (g_str_equal (name, "IS TRUE") ? pst_convert_if_true : if_false) (self, args[0]));
 
   const PstPhrase *other = n_args > 1 ? args[1] : pst_phrase_word (self, "`null`");
   const PstPhrase *same = pst_phrase (self, COMPARISON, "%>1 == %>2", args[0], other);
@@ -135,7 +137,7 @@ compares_as_text (const PstConversion *self, const PstExpr *call)
 
   return !self->to->is_sql && call->n_operands == 2 && left->kind == PST_EXPR_CALL
          && pst_function_is_cast (left->function) && left->type->kind == PST_TYPE_VARCHAR
-         && pst_is_unmistakable_text (call->operands[1]);
+         && pst_convert_is_unmistakable_text (call->operands[1]);
 }
 
 static gboolean
@@ -147,7 +149,7 @@ is_among (const char *name, const char *names)
 }
 
 const PstPhrase *
-pst_translate_sql_logic (PstConversion *self, const PstExpr *call)
+pst_convert_sql_logic (PstConversion *self, const PstExpr *call)
 {
   const char *name = call->function->name;
   gboolean equates = is_among (name, "=,<>,IN,IS DISTINCT FROM");
@@ -159,16 +161,16 @@ pst_translate_sql_logic (PstConversion *self, const PstExpr *call)
   if (equates && compares_as_text (self, call))
     return write_in_jmespath (
         self, name,
-        (const PstPhrase *[]){ pst_translate (self, call->operands[0]->operands[0]),
-                               pst_translate (self, call->operands[1]) },
+        (const PstPhrase *[]){ pst_convert_expr (self, call->operands[0]->operands[0]),
+                               pst_convert_expr (self, call->operands[1]) },
         2);
 
-  const PstPhrase **args = pst_translate_operands (self, call);
+  const PstPhrase **args = pst_convert_operands (self, call);
 
   if (equates || orders)
-    pst_take_comparable (self, args, call->n_operands, orders);
+    pst_convert_take_comparable (self, args, call->n_operands, orders);
   for (guint i = 0; takes_truths && i < call->n_operands; i++)
-    args[i] = pst_take (self, args[i], &pst_trait_boolean);
-  return (!self->to->is_sql ? write_in_jmespath : pst_write_call) (self, name, args,
-                                                                   call->n_operands);
+    args[i] = pst_convert_take (self, args[i], &pst_trait_boolean);
+  return (!self->to->is_sql ? write_in_jmespath : pst_convert_write_call) (self, name, args,
+                                                                           call->n_operands);
 }

@@ -10,43 +10,44 @@
 static const PstPhrase *
 take_as_text (PstConversion *self, const PstPhrase *phrase)
 {
-  return self->from->is_typed || self->to->is_typed ? pst_take (self, phrase, &pst_trait_printable)
-                                                    : pst_deny_made_doubles (self, phrase);
+  return self->from->is_typed || self->to->is_typed
+             ? pst_convert_take (self, phrase, &pst_trait_printable)
+             : pst_convert_deny_made_doubles (self, phrase);
 }
 
 static const PstPhrase *
 translate_concatenation (PstConversion *self, const PstExpr *call)
 {
-  const PstPhrase **parts = pst_translate_operands (self, call);
-  gboolean skips_nulls = self->from->concat_skips_nulls && !pst_is_call (call, "||");
+  const PstPhrase **parts = pst_convert_operands (self, call);
+  gboolean skips_nulls = self->from->concat_skips_nulls && !pst_convert_is_call (call, "||");
   guint n_parts = call->n_operands;
 
   for (guint i = 0; i < n_parts; i++)
     {
       parts[i] = take_as_text (self, parts[i]);
       if (self->to->is_typed && parts[i]->kinds != PST_TAKES_STRING)
-        parts[i] = pst_druid_convert_to (self, parts[i], PST_TYPE_VARCHAR);
+        parts[i] = pst_convert_druid_cast (self, parts[i], PST_TYPE_VARCHAR);
       if (!self->to->concat_skips_nulls && skips_nulls && (parts[i]->kinds & PST_KIND_NULL))
         parts[i] = pst_phrase (self, OPERAND, "COALESCE(%1, '')", parts[i]);
     }
   if (!self->to->is_sql)
     {
       const PstPhrase *joined =
-          pst_phrase_giving (n_parts > 1 ? pst_write_call (self, "concat", parts, n_parts)
+          pst_phrase_giving (n_parts > 1 ? pst_convert_write_call (self, "concat", parts, n_parts)
                                          : pst_phrase (self, OPERAND, "concat(%1, '')", parts[0]),
                              PST_TAKES_STRING);
 
-      return skips_nulls ? joined : pst_pass_nulls (self, joined, parts, n_parts);
+      return skips_nulls ? joined : pst_convert_pass_nulls (self, joined, parts, n_parts);
     }
   if (skips_nulls || !self->to->concat_skips_nulls)
-    return pst_phrase_giving (pst_write_call (self, "CONCAT", parts, n_parts),
+    return pst_phrase_giving (pst_convert_write_call (self, "CONCAT", parts, n_parts),
                               skips_nulls ? PST_TAKES_STRING : TEXT);
 
   const PstPhrase *joined =
       n_parts > 1 ? parts[0] : pst_phrase (self, OPERAND, "CHAR(%1)", parts[0]);
 
   for (guint i = 1; i < n_parts; i++)
-    joined = pst_write_call (self, "||", (const PstPhrase *[]){ joined, parts[i] }, 2);
+    joined = pst_convert_write_call (self, "||", (const PstPhrase *[]){ joined, parts[i] }, 2);
   return joined;
 }
 
@@ -55,8 +56,8 @@ static const PstPhrase *
 translate_join (PstConversion *self, const PstExpr *call)
 {
   const PstExpr *items = call->operands[1];
-  const PstPhrase *separator =
-      pst_require (self, pst_take (self, pst_translate (self, call->operands[0]), &pst_trait_text));
+  const PstPhrase *separator = pst_convert_require (
+      self, pst_convert_take (self, pst_convert_expr (self, call->operands[0]), &pst_trait_text));
 
   if (items->kind == PST_EXPR_ARRAY && items->n_operands > 1 && !self->current.phrase)
     {
@@ -64,9 +65,10 @@ translate_join (PstConversion *self, const PstExpr *call)
 
       for (guint i = 0; i < items->n_operands; i++)
         {
-          const PstPhrase *item = pst_require (
-              self, take_as_text (self, pst_assumed (self, pst_translate (self, items->operands[i]),
-                                                     &pst_trait_plain)));
+          const PstPhrase *item = pst_convert_require (
+              self, take_as_text (self, pst_convert_assumed (
+                                            self, pst_convert_expr (self, items->operands[i]),
+                                            &pst_trait_plain)));
 
           joined = joined ? pst_phrase (self, CONCATENATION, "%<1 || %>2 || %>3", joined, separator,
                                         item)
@@ -75,17 +77,18 @@ translate_join (PstConversion *self, const PstExpr *call)
       return pst_phrase_giving (pst_phrase_copy (self, joined), PST_TAKES_STRING);
     }
 
-  const PstPhrase *array =
-      pst_require (self, pst_take (self, pst_translate (self, items),
-                                   self->to->is_typed ? &pst_trait_texts : &pst_trait_plain_items));
-  const PstPhrase *compact = pst_known (self, array, &pst_trait_compact);
+  const PstPhrase *array = pst_convert_require (
+      self, pst_convert_take (self, pst_convert_expr (self, items),
+                              self->to->is_typed ? &pst_trait_texts : &pst_trait_plain_items));
+  const PstPhrase *compact = pst_convert_known (self, array, &pst_trait_compact);
 
   if (compact || self->to->is_typed)
     array = compact ? compact : array;
   else
-    array = pst_phrase (
-        self, OPERAND, "TRANSFORM(%1, item -> %2)", array,
-        pst_require (self, pst_phrase_giving (pst_phrase_word (self, "item"), PST_KINDS_ALL)));
+    array =
+        pst_phrase (self, OPERAND, "TRANSFORM(%1, item -> %2)", array,
+                    pst_convert_require (
+                        self, pst_phrase_giving (pst_phrase_word (self, "item"), PST_KINDS_ALL)));
   return pst_phrase_giving (pst_phrase (self, OPERAND, "ARRAY_TO_STRING(%1, %2)", array, separator),
                             PST_TAKES_STRING);
 }
@@ -106,9 +109,9 @@ escape_for_regex (PstConversion *self, const char *text, const char *special)
 static const char *
 merge_flags (PstConversion *self, const PstExpr *call, guint flags_index)
 {
-  const char *pattern = pst_get_constant_text (self, call->operands[1]);
+  const char *pattern = pst_convert_get_constant_text (self, call->operands[1]);
   const char *flags = call->n_operands > flags_index
-                          ? pst_get_constant_text (self, call->operands[flags_index])
+                          ? pst_convert_get_constant_text (self, call->operands[flags_index])
                           : "";
 
   if (!pattern || !flags)
@@ -136,7 +139,7 @@ read_as_plain_text (PstConversion *self, const char *regex)
 static const PstPhrase *
 take_subject (PstConversion *self, const PstExpr *call)
 {
-  return pst_take (self, pst_translate (self, call->operands[0]), &pst_trait_text);
+  return pst_convert_take (self, pst_convert_expr (self, call->operands[0]), &pst_trait_text);
 }
 
 static const PstPhrase *
@@ -149,11 +152,11 @@ translate_tokenize (PstConversion *self, const PstExpr *call)
     return pst_phrase_lacking (self, call, "tokenize");
 
   const PstPhrase *args[] = { take_subject (self, call),
-                              pst_write_text (self, plain                  ? plain
-                                                    : call->n_operands > 1 ? regex
-                                                                           : "\\s+") };
+                              pst_convert_text (self, plain                  ? plain
+                                                      : call->n_operands > 1 ? regex
+                                                                             : "\\s+") };
   PstPhrase *pieces =
-      pst_write_call (self, plain ? "SPLIT_TO_ARRAY" : "REGEXP_SPLIT_TO_ARRAY", args, 2);
+      pst_convert_write_call (self, plain ? "SPLIT_TO_ARRAY" : "REGEXP_SPLIT_TO_ARRAY", args, 2);
 
   if (call->n_operands == 1)
     pieces = pst_phrase (self, OPERAND, "FILTER(%1, word -> word <> '')", pieces);
@@ -164,41 +167,42 @@ translate_tokenize (PstConversion *self, const PstExpr *call)
 static const PstPhrase *
 translate_lat_regex (PstConversion *self, const PstExpr *call)
 {
-  gboolean replaces = pst_is_call (call, "replace");
+  gboolean replaces = pst_convert_is_call (call, "replace");
   const char *regex = merge_flags (self, call, replaces ? 3 : 2);
-  const char *replacement = replaces ? pst_get_constant_text (self, call->operands[2]) : "";
+  const char *replacement = replaces ? pst_convert_get_constant_text (self, call->operands[2]) : "";
 
   if (!regex || !replacement)
     return pst_phrase_lacking (self, call, _ ("a pattern that is computed"));
 
   const PstPhrase *args[] = {
     take_subject (self, call),
-    pst_write_text (self, regex),
-    pst_write_text (self, replacement),
+    pst_convert_text (self, regex),
+    pst_convert_text (self, replacement),
   };
 
-  return pst_write_call (self, replaces ? "REGEXP_REPLACE" : "REGEXP_LIKE", args, 2 + replaces);
+  return pst_convert_write_call (self, replaces ? "REGEXP_REPLACE" : "REGEXP_LIKE", args,
+                                 2 + replaces);
 }
 
 /* Those that LAT does with its regular expressions, taken literally. */
 static const PstPhrase *
 translate_literal_search (PstConversion *self, const PstExpr *call)
 {
-  gboolean replaces = pst_is_call (call, "REPLACE");
-  const char *sought = pst_get_constant_text (self, call->operands[1]);
-  const char *replacement = replaces ? pst_get_constant_text (self, call->operands[2]) : "";
+  gboolean replaces = pst_convert_is_call (call, "REPLACE");
+  const char *sought = pst_convert_get_constant_text (self, call->operands[1]);
+  const char *replacement = replaces ? pst_convert_get_constant_text (self, call->operands[2]) : "";
 
   if (!sought || !*sought || !replacement)
     return pst_phrase_lacking (self, call, _ ("a search for text that is empty or computed"));
   return pst_phrase (self, OPERAND, replaces ? "replace(%1, %2, %3, 'q')" : "tokenize(%1, %2, 'q')",
-                     take_subject (self, call), pst_write_text (self, sought),
-                     pst_write_text (self, escape_for_regex (self, replacement, "\\$")));
+                     take_subject (self, call), pst_convert_text (self, sought),
+                     pst_convert_text (self, escape_for_regex (self, replacement, "\\$")));
 }
 
 static const PstPhrase *
 translate_like (PstConversion *self, const PstExpr *call)
 {
-  const char *pattern = pst_get_constant_text (self, call->operands[1]);
+  const char *pattern = pst_convert_get_constant_text (self, call->operands[1]);
 
   if (!pattern || call->n_operands > 2)
     return pst_phrase_lacking (self, call, _ ("this LIKE"));
@@ -209,25 +213,25 @@ translate_like (PstConversion *self, const PstExpr *call)
   g_string_replace (regex, "_", ".", 0);
   g_string_append (g_string_prepend_c (regex, '^'), "\\z");
   return pst_phrase (self, OPERAND, "matches(%1, %2, 's')", take_subject (self, call),
-                     pst_write_text (self, regex->str));
+                     pst_convert_text (self, regex->str));
 }
 
 const PstPhrase *
-pst_translate_text_call (PstConversion *self, const PstExpr *call)
+pst_convert_text_call (PstConversion *self, const PstExpr *call)
 {
   static const char *const concatenations[] = { "concat", "CONCAT", "TEXTCAT", "||", NULL };
 
   if (g_strv_contains (concatenations, call->function->name))
     return translate_concatenation (self, call);
-  if (pst_is_call (call, "join"))
+  if (pst_convert_is_call (call, "join"))
     return translate_join (self, call);
-  if (pst_is_call (call, "tokenize"))
+  if (pst_convert_is_call (call, "tokenize"))
     return translate_tokenize (self, call);
-  if (pst_is_call (call, "matches") || pst_is_call (call, "replace"))
+  if (pst_convert_is_call (call, "matches") || pst_convert_is_call (call, "replace"))
     return translate_lat_regex (self, call);
   if (self->to->is_sql)
     return NULL;
-  if (pst_is_call (call, "REPLACE") || pst_is_call (call, "SPLIT_TO_ARRAY"))
+  if (pst_convert_is_call (call, "REPLACE") || pst_convert_is_call (call, "SPLIT_TO_ARRAY"))
     return translate_literal_search (self, call);
-  return pst_is_call (call, "LIKE") ? translate_like (self, call) : NULL;
+  return pst_convert_is_call (call, "LIKE") ? translate_like (self, call) : NULL;
 }

@@ -100,11 +100,11 @@ write_reading (PstConversion *self, const Reading *reading, const PstPhrase *tex
 
   if (reading->pattern || reading->zone)
     args[n_args++] = reading->pattern
-                         ? pst_write_text (self, reading->pattern)
+                         ? pst_convert_text (self, reading->pattern)
                          : pst_phrase_word (self, pst_convert_spell (self, "'iso'", NULL, "NULL"));
   if (reading->zone || (reading->pattern && self->to->can_name_java_patterns))
-    args[n_args++] = pst_write_text (self, reading->zone ? reading->zone : "java");
-  return pst_write_call (self, name_reading (self, reading), args, n_args);
+    args[n_args++] = pst_convert_text (self, reading->zone ? reading->zone : "java");
+  return pst_convert_write_call (self, name_reading (self, reading), args, n_args);
 }
 
 /* FALSE if the argument is there, but is neither null nor a literal text. */
@@ -116,7 +116,7 @@ read_argument (PstConversion *self, const PstExpr *call, guint index, const char
   return !arg
          || (arg->kind == PST_EXPR_LITERAL && arg->value.kind == PST_NULL
              && self->from->time_patterns == PST_TIME_PATTERNS_JODA)
-         || (*text = pst_get_constant_text (self, arg));
+         || (*text = pst_convert_get_constant_text (self, arg));
 }
 
 static const PstPhrase *
@@ -147,15 +147,15 @@ translate_reading (PstConversion *self, const PstExpr *call, PstKind kind)
   else if (!(reading.pattern = rewrite_pattern (self, given, from, to)))
     return pst_phrase_lacking (self, call->operands[1], _ ("this time pattern"));
 
-  const PstPhrase *text = pst_translate (self, call->operands[0]);
+  const PstPhrase *text = pst_convert_expr (self, call->operands[0]);
 
   if (self->to->is_typed)
-    text = pst_take (self, text, &pst_trait_printable);
+    text = pst_convert_take (self, text, &pst_trait_printable);
   if (from != to || !reading.pattern
       || (text->kinds & PST_KINDS_TIME && text->kinds != PST_KINDS_ALL))
-    text = pst_assumed_alike (self, call, text,
-                              write_reading (self, &reading, pst_get_trial_subject (self)),
-                              _ ("a time that both dialects read alike"));
+    text = pst_convert_assumed_alike (
+        self, call, text, write_reading (self, &reading, pst_convert_get_trial_subject (self)),
+        _ ("a time that both dialects read alike"));
 
   PstPhrase *time = write_reading (self, &reading, text);
 
@@ -164,7 +164,7 @@ translate_reading (PstConversion *self, const PstExpr *call, PstKind kind)
 }
 
 const PstPhrase *
-pst_translate_time_call (PstConversion *self, const PstExpr *call)
+pst_convert_time_call (PstConversion *self, const PstExpr *call)
 {
   g_autofree char *name = g_ascii_strup (call->function->name, -1);
 

@@ -80,7 +80,7 @@ const PstTrait pst_trait_printable = { N_ ("text or an integer"), TEXT | PST_KIN
 const PstTrait pst_trait_plain = { N_ ("text, an exact number or a boolean"), PLAIN };
 const PstTrait pst_trait_not_array = { N_ ("not an array"), PST_KINDS_ALL & ~PST_TAKES_ARRAY };
 const PstTrait pst_trait_array = { N_ ("an array"), ARRAY };
-const PstTrait pst_trait_flat = { N_ ("free of inner arrays"), PST_KINDS_ALL,
+const PstTrait pst_trait_flat = { N_ ("not an array of arrays"), PST_KINDS_ALL,
                                   PST_KINDS_ALL & ~PST_TAKES_ARRAY };
 const PstTrait pst_trait_compact = { N_ ("an array with no nulls"), ARRAY,
                                      PST_KINDS_ALL & ~PST_KIND_NULL };

@@ -34,20 +34,24 @@ extern const PstTrait pst_trait_present, pst_trait_boolean, pst_trait_text, pst_
 
 gboolean pst_trait_holds (const PstTrait *trait, PstValue value);
 
-gboolean pst_is_certain (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait);
-gboolean pst_is_refuted (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait);
+gboolean pst_convert_is_certain (PstConversion *self, const PstPhrase *phrase,
+                                 const PstTrait *trait);
+gboolean pst_convert_is_refuted (PstConversion *self, const PstPhrase *phrase,
+                                 const PstTrait *trait);
 /* The phrase, if it is certain to have the trait or the sample shows that it has; or NULL. */
-const PstPhrase *pst_known (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait);
+const PstPhrase *pst_convert_known (PstConversion *self, const PstPhrase *phrase,
+                                    const PstTrait *trait);
 /* The phrase in any case: as known, with a warning, or with a refusal. */
-const PstPhrase *pst_assumed (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait);
+const PstPhrase *pst_convert_assumed (PstConversion *self, const PstPhrase *phrase,
+                                      const PstTrait *trait);
 
 /* Stands for the first operand in the `trial` of the next function. */
-const PstPhrase *pst_get_trial_subject (PstConversion *self);
+const PstPhrase *pst_convert_get_trial_subject (PstConversion *self);
 /* `subject`, which is the first operand of `call`, assumed to be such that `trial` gives what the
  * call does. The call's other operands must be literals. */
-const PstPhrase *pst_assumed_alike (PstConversion *self, const PstExpr *call,
-                                    const PstPhrase *subject, const PstPhrase *trial,
-                                    const char *words);
+const PstPhrase *pst_convert_assumed_alike (PstConversion *self, const PstExpr *call,
+                                            const PstPhrase *subject, const PstPhrase *trial,
+                                            const char *words);
 
 /* The start of a node's text, on one line. */
-char *pst_quote_original (const PstConversion *self, const PstExpr *expr);
+char *pst_convert_quote_original (const PstConversion *self, const PstExpr *expr);

@@ -5,13 +5,13 @@
 #include "value/bounds.h"
 
 gboolean
-pst_is_call (const PstExpr *expr, const char *name)
+pst_convert_is_call (const PstExpr *expr, const char *name)
 {
   return expr->kind == PST_EXPR_CALL && g_str_equal (expr->function->name, name);
 }
 
 const char *
-pst_get_constant_text (PstConversion *self, const PstExpr *expr)
+pst_convert_get_constant_text (PstConversion *self, const PstExpr *expr)
 {
   if (expr->kind != PST_EXPR_LITERAL || expr->value.kind != PST_STRING)
     return NULL;
@@ -22,7 +22,7 @@ pst_get_constant_text (PstConversion *self, const PstExpr *expr)
 }
 
 guint
-pst_get_field_kinds (const PstConversion *self)
+pst_convert_get_field_kinds (const PstConversion *self)
 {
   PstFormatKind format = self->stream->format.kind;
 
@@ -32,7 +32,7 @@ pst_get_field_kinds (const PstConversion *self)
 }
 
 guint
-pst_get_type_kinds (const PstType *type)
+pst_convert_get_type_kinds (const PstType *type)
 {
   static const guint kinds[] = {
     [PST_TYPE_ANY] = PST_KINDS_ALL,
@@ -59,30 +59,30 @@ pst_get_type_kinds (const PstType *type)
 }
 
 const PstPhrase **
-pst_translate_operands (PstConversion *self, const PstExpr *expr)
+pst_convert_operands (PstConversion *self, const PstExpr *expr)
 {
   const PstPhrase **operands = pst_arena_array (self->arena, const PstPhrase *, expr->n_operands);
 
   for (guint i = 0; i < expr->n_operands; i++)
-    operands[i] = pst_translate (self, expr->operands[i]);
+    operands[i] = pst_convert_expr (self, expr->operands[i]);
   return operands;
 }
 
 const PstPhrase *
-pst_translate_against (PstConversion *self, const PstExpr *expr, const PstPhrase *current)
+pst_convert_against (PstConversion *self, const PstExpr *expr, const PstPhrase *current)
 {
   PstMeaning outer = self->current;
 
   self->current = (PstMeaning){ current, self->level };
 
-  const PstPhrase *phrase = pst_translate (self, expr);
+  const PstPhrase *phrase = pst_convert_expr (self, expr);
 
   self->current = outer;
   return phrase;
 }
 
 const PstPhrase *
-pst_translate_for_item (PstConversion *self, const PstExpr *each, const PstPhrase *item)
+pst_convert_for_item (PstConversion *self, const PstExpr *each, const PstPhrase *item)
 {
   gboolean has_variable = each->kind == PST_EXPR_LAMBDA && each->n_slots > 0;
   const PstExpr *body = each->kind == PST_EXPR_LAMBDA ? each->operands[0] : each;
@@ -92,7 +92,7 @@ pst_translate_for_item (PstConversion *self, const PstExpr *each, const PstPhras
     self->slots[each->slot] = (PstMeaning){ item, self->level };
 
   const PstPhrase *phrase =
-      has_variable ? pst_translate (self, body) : pst_translate_against (self, body, item);
+      has_variable ? pst_convert_expr (self, body) : pst_convert_against (self, body, item);
 
   self->level--;
   return phrase;
@@ -103,32 +103,32 @@ static const PstPhrase *
 translate_own_function (PstConversion *self, const PstExpr *call)
 {
   const PstExpr *lambda = call->function->body;
-  const PstPhrase **args = pst_translate_operands (self, call);
+  const PstPhrase **args = pst_convert_operands (self, call);
 
   if (!lambda)
-    return pst_write_call (self, call->function->name, args, call->n_operands);
+    return pst_convert_write_call (self, call->function->name, args, call->n_operands);
   for (guint i = 0; i < call->n_operands; i++)
     {
       if (args[i]->flags & PST_PHRASE_MAY_FAIL)
         return pst_phrase_lacking (self, call, call->function->name);
       self->slots[lambda->slot + i] = (PstMeaning){ args[i], self->level };
     }
-  return pst_translate (self, lambda->operands[0]);
+  return pst_convert_expr (self, lambda->operands[0]);
 }
 
 static const PstPhrase *
 translate_call (PstConversion *self, const PstExpr *call)
 {
   static const PstPhrase *(*const translators[]) (PstConversion *, const PstExpr *) = {
-    pst_translate_choice,    pst_translate_cast,      pst_translate_arithmetic,
-    pst_translate_text_call, pst_translate_time_call, pst_translate_equivalent,
+    pst_convert_choice,    pst_convert_cast,      pst_convert_arithmetic,
+    pst_convert_text_call, pst_convert_time_call, pst_convert_equivalent,
   };
 
   /* These check what the clauses of those names ask, which are converted or refused themselves. */
-  if (pst_is_call (call, "OVERWRITE WHERE") || pst_is_call (call, "GROUP BY"))
-    return pst_translate (self, call->operands[0]);
+  if (pst_convert_is_call (call, "OVERWRITE WHERE") || pst_convert_is_call (call, "GROUP BY"))
+    return pst_convert_expr (self, call->operands[0]);
   if (self->from == self->to)
-    return pst_repeat_druid_call (self, call);
+    return pst_convert_repeat_druid_call (self, call);
   if ((call->function->flags & PST_OURS) && !pst_function_is_built_in (call->function->name))
     return translate_own_function (self, call);
 
@@ -147,15 +147,16 @@ translate_exploded (PstConversion *self, const PstExpr *expr)
   if (self->level > 0)
     return pst_phrase_lacking (self, expr, _ ("exploding inside a lambda"));
 
-  const PstPhrase *array = pst_translate (self, expr->operands[0]);
+  const PstPhrase *array = pst_convert_expr (self, expr->operands[0]);
   const PstPhrase *known =
-      array->flags & PST_PHRASE_SELECTOR ? pst_known (self, array, &pst_trait_array) : NULL;
+      array->flags & PST_PHRASE_SELECTOR ? pst_convert_known (self, array, &pst_trait_array) : NULL;
   PstPhrase *item =
       pst_phrase (self, OPERAND, pst_convert_spell (self, "EXPLODE(%1)", "EXPLODE_OUTER(%1)"),
-                  known ? pst_take (self, known, &pst_trait_array) : array);
+                  known ? pst_convert_take (self, known, &pst_trait_array) : array);
 
   item->flags = PST_PHRASE_RAW;
-  return pst_phrase_giving (item, expr->type ? pst_get_type_kinds (expr->type) : PST_KINDS_ALL);
+  return pst_phrase_giving (item,
+                            expr->type ? pst_convert_get_type_kinds (expr->type) : PST_KINDS_ALL);
 }
 
 /* JMESPath can name only the innermost item. */
@@ -175,7 +176,7 @@ translate_node (PstConversion *self, const PstExpr *expr)
   switch (expr->kind)
     {
     case PST_EXPR_LITERAL:
-      return pst_write_literal (self, expr, expr->value);
+      return pst_convert_literal (self, expr, expr->value);
     case PST_EXPR_CURRENT:
       return recall (self, expr, self->current);
     case PST_EXPR_VARIABLE:
@@ -190,7 +191,7 @@ translate_node (PstConversion *self, const PstExpr *expr)
       {
         const PstPhrase *path = self->from == self->to && expr->kind == PST_EXPR_CALL
                                     ? NULL
-                                    : pst_translate_path (self, expr);
+                                    : pst_convert_path (self, expr);
 
         return path ? path : translate_call (self, expr);
       }
@@ -198,7 +199,7 @@ translate_node (PstConversion *self, const PstExpr *expr)
 }
 
 const PstPhrase *
-pst_translate (PstConversion *self, const PstExpr *expr)
+pst_convert_expr (PstConversion *self, const PstExpr *expr)
 {
   PstPhrase *phrase = pst_phrase_copy (self, translate_node (self, expr));
 
@@ -207,9 +208,9 @@ pst_translate (PstConversion *self, const PstExpr *expr)
                                  _ ("converted, this would be larger than the limit of 8 MiB"));
   phrase->origin = expr;
   if (phrase->kinds == 0)
-    phrase->kinds =
-        pst_get_type_kinds (expr->kind == PST_EXPR_CALL && expr->function->returns != PST_TYPE_ANY
-                                ? &(PstType){ expr->function->returns }
-                                : NULL);
+    phrase->kinds = pst_convert_get_type_kinds (expr->kind == PST_EXPR_CALL
+                                                        && expr->function->returns != PST_TYPE_ANY
+                                                    ? &(PstType){ expr->function->returns }
+                                                    : NULL);
   return phrase;
 }

@@ -7,50 +7,51 @@
 
 /* translation.c */
 
-const PstPhrase *pst_translate (PstConversion *self, const PstExpr *expr);
-const PstPhrase *pst_translate_against (PstConversion *self, const PstExpr *expr,
-                                        const PstPhrase *current);
+const PstPhrase *pst_convert_expr (PstConversion *self, const PstExpr *expr);
+const PstPhrase *pst_convert_against (PstConversion *self, const PstExpr *expr,
+                                      const PstPhrase *current);
 /* Its operands, in the arena. */
-const PstPhrase **pst_translate_operands (PstConversion *self, const PstExpr *expr);
+const PstPhrase **pst_convert_operands (PstConversion *self, const PstExpr *expr);
 /* `each` is a lambda or else reads the current value. */
-const PstPhrase *pst_translate_for_item (PstConversion *self, const PstExpr *each,
-                                         const PstPhrase *item);
-gboolean pst_is_call (const PstExpr *expr, const char *name);
+const PstPhrase *pst_convert_for_item (PstConversion *self, const PstExpr *each,
+                                       const PstPhrase *item);
+gboolean pst_convert_is_call (const PstExpr *expr, const char *name);
 /* The text of a literal string; or NULL, also if it holds a NUL. */
-const char *pst_get_constant_text (PstConversion *self, const PstExpr *expr);
+const char *pst_convert_get_constant_text (PstConversion *self, const PstExpr *expr);
 /* What a field of the stream's records can hold. */
-guint pst_get_field_kinds (const PstConversion *self);
-guint pst_get_type_kinds (const PstType *type);
+guint pst_convert_get_field_kinds (const PstConversion *self);
+guint pst_convert_get_type_kinds (const PstType *type);
 gboolean pst_convert_is_number_type (const PstType *type);
 
 /* literals.c */
 
-const PstPhrase *pst_write_literal (PstConversion *self, const PstExpr *expr, PstValue value);
-const PstPhrase *pst_write_text (PstConversion *self, const char *text);
+const PstPhrase *pst_convert_literal (PstConversion *self, const PstExpr *expr, PstValue value);
+const PstPhrase *pst_convert_text (PstConversion *self, const char *text);
 
 /* operands.c: makes a phrase fit to be an operand. */
 
-/* As pst_assumed(), and with the cast that a vendor's system needs. */
-const PstPhrase *pst_take (PstConversion *self, const PstPhrase *given, const PstTrait *trait);
+/* As pst_convert_assumed(), and with the cast that a vendor's system needs. */
+const PstPhrase *pst_convert_take (PstConversion *self, const PstPhrase *given,
+                                   const PstTrait *trait);
 /* As a number, also where the original converts text to one. */
-const PstPhrase *pst_take_number (PstConversion *self, const PstPhrase *phrase);
+const PstPhrase *pst_convert_take_number (PstConversion *self, const PstPhrase *phrase);
 /* JMESPath has no way to make a double, so the phrase for one gives an exact number. That compares
  * alike, but it computes and prints otherwise. */
-const PstPhrase *pst_deny_made_doubles (PstConversion *self, const PstPhrase *phrase);
+const PstPhrase *pst_convert_deny_made_doubles (PstConversion *self, const PstPhrase *phrase);
 /* Narrowed to the one kind that it is known to have, if there is one. */
-const PstPhrase *pst_settle (PstConversion *self, const PstPhrase *phrase);
+const PstPhrase *pst_convert_settle (PstConversion *self, const PstPhrase *phrase);
 /* Fails the record where it is null. */
-const PstPhrase *pst_require (PstConversion *self, const PstPhrase *phrase);
+const PstPhrase *pst_convert_require (PstConversion *self, const PstPhrase *phrase);
 /* For JMESPath: `call`, or null where any of `operands` is. */
-const PstPhrase *pst_pass_nulls (PstConversion *self, const PstPhrase *call,
-                                 const PstPhrase *const *operands, guint n_operands);
+const PstPhrase *pst_convert_pass_nulls (PstConversion *self, const PstPhrase *call,
+                                         const PstPhrase *const *operands, guint n_operands);
 /* Takes all as the one kind that they can be compared as. */
-void pst_take_comparable (PstConversion *self, const PstPhrase **operands, guint n_operands,
-                          gboolean orders);
+void pst_convert_take_comparable (PstConversion *self, const PstPhrase **operands, guint n_operands,
+                                  gboolean orders);
 /* Whether it can have one of these kinds, and no other but null. */
 gboolean pst_convert_is_only (const PstPhrase *phrase, guint kinds);
 /* Whether no value but a string has this literal as its text. */
-gboolean pst_is_unmistakable_text (const PstExpr *expr);
+gboolean pst_convert_is_unmistakable_text (const PstExpr *expr);
 
 /* The steps of paths, and what is done to each item of an array. */
 
@@ -116,60 +117,61 @@ typedef struct PstConvertDialect
 extern const PstConvertDialect pst_convert_lat, pst_convert_ocient, pst_convert_druid;
 
 /* paths.c. NULL for a node that is no path. */
-const PstPhrase *pst_translate_path (PstConversion *self, const PstExpr *expr);
+const PstPhrase *pst_convert_path (PstConversion *self, const PstExpr *expr);
 /* Where the target has only `loose`, which drops nulls, `expr` needs there to be none. */
-PstPhrase *pst_keep_nulls_by_assumption (PstConversion *self, const PstExpr *expr,
-                                         const PstPhrase *loose);
+PstPhrase *pst_convert_keep_nulls_by_assumption (PstConversion *self, const PstExpr *expr,
+                                                 const PstPhrase *loose);
 
 /* dialects/druid.c */
 
-const PstPhrase *pst_druid_convert_to (PstConversion *self, const PstPhrase *phrase,
-                                       PstTypeKind type);
+const PstPhrase *pst_convert_druid_cast (PstConversion *self, const PstPhrase *phrase,
+                                         PstTypeKind type);
 /* An array for UNNEST, with a scalar as one item. */
-const PstPhrase *pst_druid_take_for_unnest (PstConversion *self, const PstPhrase *phrase);
-const PstPhrase *pst_druid_name_item (PstConversion *self);
+const PstPhrase *pst_convert_druid_take_for_unnest (PstConversion *self, const PstPhrase *phrase);
+const PstPhrase *pst_convert_druid_name_item (PstConversion *self);
 /* NULL if the key cannot be written in a path. */
-const char *pst_druid_write_step (PstConversion *self, PstValue key_or_index);
-PstPhrase *pst_druid_read_input (PstConversion *self, const char *name, const char *type,
-                                 const char *path);
+const char *pst_convert_druid_write_step (PstConversion *self, PstValue key_or_index);
+PstPhrase *pst_convert_druid_read_input (PstConversion *self, const char *name, const char *type,
+                                         const char *path);
 
 /* Calls. Each of these returns NULL for a function that is not its concern. */
 
-const PstPhrase *pst_translate_jmespath_logic (PstConversion *self, const PstExpr *call);
-const PstPhrase *pst_translate_sql_logic (PstConversion *self, const PstExpr *call);
-const PstPhrase *pst_translate_choice (PstConversion *self, const PstExpr *call);
-const PstPhrase *pst_translate_cast (PstConversion *self, const PstExpr *call);
-const PstPhrase *pst_translate_arithmetic (PstConversion *self, const PstExpr *call);
-const PstPhrase *pst_translate_text_call (PstConversion *self, const PstExpr *call);
-const PstPhrase *pst_translate_time_call (PstConversion *self, const PstExpr *call);
-const PstPhrase *pst_translate_equivalent (PstConversion *self, const PstExpr *call);
+const PstPhrase *pst_convert_jmespath_logic (PstConversion *self, const PstExpr *call);
+const PstPhrase *pst_convert_sql_logic (PstConversion *self, const PstExpr *call);
+const PstPhrase *pst_convert_choice (PstConversion *self, const PstExpr *call);
+const PstPhrase *pst_convert_cast (PstConversion *self, const PstExpr *call);
+const PstPhrase *pst_convert_arithmetic (PstConversion *self, const PstExpr *call);
+const PstPhrase *pst_convert_text_call (PstConversion *self, const PstExpr *call);
+const PstPhrase *pst_convert_time_call (PstConversion *self, const PstExpr *call);
+const PstPhrase *pst_convert_equivalent (PstConversion *self, const PstExpr *call);
 /* From Druid to Druid. */
-const PstPhrase *pst_repeat_druid_call (PstConversion *self, const PstExpr *call);
+const PstPhrase *pst_convert_repeat_druid_call (PstConversion *self, const PstExpr *call);
 
 /* A call of the target's function or SQL operator of that name. */
-PstPhrase *pst_write_call (PstConversion *self, const char *name, const PstPhrase *const *args,
-                           guint n_args);
+PstPhrase *pst_convert_write_call (PstConversion *self, const char *name,
+                                   const PstPhrase *const *args, guint n_args);
 
 /* choices.c */
 
 /* For Druid, with the type that it is known to have. */
-const PstPhrase *pst_take_branch (PstConversion *self, const PstPhrase *phrase);
-void pst_take_branches (PstConversion *self, const PstPhrase **branches, guint n_branches);
+const PstPhrase *pst_convert_take_branch (PstConversion *self, const PstPhrase *phrase);
+void pst_convert_take_branches (PstConversion *self, const PstPhrase **branches, guint n_branches);
 /* Adds to `choice` what holds of it because it gives one of these. */
-void pst_note_branches (PstPhrase *choice, const PstPhrase *const *branches, guint n_branches);
+void pst_convert_note_branches (PstPhrase *choice, const PstPhrase *const *branches,
+                                guint n_branches);
 
 /* conditions.c */
 
 /* True where the phrase is truthy; else false or null. */
-const PstPhrase *pst_if_true (PstConversion *self, const PstPhrase *phrase);
+const PstPhrase *pst_convert_if_true (PstConversion *self, const PstPhrase *phrase);
 /* Of two such. The second is evaluated only where the first holds. */
-const PstPhrase *pst_both (PstConversion *self, const PstPhrase *a, const PstPhrase *b);
-const PstPhrase *pst_either (PstConversion *self, const PstPhrase *a, const PstPhrase *b);
+const PstPhrase *pst_convert_both (PstConversion *self, const PstPhrase *a, const PstPhrase *b);
+const PstPhrase *pst_convert_either (PstConversion *self, const PstPhrase *a, const PstPhrase *b);
 /* A filter that passes what both do. Either may be NULL, and the result is if both are. */
-const PstPhrase *pst_join_filters (PstConversion *self, const PstPhrase *first,
-                                   const PstPhrase *second);
+const PstPhrase *pst_convert_join_filters (PstConversion *self, const PstPhrase *first,
+                                           const PstPhrase *second);
 
-/* routes.c: adds the stream and its routes to the writer's outline. */
+/* routes.c: adds the stream and its routes to the emitter's outline. */
 void pst_convert_stream (PstConversion *self, const PstStream *stream);
 
 /* field-names.c: names the fields of a delimited stream, also in the format that is written. */

@@ -29,7 +29,8 @@ select_key (PstConversion *self, const PstExpr *field, const PstPhrase *subject,
             gboolean maps_arrays)
 {
   const PstPhrase *key = write_key (self, field->value);
-  const PstPhrase *object = subject ? pst_known (self, subject, &pst_trait_not_array) : NULL;
+  const PstPhrase *object =
+      subject ? pst_convert_known (self, subject, &pst_trait_not_array) : NULL;
   PstPhrase *path;
 
   if (!subject || (is_item (subject) && !maps_arrays))
@@ -41,7 +42,7 @@ select_key (PstConversion *self, const PstExpr *field, const PstPhrase *subject,
       path = pst_phrase (self, OPERAND, "%>1.%2", maps_arrays ? subject : object, key);
       path->flags |= object ? subject->flags & PST_PHRASE_DOTTED : PST_PHRASE_DOTTED;
     }
-  return pst_phrase_giving (path, subject ? PST_KINDS_ALL : pst_get_field_kinds (self));
+  return pst_phrase_giving (path, subject ? PST_KINDS_ALL : pst_convert_get_field_kinds (self));
 }
 
 /* In `a.b[0]` the brackets belong to `b`, also where `a` is an array. */
@@ -88,7 +89,7 @@ static const PstPhrase *
 flatten (PstConversion *self, const PstExpr *expr, const PstPhrase *array)
 {
   PstPhrase *flat = pst_phrase_copy (
-      self, pst_keep_nulls_by_assumption (
+      self, pst_convert_keep_nulls_by_assumption (
                 self, expr, open_inner_arrays (self, array->loose ? array->loose : array)));
 
   flat->array = flat->loose;
@@ -101,7 +102,7 @@ translate_for_item (PstConversion *self, const PstExpr *each)
   PstPhrase *item = pst_phrase_giving (pst_phrase_word (self, "@"), PST_KINDS_ALL);
 
   item->flags = PST_PHRASE_ITEM;
-  return pst_translate_for_item (self, each, item);
+  return pst_convert_for_item (self, each, item);
 }
 
 /* What may follow a projection's dot and mean the same: a key, with more steps or none. */
@@ -123,10 +124,10 @@ start_projection (PstConversion *self, const PstProjection *projection)
     return open_inner_arrays (self, array->loose ? array->loose : array);
   if (array->array)
     return array->array;
-  if (array->loose || pst_is_refuted (self, array, &pst_trait_flat))
+  if (array->loose || pst_convert_is_refuted (self, array, &pst_trait_flat))
     return pst_phrase (self, PROJECTION, "%1[*]",
                        before_bracket (self, array->loose ? array->loose : array));
-  return open_inner_arrays (self, pst_assumed (self, array, &pst_trait_flat));
+  return open_inner_arrays (self, pst_convert_assumed (self, array, &pst_trait_flat));
 }
 
 static const PstPhrase *
@@ -139,22 +140,22 @@ project (PstConversion *self, const PstProjection *projection)
     {
       const PstPhrase *passing =
           pst_phrase (self, PROJECTION, "%1[?%2]", before_bracket (self, array),
-                      pst_if_true (self, translate_for_item (self, projection->condition)));
+                      pst_convert_if_true (self, translate_for_item (self, projection->condition)));
       const PstPhrase *loose =
           body && can_follow_dot (body) ? pst_phrase (self, PROJECTION, "%1.%2", passing, body)
           : body ? pst_phrase_lacking (self, projection->expr, _ ("filtering and then this"))
                  : passing;
 
-      return pst_keep_nulls_by_assumption (self, projection->expr,
-                                           as_compact (pst_phrase_copy (self, loose)));
+      return pst_convert_keep_nulls_by_assumption (self, projection->expr,
+                                                   as_compact (pst_phrase_copy (self, loose)));
     }
   if (!body)
     return array;
 
   PstPhrase *mapped = pst_phrase (self, AND, "%<1 && map(&%2, %1)",
-                                  pst_assumed (self, array, &pst_trait_array), body);
+                                  pst_convert_assumed (self, array, &pst_trait_array), body);
 
-  if (pst_is_plain_path (projection->each) && can_follow_dot (body))
+  if (pst_convert_is_plain_path (projection->each) && can_follow_dot (body))
     mapped->loose = as_compact (
         pst_phrase (self, PROJECTION, "%1.%2", start_projection (self, projection), body));
   else if (projection->flattens_first)
@@ -169,23 +170,25 @@ cast (PstConversion *self, const PstType *type, const PstPhrase *value, const Ps
       type->kind == PST_TYPE_DATE   ? "to_date"
       : type->kind == PST_TYPE_TIME ? "to_time"
       : type->kind == PST_TYPE_TIMESTAMP
-          ? (pst_known (self, model, &pst_trait_number) ? "millis_to_timestamp" : "to_timestamp")
+          ? (pst_convert_known (self, model, &pst_trait_number) ? "millis_to_timestamp"
+                                                                : "to_timestamp")
       : pst_convert_is_number_type (type) && model->kinds == pst_trait_timestamp.kinds
           ? "timestamp_to_millis"
-      : pst_convert_is_number_type (type) && !pst_known (self, model, &pst_trait_number)
+      : pst_convert_is_number_type (type) && !pst_convert_known (self, model, &pst_trait_number)
           ? "to_number"
           : NULL;
 
-  if (type->kind == PST_TYPE_VARCHAR && !pst_known (self, model, &pst_trait_text)
-      && (self->from->converts_text || pst_is_refuted (self, model, &pst_trait_text)))
-    return pst_pass_nulls (self, pst_write_call (self, "to_string", &value, 1), &value, 1);
-  return function ? pst_write_call (self, function, &value, 1) : value;
+  if (type->kind == PST_TYPE_VARCHAR && !pst_convert_known (self, model, &pst_trait_text)
+      && (self->from->converts_text || pst_convert_is_refuted (self, model, &pst_trait_text)))
+    return pst_convert_pass_nulls (self, pst_convert_write_call (self, "to_string", &value, 1),
+                                   &value, 1);
+  return function ? pst_convert_write_call (self, function, &value, 1) : value;
 }
 
 const PstConvertDialect pst_convert_lat = {
   .concat_skips_nulls = TRUE,
   .time_patterns = PST_TIME_PATTERNS_JAVA,
-  .translate_logic = pst_translate_jmespath_logic,
+  .translate_logic = pst_convert_jmespath_logic,
   .paths = { select_key, select_index, flatten, project, drop_nulls },
   .cast = cast,
 };

@@ -10,14 +10,14 @@ as_selector (PstConversion *self, PstPhrase *phrase, const PstPhrase *subject)
   phrase->flags |= PST_PHRASE_RAW | PST_PHRASE_SELECTOR;
   return pst_phrase_giving (phrase, subject && !(subject->flags & PST_PHRASE_RAW)
                                         ? PST_KINDS_ALL
-                                        : pst_get_field_kinds (self));
+                                        : pst_convert_get_field_kinds (self));
 }
 
 /* Ours projects over an array, as LAT does. The vendor's is not known to. */
 static const PstPhrase *
 doubt_dot (PstConversion *self, const PstExpr *field, const PstPhrase *subject)
 {
-  if (!pst_is_refuted (self, subject, &pst_trait_not_array)
+  if (!pst_convert_is_refuted (self, subject, &pst_trait_not_array)
       && pst_evidence_get_first_record (self->evidence))
     return subject;
   return pst_phrase_remark (
@@ -31,7 +31,7 @@ static const PstPhrase *
 select_key (PstConversion *self, const PstExpr *field, const PstPhrase *subject,
             gboolean maps_arrays)
 {
-  const char *name = pst_get_constant_text (
+  const char *name = pst_convert_get_constant_text (
       self, pst_expr_new_leaf (self->arena, PST_EXPR_LITERAL, field->span, field->value));
 
   if (!name || !*name)
@@ -42,7 +42,7 @@ select_key (PstConversion *self, const PstExpr *field, const PstPhrase *subject,
   if (!subject)
     return as_selector (self, pst_phrase (self, OPERAND, "$%1", key), NULL);
   if (maps_arrays == ((subject->flags & PST_PHRASE_ITEM) != 0))
-    subject = pst_assumed (self, subject, &pst_trait_not_array);
+    subject = pst_convert_assumed (self, subject, &pst_trait_not_array);
   else if (maps_arrays)
     subject = doubt_dot (self, field, subject);
   return as_selector (self, pst_phrase (self, OPERAND, "%>1.%2", subject, key), subject);
@@ -76,17 +76,17 @@ static const PstPhrase *
 select_index (PstConversion *self, const PstExpr *index, const PstPhrase *subject)
 {
   gint64 position = index->value.integer + (index->value.integer >= 0);
-  const PstPhrase *number = pst_write_literal (self, index, pst_integer (position));
+  const PstPhrase *number = pst_convert_literal (self, index, pst_integer (position));
 
   if (!subject)
     return select_delimited_field (self, index->value.integer);
   if (self->stream->format.kind == PST_FORMAT_DELIMITED)
-    subject = pst_assumed (self, subject, &pst_trait_array);
+    subject = pst_convert_assumed (self, subject, &pst_trait_array);
   if (position > 0)
     return as_selector (self, pst_phrase (self, OPERAND, "%>1[%2]", subject, number), subject);
 
   PstPhrase *item = pst_phrase (self, OPERAND, "ELEMENT_AT(%1, %2)",
-                                pst_take (self, subject, &pst_trait_array), number);
+                                pst_convert_take (self, subject, &pst_trait_array), number);
 
   item->flags |= PST_PHRASE_RAW;
   return item;
@@ -96,20 +96,21 @@ static const PstPhrase *
 flatten (PstConversion *self, const PstExpr *expr, const PstPhrase *array)
 {
   return pst_phrase_giving (
-      pst_phrase (self, OPERAND, "FLATTEN(%1)", pst_take (self, array, &pst_trait_array)), ARRAY);
+      pst_phrase (self, OPERAND, "FLATTEN(%1)", pst_convert_take (self, array, &pst_trait_array)),
+      ARRAY);
 }
 
 /* In `xs[].a` the brackets are seldom meant to flatten, and FLATTEN fails on what is no array. */
 static const PstPhrase *
 flatten_if_need_be (PstConversion *self, const PstProjection *projection, const PstPhrase *array)
 {
-  const PstPhrase *known = pst_known (self, projection->array, &pst_trait_flat);
+  const PstPhrase *known = pst_convert_known (self, projection->array, &pst_trait_flat);
   gboolean is_unlikely = projection->each && (array->flags & PST_PHRASE_RAW)
-                         && !pst_is_refuted (self, array, &pst_trait_flat);
+                         && !pst_convert_is_refuted (self, array, &pst_trait_flat);
 
   if (array != projection->array)
     return known ? known : flatten (self, projection->expr, array);
-  return known || is_unlikely ? pst_assumed (self, array, &pst_trait_flat)
+  return known || is_unlikely ? pst_convert_assumed (self, array, &pst_trait_flat)
                               : flatten (self, projection->expr, array);
 }
 
@@ -122,12 +123,12 @@ apply (PstConversion *self, const char *function, const PstPhrase *array, const 
 
   item->flags = PST_PHRASE_ITEM | PST_PHRASE_RAW;
 
-  const PstPhrase *body = pst_translate_for_item (self, lambda, item);
+  const PstPhrase *body = pst_convert_for_item (self, lambda, item);
 
   return pst_phrase_giving (
       pst_phrase (self, OPERAND, "%1(%2, %3 -> %4)", pst_phrase_word (self, function),
-                  pst_take (self, array, &pst_trait_array), item,
-                  g_str_equal (function, "FILTER") ? pst_if_true (self, body) : body),
+                  pst_convert_take (self, array, &pst_trait_array), item,
+                  g_str_equal (function, "FILTER") ? pst_convert_if_true (self, body) : body),
       ARRAY);
 }
 
@@ -136,7 +137,7 @@ project (PstConversion *self, const PstProjection *projection)
 {
   const PstExpr *each = projection->each;
   const PstExpr *body = each && each->kind == PST_EXPR_LAMBDA ? each->operands[0] : each;
-  gboolean drops_null_items = !projection->condition && (!each || pst_is_plain_path (body))
+  gboolean drops_null_items = !projection->condition && (!each || pst_convert_is_plain_path (body))
                               && projection->expr->kind != PST_EXPR_CALL;
   const PstPhrase *array =
       drops_null_items && projection->array->loose ? projection->array->loose : projection->array;
@@ -146,18 +147,19 @@ project (PstConversion *self, const PstProjection *projection)
   if (projection->condition)
     array = apply (self, "FILTER", array, projection->condition);
   if (!each)
-    return pst_take (self, array, &pst_trait_array);
-  if (!pst_is_plain_path (body))
+    return pst_convert_take (self, array, &pst_trait_array);
+  if (!pst_convert_is_plain_path (body))
     return apply (self, "TRANSFORM", array, each);
 
   /* After a key, the brackets give null for what is no array. */
-  PstPhrase *item = pst_phrase (
-      self, OPERAND, "%>1[]",
-      array->flags & PST_PHRASE_SELECTOR ? array : pst_assumed (self, array, &pst_trait_array));
+  PstPhrase *item = pst_phrase (self, OPERAND, "%>1[]",
+                                array->flags & PST_PHRASE_SELECTOR
+                                    ? array
+                                    : pst_convert_assumed (self, array, &pst_trait_array));
 
   item->flags |= PST_PHRASE_ITEM | PST_PHRASE_RAW;
   return pst_phrase (self, PROJECTION, "%1",
-                     pst_translate_for_item (self, each, pst_phrase_giving (item, PST_KINDS_ALL)));
+                     pst_convert_for_item (self, each, pst_phrase_giving (item, PST_KINDS_ALL)));
 }
 
 static const PstPhrase *
@@ -178,11 +180,11 @@ cast (PstConversion *self, const PstType *type, const PstPhrase *value, const Ps
 {
   const char *name = pst_emitter_keep (self->emitter, pst_type_to_string (type));
 
-  if (type->kind == PST_TYPE_VARCHAR && !pst_is_refuted (self, model, &pst_trait_text))
+  if (type->kind == PST_TYPE_VARCHAR && !pst_convert_is_refuted (self, model, &pst_trait_text))
     return value;
   if (type->kind == PST_TYPE_ARRAY)
     return pst_phrase (self, OPERAND, "CAST(%1 AS %2)", value, pst_phrase_word (self, name));
-  return pst_write_call (self, type->kind == PST_TYPE_VARCHAR ? "CHAR" : name, &value, 1);
+  return pst_convert_write_call (self, type->kind == PST_TYPE_VARCHAR ? "CHAR" : name, &value, 1);
 }
 
 static const PstPhrase *
@@ -205,8 +207,9 @@ cast_raw (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait)
     return wrap (self, "BIGINT(%1)", phrase);
   if (pst_convert_is_only (phrase, PST_TAKES_NUMBER))
     return wrap (self,
-                 phrase->kinds & pst_get_field_kinds (self) & PST_KIND_DOUBLE ? "TO_NUMBER(%1)"
-                                                                              : "DECIMAL(%1)",
+                 phrase->kinds & pst_convert_get_field_kinds (self) & PST_KIND_DOUBLE
+                     ? "TO_NUMBER(%1)"
+                     : "DECIMAL(%1)",
                  phrase);
   if (pst_convert_is_only (phrase, PST_TAKES_ARRAY) && (phrase->flags & PST_PHRASE_SELECTOR))
     return wrap (self, "%1[]", phrase);
@@ -219,7 +222,7 @@ const PstConvertDialect pst_convert_ocient = {
   .concat_skips_nulls = TRUE,
   .time_patterns = PST_TIME_PATTERNS_OCIENT,
   .can_name_java_patterns = TRUE,
-  .translate_logic = pst_translate_sql_logic,
+  .translate_logic = pst_convert_sql_logic,
   .paths = { select_key, select_index, flatten, project, drop_nulls },
   .cast = cast,
   .cast_raw = cast_raw,
