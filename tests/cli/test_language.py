@@ -50,7 +50,7 @@ def test_the_command_speaks_german(penstock, german, folder):
         ("preview p.sql --json", MISFIT),
         ("diff p.sql other.sql --json", MISFIT),
         ("export p.sql --as ddl --for postgresql", "CREATE TABLE"),
-        ("init --records in.jsonl --to sql", "CREATE PIPELINE"),
+        ("init --records in.jsonl --to sql", "CREATE BATCH PIPELINE"),
         ("fmt p.sql", "DECIMAL(9"),
     ],
 )

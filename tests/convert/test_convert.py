@@ -79,7 +79,7 @@ def test_a_refusal_has_its_place_and_a_draft_cannot_run(penstock, tmp_path):
 def test_what_is_assumed_and_what_is_ours_are_listed(penstock, tmp_path):
     pipeline = write_lat(tmp_path, {"a": "n > `1`", "b": "tokenize(s, '\\d')"})
     said = penstock("convert", pipeline, "--to=sql").stderr
-    assert re.search(r":6:12: warning: .* n is a number, .*\[assumed\]", said)
+    assert re.search(r":6:12: warning: .* n is a number; .*\[assumed\]", said)
     assert re.search(r"REGEXP_SPLIT_TO_ARRAY\(\), which the vendor is not known to have", said)
 
 
