@@ -64,7 +64,7 @@ CASES = {
     "ocient doubled text": (
         ocient("REDUCE($xs, $a, (t, v) -> t || t)"),
         {"xs": LIST},
-        "pass(es)? the limit of (256 MiB|50,000,000 steps)",
+        "exceeds? the limit of (256 MiB|50,000,000 steps)",
         "aa",
     ),
     "ocient doubled array": (ocient(NESTED), {"a": TEXT, "xs": LIST, "n": 2}, STEPS, "a"),
