@@ -25,6 +25,7 @@ engine_sources += files(
   'druid-spec/schema.c',
   'druid-spec/time.c',
   'druid-spec/values.c',
+  'drift-advice.c',
   'emitter.c',
   'field.c',
   'format-settings.c',

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "language/drift-advice.h"
 #include "language/writing.h"
 
 static void
@@ -23,40 +24,6 @@ explain_projection (const PstPlan *plan, const PstNotice *notice, PstDiagnostics
   pst_diagnostic_set_fix (diagnostic, pst_span (array.end, array.end), "[]");
 }
 
-/* map() keeps the nulls that a projection drops. */
-static char *
-rewrite_as_map (const char *text, const PstExpr *projection)
-{
-  PstSpan each = projection->operands[1]->span;
-  guint32 start = projection->span.start;
-  guint32 end = each.start;
-
-  if (each.start == each.end || each.end != projection->span.end)
-    return NULL;
-  while (end > start && (text[end - 1] == '.' || text[end - 1] == ' '))
-    end--;
-  return g_strdup_printf ("map(&%.*s, %.*s || `[]`)", (int) (each.end - each.start),
-                          text + each.start, (int) (end - start), text + start);
-}
-
-static void
-explain_drift (const PstPlan *plan, const PstNotice *notice, PstDiagnostics *diagnostics)
-{
-  const PstExpr *projection = notice->expr->operands[0];
-  g_autofree char *fix = rewrite_as_map (plan->text, projection);
-  PstDiagnostic *diagnostic =
-      pst_diagnose_warning (diagnostics, notice->expr->span, "explode-drift",
-                            ngettext ("in %llu record this drops nulls, so later values land on "
-                                      "the wrong rows; %s keeps their places",
-                                      "in %llu records this drops nulls, so later values land on "
-                                      "the wrong rows; %s keeps their places",
-                                      notice->n_records),
-                            (unsigned long long) notice->n_records, fix ? fix : "map()");
-
-  if (fix)
-    pst_diagnostic_set_fix (diagnostic, projection->span, fix);
-}
-
 void
 pst_explain_notices (const PstPlan *plan, const GArray *notices, PstDiagnostics *diagnostics)
 {
@@ -69,8 +36,10 @@ pst_explain_notices (const PstPlan *plan, const GArray *notices, PstDiagnostics 
         case PST_NOTICE_IMPLICIT_PROJECTION:
           explain_projection (plan, notice, diagnostics);
           break;
-        case PST_NOTICE_EXPLODE_DRIFT:
-          explain_drift (plan, notice, diagnostics);
+        case PST_NOTICE_DRIFT:
+        case PST_NOTICE_DRIFT_BY_NULLS:
+        case PST_NOTICE_DRIFT_BY_FILTER:
+          pst_advise_on_drift (plan, notice, diagnostics);
           break;
         case PST_NOTICE_UNORDERED:
           pst_diagnose_warning (diagnostics, notice->expr->span, "unordered",

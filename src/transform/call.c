@@ -2,6 +2,7 @@
 #include <glib/gi18n.h>
 
 #include "transform/budget.h"
+#include "transform/item-origins.h"
 #include "value/arithmetic.h"
 #include "value/text.h"
 
@@ -332,7 +333,44 @@ pst_call_map (PstCall *call, guint index, PstValue array)
 
   for (guint i = 0; i < array.length && !pst_call_has_failed (call); i++)
     items[i] = pst_call_apply (call, index, &array.items[i]);
-  return pst_call_has_failed (call) ? pst_null () : pst_array (items, array.length);
+  return pst_call_has_failed (call)
+             ? pst_null ()
+             : pst_items_mapped (call->evaluator, pst_array (items, array.length), array);
+}
+
+typedef struct
+{
+  const PstValue *keys;
+  PstValueOrder compare;
+} Sorting;
+
+static int
+compare_places (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const Sorting *sorting = data;
+
+  return sorting->compare (sorting->keys[*(const guint *) a], sorting->keys[*(const guint *) b]);
+}
+
+PstValue
+pst_call_sort (PstCall *call, PstValue array, const PstValue *keys, PstValueOrder compare)
+{
+  if (!pst_call_reserve (call, (guint64) array.length * sizeof (PstValue)))
+    return pst_null ();
+
+  guint *places = pst_arena_array (call->arena, guint, array.length);
+  PstValue *items = pst_arena_array (call->arena, PstValue, array.length);
+  PstValue sorted = pst_array (items, array.length);
+
+  for (guint i = 0; i < array.length; i++)
+    places[i] = i;
+  g_qsort_with_data (places, (int) array.length, sizeof *places, compare_places,
+                     &(Sorting){ keys, compare });
+  for (guint i = 0; i < array.length; i++)
+    items[i] = array.items[places[i]];
+  call->evaluator->moves |= PST_ITEMS_REARRANGED;
+  return call->evaluator->origins ? pst_origins_sort (call->evaluator, sorted, array, places)
+                                  : sorted;
 }
 
 PstValue

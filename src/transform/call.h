@@ -49,6 +49,10 @@ PstValue pst_call_finish_buffer (PstCall *call);
 PstValue pst_call_apply (PstCall *call, guint index, const PstValue *parameters);
 /* The same for each item of `array`. Null if that fails the record. */
 PstValue pst_call_map (PstCall *call, guint index, PstValue array);
+typedef int (*PstValueOrder) (PstValue a, PstValue b);
+/* The items in the order of their keys, and otherwise as they were. Null if the record has failed.
+ */
+PstValue pst_call_sort (PstCall *call, PstValue array, const PstValue *keys, PstValueOrder compare);
 /* Evaluates argument `index` of a PST_LAZY function. */
 PstValue pst_call_evaluate (PstCall *call, guint index);
 

@@ -2,6 +2,7 @@
 /* What each kind of node means. Calls are in call.c. */
 
 #include "transform/budget.h"
+#include "transform/item-origins.h"
 
 gboolean
 pst_value_is_truthy (PstValue value)
@@ -59,7 +60,7 @@ evaluate_slice (PstEvaluator *evaluator, const PstExpr *expr, PstValue array)
     return pst_null ();
   for (gint64 i = 0; i < n_items; i++)
     items[i] = array.items[start + i * step];
-  return pst_array (items, (gsize) n_items);
+  return pst_items_sliced (evaluator, pst_array (items, (gsize) n_items), array, start, step);
 }
 
 G_GNUC_NO_INLINE static PstValue
@@ -81,7 +82,7 @@ open_inner_arrays (PstEvaluator *evaluator, const PstExpr *expr, PstValue array)
     else
       for (guint j = 0; j < array.items[i].length; j++)
         *next++ = array.items[i].items[j];
-  return pst_array (items, length);
+  return pst_items_joined (evaluator, pst_array (items, length), array, TRUE);
 }
 
 static inline PstValue
@@ -111,53 +112,65 @@ evaluate_values (PstEvaluator *evaluator, const PstExpr *expr, PstValue current)
     return pst_null ();
   for (guint i = 0; i < object.length; i++)
     items[i] = object.members[i].value;
-  return pst_array (items, object.length);
+  return pst_items_mapped (evaluator, pst_array (items, object.length), object);
 }
 
+/* `losses` is NULL unless origins are kept. */
 G_ALWAYS_INLINE static inline PstValue
-project (PstEvaluator *evaluator, const PstExpr *expr, PstValue array)
+project (PstEvaluator *evaluator, const PstExpr *expr, PstValue array, guint8 *losses)
 {
   PstValue *items = array.kind == PST_ARRAY ? new_items (evaluator, expr, array.length) : NULL;
   const PstExpr *filter = expr->n_operands > 2 ? expr->operands[2] : NULL;
   const PstExpr *body = expr->operands[1];
   guint length = 0;
-  guint64 dropped = 0;
-  guint64 gaps = 0;
+  PstItemMoves dropped = 0, moves = 0;
 
   if (!items)
     return pst_null ();
   for (guint i = 0; i < array.length && !evaluator->failure; i++)
     {
-      if (G_UNLIKELY (filter)
-          && !pst_value_is_truthy (pst_evaluate (evaluator, filter, array.items[i])))
-        continue;
+      PstItemMoves loss = PST_ITEMS_FILTERED;
 
-      PstValue item = pst_evaluate (evaluator, body, array.items[i]);
-
-      if (item.kind == PST_NULL && !(expr->flags & PST_EXPR_KEEPS_NULLS))
-        dropped = dropped * 1000003 + i + 1;
-      else
+      if (G_LIKELY (!filter)
+          || pst_value_is_truthy (pst_evaluate (evaluator, filter, array.items[i])))
         {
-          items[length++] = item;
-          gaps = dropped;
+          PstValue item = pst_evaluate (evaluator, body, array.items[i]);
+
+          if (item.kind != PST_NULL || (expr->flags & PST_EXPR_KEEPS_NULLS))
+            {
+              items[length++] = item;
+              moves = dropped;
+              continue;
+            }
+          loss = PST_ITEMS_WERE_NULL;
         }
+      dropped |= loss;
+      if (losses)
+        losses[i] = (guint8) loss;
     }
-  evaluator->last_projection = expr;
-  evaluator->last_gaps = gaps;
-  return pst_array (items, length);
+  evaluator->moves |= evaluator->last_moves = moves;
+  return losses ? pst_origins_thin (evaluator, expr, pst_array (items, length), array, losses)
+                : pst_array (items, length);
 }
 
 static PstValue
 evaluate_projection (PstEvaluator *evaluator, const PstExpr *expr, PstValue current)
 {
-  return project (evaluator, expr, pst_evaluate (evaluator, expr->operands[0], current));
+  return project (evaluator, expr, pst_evaluate (evaluator, expr->operands[0], current), NULL);
+}
+
+G_GNUC_NO_INLINE static PstValue
+project_tracking (PstEvaluator *evaluator, const PstExpr *expr, PstValue array)
+{
+  return project (evaluator, expr, array,
+                  array.kind == PST_ARRAY ? pst_items_new_losses (evaluator, array) : NULL);
 }
 
 G_GNUC_NO_INLINE static PstValue
 project_implicitly (PstEvaluator *evaluator, const PstExpr *expr, PstValue array)
 {
   pst_evaluator_notice (evaluator, expr, PST_NOTICE_IMPLICIT_PROJECTION);
-  return project (evaluator, expr, flatten (evaluator, expr, array));
+  return project_tracking (evaluator, expr, flatten (evaluator, expr, array));
 }
 
 static PstValue
@@ -266,4 +279,22 @@ evaluate_observed (PstEvaluator *evaluator, const PstExpr *expr, PstValue curren
 
 PstNodeFunc *const pst_observed_node_funcs[PST_N_EXPR_KINDS] = {
   [0 ... PST_N_EXPR_KINDS - 1] = evaluate_observed,
+};
+
+static PstValue
+evaluate_tracking (PstEvaluator *evaluator, const PstExpr *expr, PstValue current)
+{
+  if (expr->kind == PST_EXPR_PROJECT)
+    return project_tracking (evaluator, expr, pst_evaluate (evaluator, expr->operands[0], current));
+
+  PstValue value = pst_node_funcs[expr->kind](evaluator, expr, current);
+
+  return expr->kind == PST_EXPR_CALL || expr->kind == PST_EXPR_ARRAY
+                 || expr->kind == PST_EXPR_LITERAL
+             ? pst_origins_share (evaluator, expr, current, value)
+             : value;
+}
+
+PstNodeFunc *const pst_tracking_node_funcs[PST_N_EXPR_KINDS] = {
+  [0 ... PST_N_EXPR_KINDS - 1] = evaluate_tracking,
 };

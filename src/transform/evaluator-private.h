@@ -6,6 +6,16 @@
 
 typedef PstValue PstNodeFunc (PstEvaluator *evaluator, const PstExpr *expr, PstValue current);
 
+typedef struct PstItemOrigins PstItemOrigins;
+
+/* Why items of a computed array are not at the positions that they had. */
+typedef enum
+{
+  PST_ITEMS_WERE_NULL = 1 << 0, /* some before them, which were dropped */
+  PST_ITEMS_FILTERED = 1 << 1,
+  PST_ITEMS_REARRANGED = 1 << 2,
+} PstItemMoves;
+
 /* A failure does not unwind. It is kept here, the first one only, and evaluation runs on with
  * nulls and no further calls until the expression is done. */
 struct PstEvaluator
@@ -27,10 +37,9 @@ struct PstEvaluator
   GString *buffer;
   GHashTable *compiled_arguments; /* the last for each call whose patterns come from the data */
 
-  /* The projection that was evaluated last, and a digest of the places where it dropped a null
-   * ahead of a result: 0 if there were none. */
-  const PstExpr *last_projection;
-  guint64 last_gaps;
+  PstItemMoves moves;      /* in any array, since this was cleared */
+  PstItemMoves last_moves; /* by the projection that was evaluated last */
+  PstItemOrigins *origins; /* see item-origins.h; usually NULL */
 
   guint64 record_serial;
   GArray *notices;
@@ -44,9 +53,10 @@ void pst_evaluator_begin_record (PstEvaluator *evaluator, const PstRecord *recor
 /* Forgets the failure, and grants memory and steps anew. */
 void pst_evaluator_begin_result (PstEvaluator *evaluator);
 
-/* By PstExprKind. The second are the same, and then tell the observer. */
+/* By PstExprKind. The second are the same, and then tell the observer. The third keep origins. */
 extern PstNodeFunc *const pst_node_funcs[PST_N_EXPR_KINDS];
 extern PstNodeFunc *const pst_observed_node_funcs[PST_N_EXPR_KINDS];
+extern PstNodeFunc *const pst_tracking_node_funcs[PST_N_EXPR_KINDS];
 PstNodeFunc pst_evaluate_call;
 
 /* `message` must last as long as the arena. Returns null. */

@@ -25,11 +25,15 @@ typedef struct
   const char *message;
 } PstFailure;
 
-/* Something that is no failure, but that the pipeline's author may not expect. */
+/* Something that the pipeline's author may not expect. */
 typedef enum
 {
   PST_NOTICE_IMPLICIT_PROJECTION,
-  PST_NOTICE_EXPLODE_DRIFT,
+  /* Explosions have drifted, which failed the record. The last two are at the node that dropped
+   * items, and the first at an explosion. */
+  PST_NOTICE_DRIFT,
+  PST_NOTICE_DRIFT_BY_NULLS,
+  PST_NOTICE_DRIFT_BY_FILTER,
   PST_NOTICE_UNORDERED, /* `<` and its kin on something other than numbers */
 } PstNoticeKind;
 

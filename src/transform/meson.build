@@ -1,6 +1,7 @@
 engine_sources += files(
   'budget.c',
   'call.c',
+  'drift.c',
   'evaluate.c',
   'evaluator.c',
   'function.c',
@@ -33,6 +34,7 @@ engine_sources += files(
   'functions/sql-operators.c',
   'functions/sql-patterns.c',
   'functions/sql-text.c',
+  'item-origins.c',
   'plugins.c',
   'rollup.c',
   'route-run.c',

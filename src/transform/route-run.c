@@ -5,6 +5,7 @@
 
 #include "format/binary.h"
 #include "transform/budget.h"
+#include "transform/drift.h"
 #include "value/text.h"
 
 typedef enum
@@ -272,21 +273,15 @@ typedef struct
 {
   PstValue value;
   guint length;
-  guint64 gaps; /* see PstEvaluator */
 } Exploded;
 
 static void
 evaluate_exploded (RouteRun *run, const PstExpr *array, Exploded *exploded)
 {
-  PstEvaluator *evaluator = run->evaluator;
-
-  evaluator->last_projection = NULL;
-
-  PstValue value = pst_evaluate (evaluator, array, run->record);
+  PstValue value = pst_evaluate (run->evaluator, array, run->record);
 
   exploded->value = value;
   exploded->length = value.kind == PST_ARRAY ? value.length : value.kind != PST_NULL;
-  exploded->gaps = evaluator->last_projection == array ? evaluator->last_gaps : 0;
 }
 
 static PstValue
@@ -296,19 +291,6 @@ get_exploded_item (const Exploded *exploded, guint row)
     return pst_null ();
   return pst_value_load (exploded->value.kind == PST_ARRAY ? &exploded->value.items[row]
                                                            : &exploded->value);
-}
-
-/* Arrays that lost their nulls at different places no longer line up. */
-static void
-notice_drift (RouteRun *run, const GPtrArray *exprs, const Exploded *arrays)
-{
-  for (guint i = 0; i < exprs->len; i++)
-    for (guint j = 0; j < exprs->len && arrays[i].gaps != 0; j++)
-      if (arrays[j].length > 0 && arrays[j].gaps != arrays[i].gaps)
-        {
-          pst_evaluator_notice (run->evaluator, exprs->pdata[i], PST_NOTICE_EXPLODE_DRIFT);
-          break;
-        }
 }
 
 static const char *
@@ -333,12 +315,16 @@ explode (RouteRun *run, const PstStep *step, guint next_step)
   const GPtrArray *exprs = step->exploded;
   Exploded *arrays = pst_arena_array (evaluator->arena, Exploded, exprs->len);
   guint n_rows = step->outer ? 1 : 0;
+  PstItemMoves last_moves = 0;
+  const PstExpr *drifted;
 
+  evaluator->moves = 0;
   for (guint i = 0; i < exprs->len; i++)
     {
       const PstExpr *expr = exprs->pdata[i];
 
       evaluate_exploded (run, expr->operands[0], &arrays[i]);
+      last_moves |= evaluator->last_moves;
       n_rows = MAX (n_rows, arrays[i].length);
       if (run->n_rows_exploded + n_rows > PST_MAX_ROWS_PER_RECORD)
         pst_evaluator_fail (evaluator, expr, pst_integer (n_rows),
@@ -349,7 +335,12 @@ explode (RouteRun *run, const PstStep *step, guint next_step)
           return;
         }
     }
-  notice_drift (run, exprs, arrays);
+  if (G_UNLIKELY (evaluator->moves)
+      && (drifted = pst_drift_check (evaluator, exprs, run->record, last_moves)))
+    {
+      failed_at (evaluator, PST_STAGE_EXPLODE, find_column_of (run->route, drifted));
+      return;
+    }
 
   if (n_rows == 0)
     run->stopped_by = exprs->pdata[0];

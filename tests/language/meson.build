@@ -1,4 +1,5 @@
 engine_tests += files(
+  'test-drift.c',
   'test-druid-spec.c',
   'test-druid.c',
   'test-lat.c',

@@ -119,27 +119,6 @@ test_rows (void)
 }
 
 static void
-test_fixes_of_notices (void)
-{
-  static const char *const columns[] = { "xs[].b", "xs[*].b", "xs[?a].b" };
-
-  for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
-    {
-      const char *record = "{\"xs\": [{\"a\": 1}, {\"a\": 2, \"b\": 3}]}";
-      g_autofree char *text =
-          g_strdup_printf ("{\"transform\": {\"tables\": {\"t\": {\"columns\": {\"a\": "
-                           "\"EXPLODE(xs[].a)\", \"b\": \"EXPLODE(%s)\"}}}}}",
-                           columns[i]);
-      g_autofree char *fixed = pst_test_apply_hint (text, record, "explode-drift");
-      g_autofree char *rows = pst_test_dup_rows (fixed, record);
-      g_autofree char *no_rows = pst_test_dup_rows (fixed, "{}");
-
-      g_assert_cmpstr (rows, ==, "[[1,null],[2,3]]");
-      g_assert_cmpstr (no_rows, ==, "[[null,null]]");
-    }
-}
-
-static void
 test_depth (void)
 {
   static const char *const openers[] = { "(", "[", "!", "a.", "a[*].", "abs(", "a||" };
@@ -172,7 +151,6 @@ main (int argc, char **argv)
   g_test_add_func ("/lat/faults", test_faults);
   g_test_add_func ("/lat/names", test_names);
   g_test_add_func ("/lat/rows", test_rows);
-  g_test_add_func ("/lat/fixes-of-notices", test_fixes_of_notices);
   g_test_add_func ("/lat/depth", test_depth);
   g_test_add_func ("/lat/cut-short", test_cut_short);
   return g_test_run ();

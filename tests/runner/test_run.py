@@ -175,8 +175,10 @@ def test_a_vendor_function_is_refused_at_its_position(penstock, target, tmp_path
 def test_drifting_records_are_counted_over_all_threads(penstock, folder, tmp_path):
     tables = {"t": {"columns": {"a": "EXPLODE(xs[].a)", "b": "EXPLODE(xs[].b)"}}}
     records = [{"xs": [{"a": 1}, {"a": 2, "b": 3}]}, {"xs": [{"a": 1, "b": 2}]}] * 9_001
-    done = penstock("run", local_pipeline(tmp_path, tables, records), folder.option, "--threads=3")
-    assert re.search(r"warning: .*\b9,?001\b", done.stderr)
+    pipeline = local_pipeline(tmp_path, tables, records)
+    done = penstock("run", pipeline, folder.option, "--threads=3", status=3)
+    assert re.search(r"warning: 9,?001 records fail.*map\(&b, xs", done.stderr)
+    assert folder.rows("t") == [{"a": 1, "b": 2}] * 9_001
 
 
 @pytest.mark.parametrize(

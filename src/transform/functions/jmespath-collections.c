@@ -3,6 +3,7 @@
 #include "transform/functions/catalog.h"
 #include "transform/functions/characters.h"
 #include "transform/functions/ordering.h"
+#include "transform/item-origins.h"
 #include "value/arithmetic.h"
 #include "value/text.h"
 
@@ -72,7 +73,7 @@ run_members (PstCall *call)
 
   for (guint i = 0; i < object.length; i++)
     items[i] = call->variant ? object.members[i].key : object.members[i].value;
-  return pst_array (items, object.length);
+  return pst_items_mapped (call->evaluator, pst_array (items, object.length), object);
 }
 
 static PstValue
@@ -112,7 +113,8 @@ run_reverse (PstCall *call)
 
   for (guint i = 0; i < subject.length; i++)
     items[i] = subject.items[subject.length - 1 - i];
-  return pst_array (items, subject.length);
+  return pst_items_sliced (call->evaluator, pst_array (items, subject.length), subject,
+                           (gint64) subject.length - 1, -1);
 }
 
 static PstValue
@@ -149,25 +151,10 @@ run_extreme (PstCall *call)
   return keys.length > 0 ? call->args[0].items[best] : pst_null ();
 }
 
-static int
-compare_keys (gconstpointer a, gconstpointer b, gpointer data)
-{
-  return pst_value_compare (((const PstMember *) a)->key, ((const PstMember *) b)->key);
-}
-
 static PstValue
 run_sort (PstCall *call)
 {
-  PstValue keys = find_sort_keys (call);
-  PstMember *keyed = pst_arena_array (call->arena, PstMember, keys.length);
-  PstValue *items = pst_arena_array (call->arena, PstValue, keys.length);
-
-  for (guint i = 0; i < keys.length; i++)
-    keyed[i] = (PstMember){ keys.items[i], call->args[0].items[i] };
-  g_qsort_with_data (keyed, (int) keys.length, sizeof *keyed, compare_keys, NULL);
-  for (guint i = 0; i < keys.length; i++)
-    items[i] = keyed[i].value;
-  return pst_array (items, keys.length);
+  return pst_call_sort (call, call->args[0], find_sort_keys (call).items, pst_value_compare);
 }
 
 #define ARRAY                                                                                      \

@@ -2,6 +2,7 @@
 #include "transform/budget.h"
 #include "transform/functions/characters.h"
 #include "transform/functions/sql.h"
+#include "transform/item-origins.h"
 
 static PstValue
 run_as_array (PstCall *call)
@@ -25,7 +26,7 @@ pst_run_array_length (PstCall *call)
 
 /* What is no array counts as an array of one. */
 static PstValue
-join_arrays (PstCall *call, const PstValue *arrays, guint n_arrays)
+join_arrays (PstCall *call, const PstValue *arrays, guint n_arrays, gboolean are_items)
 {
   guint64 length = 0;
 
@@ -40,19 +41,20 @@ join_arrays (PstCall *call, const PstValue *arrays, guint n_arrays)
   for (guint i = 0; i < n_arrays; i++)
     for (guint j = 0; j < (arrays[i].kind == PST_ARRAY ? arrays[i].length : 1); j++)
       *next++ = arrays[i].kind == PST_ARRAY ? arrays[i].items[j] : arrays[i];
-  return pst_array (items, length);
+  return pst_items_joined (call->evaluator, pst_array (items, length), pst_array (arrays, n_arrays),
+                           are_items);
 }
 
 PstValue
 pst_run_array_concat (PstCall *call)
 {
-  return join_arrays (call, call->args, call->n_args);
+  return join_arrays (call, call->args, call->n_args, FALSE);
 }
 
 static PstValue
 run_flatten (PstCall *call)
 {
-  return join_arrays (call, call->args[0].items, call->args[0].length);
+  return join_arrays (call, call->args[0].items, call->args[0].length, TRUE);
 }
 
 static PstValue
@@ -106,6 +108,8 @@ run_keep (PstCall *call)
   PstValue array = call->args[0];
   PstValue *kept = pst_arena_array (call->arena, PstValue, array.length);
   g_autoptr (GHashTable) seen = call->variant == KEEP_FIRST_OF_EACH ? pst_value_set_new () : NULL;
+  guint8 *losses = pst_items_new_losses (call->evaluator, array);
+  PstItemMoves loss = call->variant == KEEP_VALUES ? PST_ITEMS_WERE_NULL : PST_ITEMS_FILTERED;
   gsize length = 0;
 
   for (const PstValue *item = array.items;
@@ -118,31 +122,29 @@ run_keep (PstCall *call)
 
       if (keep.kind != PST_BOOLEAN && keep.kind != PST_NULL)
         return pst_call_fail (call, keep, _ ("the condition must give true or false"));
+      if (keep.boolean && item != array.items + length)
+        call->evaluator->moves |= loss;
       if (keep.boolean)
         kept[length++] = *item;
+      else if (losses)
+        losses[item - array.items] = (guint8) loss;
     }
-  return pst_array (kept, length);
+  return losses ? pst_origins_thin (call->evaluator, call->expr, pst_array (kept, length), array,
+                                    losses)
+                : pst_array (kept, length);
 }
 
 static int
-compare_nulls_last (gconstpointer first, gconstpointer second, gpointer data)
+compare_nulls_last (PstValue a, PstValue b)
 {
-  const PstValue *a = first;
-  const PstValue *b = second;
-
-  return pst_value_compare (*a, *b) * (a->kind == PST_NULL || b->kind == PST_NULL ? -1 : 1);
+  return pst_value_compare (a, b) * (a.kind == PST_NULL || b.kind == PST_NULL ? -1 : 1);
 }
 
 static PstValue
 run_sort (PstCall *call)
 {
-  PstValue sorted = join_arrays (call, call->args, 1);
-
-  if (!pst_budget_order (call->evaluator, call->expr, sorted))
-    return pst_null ();
-  g_qsort_with_data (sorted.items, (int) sorted.length, sizeof (PstValue), compare_nulls_last,
-                     NULL);
-  return sorted;
+  pst_budget_order (call->evaluator, call->expr, call->args[0]);
+  return pst_call_sort (call, call->args[0], call->args[0].items, compare_nulls_last);
 }
 
 static PstValue
@@ -199,7 +201,10 @@ run_zip_with (PstCall *call)
     items[i] = pst_call_apply (call, 2,
                                (PstValue[]){ i < a.length ? a.items[i] : pst_null (),
                                              i < b.length ? b.items[i] : pst_null () });
-  return pst_array (items, MAX (a.length, b.length));
+
+  PstValue zipped = pst_array (items, MAX (a.length, b.length));
+
+  return call->evaluator->origins ? pst_origins_zip (call->evaluator, zipped, a, b) : zipped;
 }
 
 #define TO_ARRAY PST_TYPE_ARRAY, NULLS

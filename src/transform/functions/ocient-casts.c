@@ -3,6 +3,7 @@
 
 #include "format/binary.h"
 #include "transform/functions/sql.h"
+#include "transform/item-origins.h"
 #include "value/datetime.h"
 
 /* Beyond what a column would take, a cast may ask for a part of a time, or its milliseconds. */
@@ -33,7 +34,9 @@ run_cast (PstCall *call)
     pst_timestamp_parse_iso (value.text, value.length, &value);
   if (!pst_type_bind (type, take_part (value, type->kind), call->arena, &value, &reason))
     return pst_call_fail (call, call->args[0], "%s", reason);
-  return value;
+  return G_UNLIKELY (call->evaluator->origins)
+             ? pst_origins_convert (call->evaluator, value, call->args[0])
+             : value;
 }
 
 gboolean
