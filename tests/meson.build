@@ -29,6 +29,12 @@ endforeach
 
 if get_option('designer')
   subdir('shipping')
+  if get_option('b_sanitize').contains('address')
+    shared_module('leak-check', 'rigs/leak-check.c',
+      dependencies: dependency('gobject-2.0'),
+      name_prefix: '',
+    )
+  endif
 endif
 subdir('bench')
 subdir('fuzz')

@@ -47,7 +47,8 @@ def test_a_connection_and_its_secret(penstock, display, kafka, home, closed_port
     topic = kafka.create_topic()
     kafka.produce(topic, ['{"id": 7}'])
     pipeline = kafka_pipeline(home, f"127.0.0.1:{closed_port}", {topic: {"t": columns("id")}})
-    env = {"XDG_CONFIG_HOME": str(home / "config")}
+    # libsecret 0.20 loses a kilobyte at each look-up.
+    env = {"XDG_CONFIG_HOME": str(home / "config"), "LSAN_OPTIONS": "detect_leaks=0"}
     with rigs.keyring.start(home):
         done = penstock("preview", pipeline, "--connection=staging", "--json", env=env)
     assert json.loads(done.stdout)["tables"][0]["rows"] == [[7]]

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
+from rigs import leaks
 from rigs.display import Display
 from rigs.host import stop_personal_host
 from rigs.penstock import Penstock, check_no_fault
@@ -244,19 +245,20 @@ def open_window(
     *arguments: str | Path,
     env: Mapping[str, str] | None = None,
 ) -> Iterator[Window]:
-    """Fails afterwards if GTK has complained."""
+    """Fails afterwards if GTK has complained, or a sanitized build has leaked."""
     folders = {f"XDG_{kind}_HOME": str(home / kind.lower()) for kind in ("CONFIG", "DATA", "STATE")}
-    # GTK and its modules keep memory until exit, so the leak check is left to the engine's tests.
-    sanitizer = {"ASAN_OPTIONS": "abort_on_error=1:detect_leaks=0"}
-    variables = {**folders, **sanitizer, **(env or {})}
-    with daemon([penstock.designer, *arguments], home / "designer.log", variables) as program:
+    launcher = leaks.launcher(penstock) if penstock.is_sanitized else []
+    command: list[str | Path] = [*launcher, penstock.designer, *arguments]
+    with daemon(command, home / "designer.log", {**folders, **(env or {})}) as program:
         try:
             yield Window(program, display)
+            output = leaks.end_and_check(program) if launcher else None
         except Exception as error:
             display.screenshot(home / "failed.png")
-            error.add_note(f"The screen is in {home / 'failed.png'}")
+            error.add_note(f"The screen is in {home / 'failed.png'}, beside the program's log")
             raise
         finally:
             stop_personal_host(home / "state")
-    check_no_fault(program.output())
-    assert not _COMPLAINT.search(program.output()), program.output()
+    output = program.output() if output is None else output
+    check_no_fault(output)
+    assert not _COMPLAINT.search(output), output

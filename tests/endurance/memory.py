@@ -7,16 +7,13 @@ import subprocess
 from pathlib import Path
 from statistics import median
 
+from rigs.leaks import check_report
 from rigs.penstock import PROJECT
 from rigs.process import Daemon
 
 WAYS = ["resident", "sanitizer"]
 # From the second quarter of a run to its last. The first one fills the caches.
 MOST_GROWTH_MIB = 2
-
-
-# The table of quarks that GLib starts with. It lets go of that on purpose when GTK has filled it.
-QUARKS = "Direct leak of 16384 byte(s) in 1 object(s)"
 
 
 class Watch:
@@ -55,6 +52,4 @@ class Watch:
         quarters = [median(self.mib[n * i // 4 : n * (i + 1) // 4]) for i in range(4)]
         print("MiB resident in each quarter:", ", ".join(f"{mib:.1f}" for mib in quarters))
         assert self.way != "resident" or quarters[3] - quarters[1] <= MOST_GROWTH_MIB
-        report = "".join(p.read_text() for p in self.reports.parent.glob("leaks.*"))
-        assert re.findall(r"\w+ leak of .* object.s.", report) in ([], [QUARKS]), report
-        assert "fatal error" not in report
+        check_report("".join(p.read_text() for p in self.reports.parent.glob("leaks.*")))
