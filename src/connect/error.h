@@ -21,6 +21,8 @@ typedef enum
   PST_SOURCE_ERROR_DEADLINE,    /* the source answered, but time ran out */
   PST_SOURCE_ERROR_FORBIDDEN,   /* by the operator of a runner host */
   PST_SOURCE_ERROR_GROWN,       /* a topic has new partitions, so open it again */
+  PST_SOURCE_ERROR_UNREADABLE,  /* one file, for a reason of its own, such as being archived */
+  PST_SOURCE_ERROR_HELD_BACK,   /* the source has given all but the files that this names */
 } PstSourceError;
 
 /* Sets a PST_SOURCE_ERROR and returns FALSE. */

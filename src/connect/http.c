@@ -4,7 +4,9 @@
 #include <glib/gi18n.h>
 
 #include "connect/error.h"
+#include "connect/http-body.h"
 #include "connect/permits.h"
+#include "connect/retry-after.h"
 
 #define IDLE_SECONDS 60
 #define TOO_MANY_REQUESTS 429
@@ -74,6 +76,13 @@ pst_http_describe_host (GUri *uri)
   return g_strdup (authority + strlen ("//"));
 }
 
+/* As a server does that restarts. GIO cannot tell that from one that speaks no TLS. */
+static gboolean
+is_hang_up (const GError *tls_error)
+{
+  return tls_error->code == G_TLS_ERROR_EOF || tls_error->code == G_TLS_ERROR_NOT_TLS;
+}
+
 GInputStream *
 pst_http_send (SoupSession *session, SoupMessage *message, const PstSecrets *secrets,
                GCancellable *cancellable, GError **error)
@@ -83,18 +92,25 @@ pst_http_send (SoupSession *session, SoupMessage *message, const PstSecrets *sec
   g_autofree char *host = pst_http_describe_host (uri);
   GInputStream *body;
 
-  if (!pst_permit_host (g_uri_get_host (uri), g_uri_get_port (uri), secrets, error))
+  if (!pst_permit_host (g_uri_get_host (uri), g_uri_get_port (uri), secrets, error)
+      || !pst_retry_after_wait (host, cancellable, error))
     return NULL;
   soup_message_add_flags (message, SOUP_MESSAGE_NO_REDIRECT);
   body = soup_session_send (session, message, cancellable, &failure);
-  if (body || g_cancellable_set_error_if_cancelled (cancellable, error))
-    return body;
+  if (body)
+    {
+      pst_retry_after_note (host, message);
+      return pst_http_body_new (message, body);
+    }
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
   if (failure->domain == G_RESOLVER_ERROR)
     pst_source_fail (error, PST_SOURCE_ERROR_UNREACHABLE, _ ("DNS cannot find %s: %s"), host,
                      failure->message);
   else if (failure->domain == G_TLS_ERROR)
-    pst_source_fail (error, PST_SOURCE_ERROR_REFUSED, _ ("The TLS handshake with %s failed: %s"),
-                     host, failure->message);
+    pst_source_fail (error,
+                     is_hang_up (failure) ? PST_SOURCE_ERROR_UNREACHABLE : PST_SOURCE_ERROR_REFUSED,
+                     _ ("The TLS handshake with %s failed: %s"), host, failure->message);
   else
     pst_source_fail (error, PST_SOURCE_ERROR_UNREACHABLE, _ ("Cannot reach %s: %s"), host,
                      failure->message);
@@ -130,11 +146,8 @@ pst_http_fetch (SoupSession *session, SoupMessage *message, const PstSecrets *se
                 GCancellable *cancellable, GError **error)
 {
   g_autoptr (GInputStream) body = pst_http_send (session, message, secrets, cancellable, error);
-  GBytes *bytes = body ? pst_http_read_body (body, limit, cancellable, error) : NULL;
 
-  if (body && !bytes)
-    pst_http_drop_body (body);
-  return bytes;
+  return body ? pst_http_read_body (body, limit, cancellable, error) : NULL;
 }
 
 gboolean
@@ -159,18 +172,27 @@ pst_http_set_form (SoupMessage *message, const char *encoded)
 PstSourceError
 pst_http_classify (guint status)
 {
-  if (status >= SOUP_STATUS_INTERNAL_SERVER_ERROR || status == TOO_MANY_REQUESTS)
+  if (status >= SOUP_STATUS_INTERNAL_SERVER_ERROR || status == TOO_MANY_REQUESTS
+      || status == SOUP_STATUS_REQUEST_TIMEOUT)
     return PST_SOURCE_ERROR_UNREACHABLE;
   return status == SOUP_STATUS_NOT_FOUND ? PST_SOURCE_ERROR_NOT_FOUND : PST_SOURCE_ERROR_REFUSED;
 }
 
-void
-pst_http_drop_body (GInputStream *body)
+GUri *
+pst_http_find_redirection (SoupMessage *message)
 {
-  g_autoptr (GCancellable) cancelled = g_cancellable_new ();
+  GUri *from = soup_message_get_uri (message);
+  const char *location =
+      soup_message_headers_get_one (soup_message_get_response_headers (message), "Location");
+  g_autoptr (GUri) to = location && SOUP_STATUS_IS_REDIRECTION (soup_message_get_status (message))
+                            ? g_uri_parse_relative (from, location, SOUP_HTTP_URI_FLAGS, NULL)
+                            : NULL;
 
-  g_cancellable_cancel (cancelled);
-  g_input_stream_close (body, cancelled, NULL);
+  return to && g_uri_get_host (to) && *g_uri_get_host (to)
+                 && (g_str_equal (g_uri_get_scheme (to), "https")
+                     || g_str_equal (g_uri_get_scheme (to), g_uri_get_scheme (from)))
+             ? g_steal_pointer (&to)
+             : NULL;
 }
 
 char *

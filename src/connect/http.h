@@ -20,7 +20,8 @@ gboolean pst_is_loopback (const char *host);
 /* `host` or `host:port`. */
 char *pst_http_describe_host (GUri *uri);
 
-/* The response's body, whatever its status. `secrets` is what went into the message, or NULL. */
+/* The response's body, whatever its status, as pst_http_body_new() makes it. It first waits out
+ * the host's last Retry-After. `secrets` is what went into the message, or NULL. */
 GInputStream *pst_http_send (SoupSession *session, SoupMessage *message, const PstSecrets *secrets,
                              GCancellable *cancellable, GError **error);
 /* All of a body, which is refused if it passes `limit` bytes. It is followed by a NUL. */
@@ -37,6 +38,7 @@ void pst_http_set_form (SoupMessage *message, const char *encoded);
 /* The kind of error that an answer with this status is. */
 PstSourceError pst_http_classify (guint status);
 
-/* Closes a body without reading the rest of it, as closing it in the usual way would. */
-void pst_http_drop_body (GInputStream *body);
+/* Where the answer redirects to; NULL if it does not, or leads from https to http. */
+GUri *pst_http_find_redirection (SoupMessage *message);
+
 char *pst_http_dup_basic_authorization (const char *user, const char *password);

@@ -11,6 +11,9 @@ pst_xml_answer_parse (GBytes *body)
   gsize size;
   const char *text = g_bytes_get_data (body, &size);
 
+  /* S3 sends blanks to keep a slow answer's connection open. */
+  for (; size > 0 && g_ascii_isspace (*text); size--)
+    text++;
   pst_xml_prepare_library ();
   return xmlReadMemory (text, (int) size, NULL, NULL,
                         XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);

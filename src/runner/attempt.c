@@ -226,6 +226,7 @@ write_load (Attempt *self, PstLoad *load, GError **error)
 {
   PstRun *run = self->run;
 
+  pst_run_warn (run, g_strdup (load->batch->warning));
   if (load->batch->stream && pst_stream_find_replaced_table (load->batch->stream))
     g_array_set_size (load->batch->positions, 0);
 

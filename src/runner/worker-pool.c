@@ -137,7 +137,7 @@ admit (PstWorkerPool *self, Job *job)
   const PstBatch *batch = job->load->batch;
 
   job->feed->n_left = job->progress.n_left;
-  if (batch->records->len == 0 && batch->positions->len == 0)
+  if (batch->records->len == 0 && batch->positions->len == 0 && !batch->warning)
     {
       g_queue_push_head (&self->spare, job);
       return FALSE;
@@ -150,11 +150,25 @@ admit (PstWorkerPool *self, Job *job)
   return TRUE;
 }
 
+/* Such a source has given all that it can, and the others go on. */
+static gboolean
+is_held_back (const GError *error)
+{
+  return g_error_matches (error, PST_SOURCE_ERROR, PST_SOURCE_ERROR_HELD_BACK);
+}
+
 /* Hold the mutex. */
 static void
 end_feed (PstWorkerPool *self, Feed *feed)
 {
-  if (!self->error && !g_error_matches (feed->error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  if (g_error_matches (feed->error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    g_clear_error (&feed->error);
+  if (feed->error && is_held_back (self->error))
+    {
+      g_prefix_error (&feed->error, "%s\n", self->error->message);
+      g_clear_error (&self->error);
+    }
+  if (!self->error)
     self->error = g_steal_pointer (&feed->error);
   g_clear_error (&feed->error);
   self->n_reading--;
@@ -175,7 +189,7 @@ read_batch (PstWorkerPool *self, Feed *feed, gboolean *more)
               == PST_READ_MORE
           && !g_cancellable_is_cancelled (self->stop_reading);
   job->progress = pst_source_get_progress (feed->source);
-  if (feed->error)
+  if (feed->error && !is_held_back (feed->error))
     g_cancellable_cancel (self->stop_reading);
   g_mutex_lock (&self->mutex);
 

@@ -23,9 +23,10 @@ typedef struct
 typedef struct
 {
   const PstStream *stream;
-  GArray *records;   /* of PstRecord */
-  GArray *positions; /* of PstPosition, at most one for each part */
-  gsize n_bytes;     /* of the records */
+  GArray *records;     /* of PstRecord */
+  GArray *positions;   /* of PstPosition, at most one for each part */
+  gsize n_bytes;       /* of the records */
+  const char *warning; /* of files that a watch has just held back; or NULL */
   PstArena *arena;
   GPtrArray *origins;
 } PstBatch;

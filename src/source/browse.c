@@ -22,7 +22,7 @@ list_objects (const PstPlan *plan, const PstSourceSpec *spec, PstSecrets *secret
   gboolean listed =
       client && pst_s3_client_list (client, &listing, add_object, names, cancellable, error);
 
-  g_free (listing.next_page);
+  pst_s3_listing_clear (&listing);
   return listed;
 }
 

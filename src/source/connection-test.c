@@ -74,16 +74,15 @@ static char *
 test_s3 (const PstConnection *connection, PstSecrets *secrets, GCancellable *stop, GError **error)
 {
   PstS3Spec spec = pst_connection_get_s3 (connection);
-  PstS3Request request = { .query = spec.bucket ? "list-type=2&max-keys=1" : NULL };
+  const char *query = spec.bucket ? "list-type=2&max-keys=1" : NULL;
   g_autoptr (PstS3Client) client =
       pst_s3_client_new (&spec, connection->folder, secrets, stop, error);
-  g_autoptr (GInputStream) body = client ? pst_s3_client_get (client, &request, stop, error) : NULL;
+  g_autoptr (xmlDoc) answer = client ? pst_s3_client_query (client, query, stop, error) : NULL;
 
   if (client)
     explain_delay (error, pst_s3_client_explain_silence (client));
-  if (!body)
+  if (!answer)
     return NULL;
-  pst_http_drop_body (body);
   return spec.bucket ? g_strdup_printf (_ ("S3 lets this login list the bucket “%s”"), spec.bucket)
                      : g_strdup (_ ("S3 lets this login list its buckets"));
 }

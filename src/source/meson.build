@@ -12,6 +12,7 @@ engine_sources += files(
   'files/local-source.c',
   'files/name-pattern.c',
   'files/s3-source.c',
+  'held-back.c',
   'kafka/kafka-fingerprint.c',
   'kafka/kafka-group.c',
   'kafka/kafka-record.c',

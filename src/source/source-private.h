@@ -4,6 +4,7 @@
 #include "connect/deadline.h"
 #include "connect/registry/schema-finder.h"
 #include "connect/secrets.h"
+#include "source/held-back.h"
 #include "source/source.h"
 
 /* A kind of source. To add one, fill this in and list it in source.c. */
@@ -44,6 +45,7 @@ struct PstSource
   GCancellable *stop;       /* cancelled by the caller's cancellable, and at the deadline */
   PstDeadline *deadline;
   PstSourceProgress progress;
+  PstHeldBack *held_back;
 };
 
 extern const PstSourceType pst_http_source_type;
@@ -61,5 +63,7 @@ pst_source_resolve (PstSource *source, const char **text, GError **error)
 /* Adds a copy of `position` to `stored` or `bounds`. */
 void pst_source_remember (PstSource *source, GHashTable *positions, const PstPosition *position);
 
+/* A PST_SOURCE_ERROR_HELD_BACK for the files that it has passed over so far; or NULL. */
+GError *pst_source_explain_held_back (PstSource *source);
 /* A PST_SOURCE_ERROR_EMPTY, for a source that came to its end without a record. */
 GError *pst_source_explain_emptiness (PstSource *source);

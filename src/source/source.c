@@ -49,6 +49,7 @@ source_new (const PstSourceType *type, PstPlan *plan, const PstStream *stream,
   source->arena = pst_arena_new ();
   source->secrets = pst_secrets_new ();
   source->stop = g_cancellable_new ();
+  source->held_back = pst_held_back_new ();
   source->schemas =
       pst_schema_finder_new (&stream->format, plan->folder, options->records_path == NULL);
   if (options->deadline != 0)
@@ -75,6 +76,7 @@ pst_source_free (PstSource *source)
   g_clear_pointer (&source->deadline, pst_deadline_free);
   g_clear_pointer (&source->schemas, pst_schema_finder_free);
   g_object_unref (source->stop);
+  pst_held_back_free (source->held_back);
   g_hash_table_unref (source->stored);
   g_clear_pointer (&source->bounds, g_hash_table_unref);
   pst_secrets_free (source->secrets);
@@ -166,12 +168,51 @@ pst_source_is_local (const PstSource *source)
   return source->type == &pst_local_source_type && source->options.watch_ms == 0;
 }
 
+GError *
+pst_source_explain_held_back (PstSource *source)
+{
+  GError *error = pst_held_back_explain (source->held_back);
+
+  if (error != NULL)
+    pst_secrets_redact (source->secrets, error);
+  return error;
+}
+
+/* A watch has no end at which to name the files, so it names them as it goes. Takes `failure`. */
+static PstReadResult
+tell_of_held_back (PstSource *source, PstBatch *batch, PstReadResult result, GError *failure,
+                   GError **error)
+{
+  gboolean watches = source->options.watch_ms > 0;
+  g_autofree char *news = pst_held_back_take_news (source->held_back);
+  GError *held_back = NULL;
+
+  if (watches && news != NULL)
+    {
+      g_autoptr (GError) warning =
+          g_error_new_literal (PST_SOURCE_ERROR, PST_SOURCE_ERROR_HELD_BACK, news);
+
+      pst_secrets_redact (source->secrets, warning);
+      batch->warning = pst_arena_strdup (batch->arena, warning->message);
+    }
+  if (result == PST_READ_END || g_error_matches (failure, PST_SOURCE_ERROR, PST_SOURCE_ERROR_DEADLINE)
+      || (watches && g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)))
+    held_back = pst_source_explain_held_back (source);
+  if (held_back != NULL)
+    g_clear_error (&failure);
+  else if (failure == NULL)
+    return result;
+  g_propagate_error (error, held_back != NULL ? held_back : failure);
+  return PST_READ_FAILED;
+}
+
 PstReadResult
 pst_source_read (PstSource *source, PstBatch *batch, guint max_records, gsize max_bytes,
                  GCancellable *cancellable, GError **error)
 {
   PstReadResult result = PST_READ_FAILED;
   GError *failure = NULL;
+  GError *failure_reported = NULL;
   gulong handler;
 
   g_return_val_if_fail (max_records > 0 && max_bytes > 0, PST_READ_FAILED);
@@ -185,8 +226,8 @@ pst_source_read (PstSource *source, PstBatch *batch, guint max_records, gsize ma
     result = PST_READ_FAILED;
   g_cancellable_disconnect (cancellable, handler);
   if (result == PST_READ_FAILED)
-    report (source, failure, cancellable, error);
-  return result;
+    report (source, failure, cancellable, &failure_reported);
+  return tell_of_held_back (source, batch, result, failure_reported, error);
 }
 
 gboolean

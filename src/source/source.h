@@ -61,7 +61,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstSource, pst_source_free)
 
 /* Clears `batch` and fills it, until it has `max_records` or has reached `max_bytes`. A topic with
  * nothing new leaves it empty after about a tenth of a second. Whatever the result, also a failure,
- * what the batch holds is whole and may be committed. Do not read on after a failure or the end. */
+ * what the batch holds is whole and may be committed. Do not read on after a failure or the end.
+ * If it has held files back, it fails with PST_SOURCE_ERROR_HELD_BACK in place of its end, and a
+ * watch does so when it is cancelled. */
 PstReadResult pst_source_read (PstSource *source, PstBatch *batch, guint max_records,
                                gsize max_bytes, GCancellable *cancellable, GError **error);
 PstSourceProgress pst_source_get_progress (const PstSource *source);

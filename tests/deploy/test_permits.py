@@ -151,3 +151,17 @@ def test_an_allowed_secret_works_and_is_not_shown(penstock, postgres, tmp_path, 
         said = [host.await_status("shop", state="finished"), host.call("GET", "/shop/log")]
     assert database.query("SELECT * FROM t") == [{"id": 1}]
     assert "rig" not in json.dumps(said)
+
+
+def test_s3_redirects_only_to_an_allowed_host(penstock, minio, tmp_path, lake):
+    def redirect(exchange):
+        exchange.status, exchange.headers = 307, {"Location": elsewhere.endpoint + exchange.path}
+
+    with relay_to(minio.port) as relay, relay_to(minio.port) as elsewhere:
+        relay.spoil = redirect
+        source = {"type": "s3", "endpoint": relay.endpoint, "bucket": "b", "file_groups": {"g": {}}}
+        source |= {"access_key_id": "", "secret_access_key": ""}
+        allowed = ["--allow-folder", lake, "--allow-host", f"{HOST}:{relay.port}"]
+        with serving(penstock, tmp_path, *allowed) as host:
+            said = refusal(host, write_pipeline(tmp_path, source, {"g": TABLE}))
+    assert f"{elsewhere.port} is not a host" in said and not elsewhere.exchanges

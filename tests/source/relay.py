@@ -3,6 +3,7 @@
 
 import http.client
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -19,7 +20,9 @@ class Exchange:
     headers: dict[str, str]
     body: bytes
     cut_at: int | None = None
+    framing: str = "length"  # or "chunks", or "close"
     sent: int = 0
+    asked_at: float = field(default_factory=time.monotonic)
 
 
 @dataclass
@@ -34,15 +37,29 @@ class Relay:
 
 
 def _answer(handler: BaseHTTPRequestHandler, exchange: Exchange) -> None:
+    """Chunks are cut between two of them."""
+    is_chunked = exchange.framing == "chunks"
+    framing = {
+        "length": {"Content-Length": str(len(exchange.body))},
+        "chunks": {"Transfer-Encoding": "chunked", "Connection": "close"},
+        "close": {},
+    }[exchange.framing]
+    handler.protocol_version = "HTTP/1.1" if is_chunked else "HTTP/1.0"
     handler.send_response(exchange.status)
-    for name, value in {**exchange.headers, "Content-Length": str(len(exchange.body))}.items():
-        if name != "Transfer-Encoding":
+    for name, value in exchange.headers.items():
+        if name not in ("Transfer-Encoding", "Content-Length"):
             handler.send_header(name, value)
+    for name, value in framing.items():
+        handler.send_header(name, value)
     handler.end_headers()
     body = exchange.body[: exchange.cut_at]
     with suppress(ConnectionError):
         for start in range(0, len(body), 65536):
-            exchange.sent += handler.wfile.write(body[start : start + 65536])
+            piece = body[start : start + 65536]
+            handler.wfile.write(b"%x\r\n%s\r\n" % (len(piece), piece) if is_chunked else piece)
+            exchange.sent += len(piece)
+        if is_chunked and exchange.cut_at is None:
+            handler.wfile.write(b"0\r\n\r\n")
 
 
 @contextmanager

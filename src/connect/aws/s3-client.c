@@ -1,17 +1,19 @@
 /* SPDX-License-Identifier: MIT */
-#include "connect/aws/s3-client.h"
+#include "connect/aws/s3-private.h"
 
 #include <glib/gi18n.h>
 
 #include "connect/aws/credentials.h"
 #include "connect/error.h"
+#include "connect/http-body.h"
 #include "connect/pause.h"
 #include "connect/properties.h"
 #include "connect/secrets.h"
-#include "connect/xml-answer.h"
+#include "value/bounds.h"
 
 #define MAX_ATTEMPTS 6
-#define MAX_ERROR_SIZE ((gsize) 1024 * 1024)
+#define MAX_REDIRECTS 5
+#define MAX_ANSWER_SIZE (16 * PST_MIB)
 
 struct PstS3Client
 {
@@ -25,7 +27,22 @@ struct PstS3Client
   PstAwsCredentials *credentials;
   gboolean is_anonymous;
   gboolean has_answered;
+  gboolean endpoint_holds_bucket;
+  gboolean compresses; /* what it sends, if it may */
+  GError *setback;     /* of the request that is being tried again; or NULL */
 };
+
+/* One GET and its answer. */
+typedef struct
+{
+  const char *query;       /* for the bucket itself */
+  const PstS3Range *range; /* or else of an object */
+  char *place;             /* for messages */
+
+  PstS3Piece piece; /* its body is also that of a query, until it is parsed */
+  xmlDoc *answer;   /* to a query, or an error */
+  gboolean again;   /* another try may go better */
+} Request;
 
 static gboolean
 is_amazon (const PstS3Client *client)
@@ -109,6 +126,7 @@ pst_s3_client_free (PstS3Client *client)
   g_clear_object (&client->session);
   g_clear_pointer (&client->endpoint, g_uri_unref);
   g_free (client->host);
+  g_clear_error (&client->setback);
   g_free (client->region);
   g_free (client);
 }
@@ -122,6 +140,8 @@ pst_s3_client_get_bucket (const PstS3Client *client)
 GError *
 pst_s3_client_explain_silence (const PstS3Client *client)
 {
+  if (client->setback)
+    return g_error_copy (client->setback);
   return client->has_answered ? NULL
                               : g_error_new (PST_SOURCE_ERROR, PST_SOURCE_ERROR_UNREACHABLE,
                                              _ ("S3 at %s does not answer"), client->host);
@@ -139,18 +159,19 @@ pst_s3_describe_contact (const PstS3Spec *spec, GPtrArray *secrets)
 }
 
 static GUri *
-build_uri (const PstS3Client *client, const PstS3Request *request)
+build_uri (const PstS3Client *client, const Request *request)
 {
   GUri *base = client->endpoint;
+  const char *bucket = client->endpoint_holds_bucket ? "" : client->bucket;
   /* Amazon's certificate does not cover a bucket with a dot in its name. */
-  gboolean in_host = client->addressing == PST_ADDRESSING_VIRTUAL_HOST
-                     || (client->addressing == PST_ADDRESSING_AUTOMATIC && is_amazon (client)
-                         && !strchr (client->bucket, '.'));
+  gboolean in_host = *bucket
+                     && (client->addressing == PST_ADDRESSING_VIRTUAL_HOST
+                         || (client->addressing == PST_ADDRESSING_AUTOMATIC && is_amazon (client)
+                             && !strchr (bucket, '.')));
   g_autofree char *host =
-      g_strconcat (in_host ? client->bucket : "", in_host ? "." : "", g_uri_get_host (base), NULL);
-  g_autofree char *folder =
-      g_build_path ("/", g_uri_get_path (base), in_host ? "" : client->bucket, NULL);
-  g_autofree char *key = pst_aws_escape (request->key ? request->key : "", "/");
+      g_strconcat (in_host ? bucket : "", in_host ? "." : "", g_uri_get_host (base), NULL);
+  g_autofree char *folder = g_build_path ("/", g_uri_get_path (base), in_host ? "" : bucket, NULL);
+  g_autofree char *key = pst_aws_escape (request->range ? request->range->key : "", "/");
   g_autofree char *path =
       g_strconcat (folder, g_str_has_suffix (folder, "/") ? "" : "/", key, NULL);
 
@@ -159,24 +180,32 @@ build_uri (const PstS3Client *client, const PstS3Request *request)
 }
 
 static SoupMessage *
-build_message (const PstS3Client *client, const PstS3Request *request, const PstAwsKeys *keys)
+build_message (const PstS3Client *client, GUri *uri, const PstS3Range *range,
+               const PstAwsKeys *keys)
 {
-  g_autoptr (GUri) uri = build_uri (client, request);
   SoupMessage *message = soup_message_new_from_uri (SOUP_METHOD_GET, uri);
   SoupMessageHeaders *headers = soup_message_get_request_headers (message);
+  gboolean is_presigned = strstr (pst_first_of (g_uri_get_query (uri), ""), "Signature=") != NULL;
 
-  if (request->etag && !strpbrk (request->etag, "\r\n"))
-    soup_message_headers_replace (headers, "If-Match", request->etag);
-  if (request->offset > 0 || request->end > 0)
-    soup_message_headers_set_range (headers, (goffset) request->offset, (goffset) request->end - 1);
-  if (keys->access_key_id)
+  if (range && *range->etag && !strpbrk (range->etag, "\r\n"))
+    soup_message_headers_replace (headers, "If-Match", range->etag);
+  if (range && (range->offset > 0 || range->end < range->size))
+    soup_message_headers_set_range (headers, (goffset) range->offset,
+                                    range->end < range->size ? (goffset) range->end - 1 : -1);
+  /* Without this, Google's store unzips an object that it lists with its zipped size. */
+  if (range && !client->compresses)
+    soup_message_headers_replace (headers, "Accept-Encoding", "gzip");
+  if (keys->access_key_id && !is_presigned)
     pst_aws_sign (&(PstAwsSigner){ keys, client->region, "s3" }, message, NULL);
   return message;
 }
 
 static void
-explain_denial (const PstS3Client *client, const char *code, const char *place, GError **error)
+explain_denial (const PstS3Client *client, const Request *request, const char *code, GError **error)
 {
+  PstSourceError kind = request->range ? PST_SOURCE_ERROR_UNREADABLE : PST_SOURCE_ERROR_REFUSED;
+  const char *place = request->place;
+
   if (g_str_equal (code, "InvalidAccessKeyId"))
     pst_source_fail (error, PST_SOURCE_ERROR_REFUSED,
                      _ ("S3 at %s does not know the access key id"), client->host);
@@ -187,13 +216,12 @@ explain_denial (const PstS3Client *client, const char *code, const char *place, 
     pst_source_fail (error, PST_SOURCE_ERROR_REFUSED,
                      _ ("S3 at %s says that this computer’s clock is wrong"), client->host);
   else if (client->is_anonymous)
-    pst_source_fail (error, PST_SOURCE_ERROR_REFUSED,
+    pst_source_fail (error, kind,
                      _ ("S3 at %s denies anonymous access to %s, and no keys were found"),
                      client->host, place);
   else
-    pst_source_fail (error, PST_SOURCE_ERROR_REFUSED,
-                     _ ("S3 at %s gives these keys no right to %s (%s)"), client->host, place,
-                     code);
+    pst_source_fail (error, kind, _ ("S3 at %s gives these keys no right to %s (%s)"), client->host,
+                     place, code);
 }
 
 static gboolean
@@ -204,34 +232,51 @@ has_expired (const xmlNode *answer)
   return g_strcmp0 (code, "ExpiredToken") == 0;
 }
 
+static gboolean
+may_pass (guint status, const char *code)
+{
+  static const char *const passing[] = { "RequestTimeout", "InternalError", "SlowDown",
+                                         "ServiceUnavailable", NULL };
+
+  return pst_http_classify (status) == PST_SOURCE_ERROR_UNREACHABLE
+         || SOUP_STATUS_IS_SUCCESSFUL (status) || g_strv_contains (passing, code);
+}
+
 static void
-explain_status (const PstS3Client *client, const PstS3Request *request, guint status,
+explain_status (const PstS3Client *client, const Request *request, guint status,
                 const xmlNode *answer, GError **error)
 {
-  g_autofree char *code = pst_xml_dup_text (answer, "Code");
+  g_autofree char *given = pst_xml_dup_text (answer, "Code");
   g_autofree char *message = pst_xml_dup_text (answer, "Message");
-  g_autofree char *place =
-      g_strdup_printf ("s3://%s/%s", client->bucket, request->key ? request->key : "");
+  const char *code = pst_first_of (given, soup_status_get_phrase (status));
+  const char *place = request->place;
 
-  if (g_strcmp0 (code, "NoSuchBucket") == 0)
+  if (g_str_equal (code, "NoSuchBucket"))
     pst_source_fail (error, PST_SOURCE_ERROR_NOT_FOUND, _ ("S3 at %s has no bucket “%s”"),
                      client->host, client->bucket);
-  else if (g_strcmp0 (code, "NoSuchKey") == 0)
+  else if (g_str_equal (code, "NoSuchKey") && !request->range)
+    pst_source_fail (error, PST_SOURCE_ERROR_SETTINGS,
+                     _ ("S3 at %s takes the bucket “%s” for an object. Give the endpoint without "
+                        "a bucket or a folder"),
+                     client->host, client->bucket);
+  else if (g_str_equal (code, "NoSuchKey"))
     pst_source_fail (error, PST_SOURCE_ERROR_NOT_FOUND, _ ("There is no object %s"), place);
+  else if (g_str_equal (code, "InvalidObjectState"))
+    pst_source_fail (error, PST_SOURCE_ERROR_UNREADABLE,
+                     _ ("%s is archived. Restore it, and it can be read"), place);
   else if (status == SOUP_STATUS_PRECONDITION_FAILED)
     pst_source_fail (error, PST_SOURCE_ERROR_CHANGED, _ ("%s was replaced while it was being read"),
                      place);
   else if (has_expired (answer))
     pst_source_fail (error, PST_SOURCE_ERROR_REFUSED,
                      _ ("S3 at %s says that the session token has expired"), client->host);
-  else if (status == SOUP_STATUS_FORBIDDEN)
-    explain_denial (client, pst_first_of (code, "HTTP 403"), place, error);
+  else if (status == SOUP_STATUS_FORBIDDEN || g_str_equal (code, "AccessDenied"))
+    explain_denial (client, request, code, error);
   else
-    pst_source_fail (error,
-                     status >= 500 || status == 429 ? PST_SOURCE_ERROR_UNREACHABLE
-                                                    : PST_SOURCE_ERROR_FAILED,
-                     _ ("%s answered the request for %s with HTTP status %u: %s"), client->host,
-                     place, status, pst_first_of (message, soup_status_get_phrase (status)));
+    pst_source_fail (
+        error, may_pass (status, code) ? PST_SOURCE_ERROR_UNREACHABLE : PST_SOURCE_ERROR_FAILED,
+        _ ("%s answered the request for %s with HTTP status %u: %s"), client->host, place, status,
+        pst_first_of (message, code));
 }
 
 /* Whether the answer names another region, to which the client has now moved. */
@@ -251,59 +296,179 @@ follow_region (PstS3Client *client, SoupMessage *message, const xmlNode *answer)
   return !is_amazon (client) || set_endpoint (client, NULL, NULL);
 }
 
-static GInputStream *
-try_once (PstS3Client *client, const PstS3Request *request, const PstAwsKeys *keys, gboolean *again,
-          GCancellable *cancellable, GError **error)
+/* Amazon redirects for the first hours of a new bucket. Its 301 is for follow_region(). */
+static SoupMessage *
+send_request (PstS3Client *client, Request *request, const PstAwsKeys *keys,
+              GCancellable *cancellable, GError **error)
 {
-  g_autoptr (SoupMessage) message = build_message (client, request, keys);
-  g_autoptr (GInputStream) body =
-      pst_http_send (client->session, message, client->secrets, cancellable, error);
-  guint status = soup_message_get_status (message);
+  g_autoptr (GUri) uri = build_uri (client, request);
 
-  /* A server that has never answered is more likely misspelt than busy. */
-  *again = client->has_answered;
-  if (!body)
-    return NULL;
-  client->has_answered = TRUE;
-  client->is_anonymous = !keys->access_key_id;
-  if (status == SOUP_STATUS_PARTIAL_CONTENT || (status == SOUP_STATUS_OK && request->offset == 0))
-    return g_steal_pointer (&body);
-
-  g_autoptr (GBytes) text = pst_http_read_body (body, MAX_ERROR_SIZE, cancellable, NULL);
-  g_autoptr (xmlDoc) answer = text ? pst_xml_answer_parse (text) : NULL;
-
-  explain_status (client, request, status, xmlDocGetRootElement (answer), error);
-  *again = follow_region (client, message, xmlDocGetRootElement (answer))
-           || (*error)->code == PST_SOURCE_ERROR_UNREACHABLE;
-  /* Another program may have put new keys in the profile. */
-  if (has_expired (xmlDocGetRootElement (answer)))
+  for (guint n_redirects = 0;; n_redirects++)
     {
-      pst_aws_credentials_expire (client->credentials);
-      *again = TRUE;
+      g_autoptr (SoupMessage) message = build_message (client, uri, request->range, keys);
+
+      request->piece.body =
+          pst_http_send (client->session, message, client->secrets, cancellable, error);
+      if (!request->piece.body)
+        return NULL;
+      g_uri_unref (uri);
+      uri = pst_http_find_redirection (message);
+      if (!uri || soup_message_get_status (message) == SOUP_STATUS_MOVED_PERMANENTLY
+          || n_redirects == MAX_REDIRECTS)
+        return g_steal_pointer (&message);
+      g_clear_object (&request->piece.body);
     }
-  return NULL;
 }
 
-GInputStream *
-pst_s3_client_get (PstS3Client *client, const PstS3Request *request, GCancellable *cancellable,
-                   GError **error)
+static gboolean
+fail_for_answer (PstS3Client *client, Request *request, SoupMessage *message, GError **error)
 {
+  const xmlNode *answer = xmlDocGetRootElement (request->answer);
+
+  explain_status (client, request, soup_message_get_status (message), answer, error);
+  request->again =
+      follow_region (client, message, answer) || (*error)->code == PST_SOURCE_ERROR_UNREACHABLE;
+  /* Another program may have put new keys in the profile. */
+  if (has_expired (answer))
+    {
+      pst_aws_credentials_expire (client->credentials);
+      request->again = TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+take_piece (PstS3Client *client, Request *request, SoupMessage *message, GCancellable *cancellable,
+            GError **error)
+{
+  const PstS3Range *range = request->range;
+  gint64 length = pst_http_get_length (message);
+
+  /* Zipped on its way, and not as it is stored. */
+  if (!client->compresses && length != (gint64) range->size
+      && length != (gint64) (range->end - range->offset)
+      && soup_message_headers_header_contains (soup_message_get_response_headers (message),
+                                               "Content-Encoding", "gzip"))
+    {
+      client->compresses = TRUE;
+      return pst_source_fail (error, PST_SOURCE_ERROR_UNREACHABLE,
+                              _ ("The server has compressed %s on its way"), request->place);
+    }
+  request->answer = pst_s3_piece_find_error (&request->piece, message, range, cancellable);
+  return request->answer
+             ? fail_for_answer (client, request, message, error)
+             : pst_s3_piece_locate (&request->piece, message, range, request->place, error);
+}
+
+static gboolean
+try_once (PstS3Client *client, Request *request, GCancellable *cancellable, GError **error)
+{
+  const PstAwsKeys *keys = pst_aws_credentials_get (client->credentials, cancellable, error);
+  g_autoptr (SoupMessage) message =
+      keys ? send_request (client, request, keys, cancellable, error) : NULL;
+
+  /* A server that has never answered is more likely misspelt than busy. */
+  request->again = keys && client->has_answered
+                   && g_error_matches (*error, PST_SOURCE_ERROR, PST_SOURCE_ERROR_UNREACHABLE);
+  if (!message)
+    return FALSE;
+  client->has_answered = request->again = TRUE;
+  client->is_anonymous = !keys->access_key_id;
+
+  guint status = soup_message_get_status (message);
+
+  if (request->range && (status == SOUP_STATUS_OK || status == SOUP_STATUS_PARTIAL_CONTENT))
+    return take_piece (client, request, message, cancellable, error);
+
+  g_autoptr (GBytes) text = pst_http_read_body (request->piece.body, MAX_ANSWER_SIZE, cancellable,
+                                                status == SOUP_STATUS_OK ? error : NULL);
+
+  request->answer = text ? pst_xml_answer_parse (text) : NULL;
+  if (status != SOUP_STATUS_OK || pst_xml_is (xmlDocGetRootElement (request->answer), "Error"))
+    return fail_for_answer (client, request, message, error);
+  if (!text)
+    return FALSE;
+  if (pst_xml_is (xmlDocGetRootElement (request->answer),
+                  *client->bucket ? "ListBucketResult" : "ListAllMyBucketsResult"))
+    return TRUE;
+  /* With no length given, a cut shows only in the XML. */
+  request->again = !request->answer && pst_http_get_length (message) < 0;
+  return pst_source_fail (
+      error, PST_SOURCE_ERROR_FAILED,
+      _ ("The endpoint’s answer is not an S3 listing; is that the address of its API?"));
+}
+
+static gboolean
+perform (PstS3Client *client, Request *request, GCancellable *cancellable, GError **error)
+{
+  g_autofree char *place =
+      g_strdup_printf ("s3://%s/%s", client->bucket, request->range ? request->range->key : "");
+
+  request->place = place;
   for (guint attempt = 1;; attempt++)
     {
       g_autoptr (GError) failure = NULL;
-      const PstAwsKeys *keys = pst_aws_credentials_get (client->credentials, cancellable, &failure);
-      gboolean again = FALSE;
-      GInputStream *body =
-          keys ? try_once (client, request, keys, &again, cancellable, &failure) : NULL;
 
-      if (body)
-        return body;
-      if (!again || attempt == MAX_ATTEMPTS)
+      if (try_once (client, request, cancellable, &failure))
+        {
+          g_clear_error (&client->setback);
+          return TRUE;
+        }
+      g_clear_object (&request->piece.body);
+      g_clear_pointer (&request->answer, xmlFreeDoc);
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+      g_clear_error (&client->setback);
+      if (!request->again || attempt == MAX_ATTEMPTS)
         {
           g_propagate_error (error, g_steal_pointer (&failure));
-          return NULL;
+          return FALSE;
         }
+      client->setback = g_steal_pointer (&failure);
       if (!pst_back_off (attempt, cancellable, error))
-        return NULL;
+        return FALSE;
     }
+}
+
+gboolean
+pst_s3_client_get_piece (PstS3Client *client, const PstS3Range *range, PstS3Piece *piece,
+                         GCancellable *cancellable, GError **error)
+{
+  Request request = { .range = range };
+  gboolean performed = perform (client, &request, cancellable, error);
+
+  *piece = request.piece;
+  return performed;
+}
+
+/* Consoles show a bucket's address in that way. It may also be a server that shares its name. */
+static gboolean
+endpoint_names_bucket (const PstS3Client *client)
+{
+  g_autofree char *last = g_path_get_basename (g_uri_get_path (client->endpoint));
+
+  return *client->bucket
+         && (g_str_equal (last, client->bucket)
+             || (g_str_has_prefix (client->host, client->bucket)
+                 && client->host[strlen (client->bucket)] == '.'));
+}
+
+xmlDoc *
+pst_s3_client_query (PstS3Client *client, const char *query, GCancellable *cancellable,
+                     GError **error)
+{
+  gboolean is_first = !client->has_answered;
+  Request request = { query };
+  g_autoptr (GError) failure = NULL;
+
+  if (!perform (client, &request, cancellable, &failure) && is_first
+      && endpoint_names_bucket (client))
+    {
+      client->endpoint_holds_bucket = TRUE;
+      client->endpoint_holds_bucket = perform (client, &request, cancellable, NULL);
+    }
+  g_clear_object (&request.piece.body);
+  if (!request.answer && !g_cancellable_set_error_if_cancelled (cancellable, error))
+    g_propagate_error (error, g_steal_pointer (&failure));
+  return request.answer;
 }

@@ -3,6 +3,7 @@
 
 #include "connect/http.h"
 #include "connect/secrets.h"
+#include "connect/xml-answer.h"
 #include "plan/source-spec.h"
 
 /* One bucket. Errors are PST_SOURCE_ERROR. One thread at a time may use it. */
@@ -16,23 +17,15 @@ void pst_s3_client_free (PstS3Client *client);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstS3Client, pst_s3_client_free)
 
 const char *pst_s3_client_get_bucket (const PstS3Client *client);
-/* Why it is taking so long, or NULL if the server has answered. */
+/* Why it is taking so long, or NULL if the server answers well. */
 GError *pst_s3_client_explain_silence (const PstS3Client *client);
 /* The host that `spec` leads to, as written; adds the names of the secrets that would go there. */
 char *pst_s3_describe_contact (const PstS3Spec *spec, GPtrArray *secrets);
 
-typedef struct
-{
-  const char *key;   /* NULL for the bucket itself */
-  const char *query; /* in canonical form; or NULL */
-  const char *etag;  /* fails unless the object still has it; or NULL */
-  guint64 offset;    /* of the first byte wanted */
-  guint64 end;       /* after the last; or 0 for all the rest */
-} PstS3Request;
-
-/* A GET, which is tried again while the server throttles. Returns the body of a success. */
-GInputStream *pst_s3_client_get (PstS3Client *client, const PstS3Request *request,
-                                 GCancellable *cancellable, GError **error);
+/* The XML that the bucket gives for a query in canonical form, or NULL. Tries again while the
+ * server throttles or fails. */
+xmlDoc *pst_s3_client_query (PstS3Client *client, const char *query, GCancellable *cancellable,
+                             GError **error);
 
 typedef struct
 {
@@ -49,13 +42,28 @@ typedef struct
   const char *prefix;
   gboolean by_folder; /* do not look below the next slash */
   char *next_page;    /* NULL at first, and after the last page */
+  GHashTable *keys;   /* those so far, while there is a next page */
+  GHashTable *tokens; /* likewise */
 } PstS3Listing;
 
-/* Lists one more page, in the order of the keys. */
+/* Has it start from its first page again, and frees what it holds. */
+void pst_s3_listing_clear (PstS3Listing *listing);
+
+/* Lists one more page, in the order of the keys. It gives no key twice. */
 gboolean pst_s3_client_list (PstS3Client *client, PstS3Listing *listing, PstS3ObjectFunc func,
                              gpointer data, GCancellable *cancellable, GError **error);
 
-/* The bytes that `range` asks for, of an object of `size`. A connection that breaks is resumed
- * where it stopped, for the same ETag. The client must outlast the stream. */
-GInputStream *pst_s3_stream_new (PstS3Client *client, const PstS3Request *range, guint64 size,
+/* Some bytes of an object as it was listed. */
+typedef struct
+{
+  const char *key;
+  const char *etag;
+  guint64 size;
+  guint64 offset; /* of the first byte wanted */
+  guint64 end;    /* after the last */
+} PstS3Range;
+
+/* Exactly those bytes, or an error. A connection that breaks is resumed where it stopped. The
+ * client must outlast the stream. */
+GInputStream *pst_s3_stream_new (PstS3Client *client, const PstS3Range *range,
                                  GCancellable *cancellable, GError **error);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include <glib/gi18n.h>
 
-#include "connect/aws/s3-client.h"
+#include "connect/aws/s3-private.h"
 #include "connect/error.h"
 #include "connect/pause.h"
 
@@ -13,34 +13,44 @@ struct _PstS3Stream
 {
   GInputStream parent_instance;
   PstS3Client *client;
-  char *key;
-  char *etag;
-  guint64 size;
-  guint64 end;
-  guint64 offset;
-  GInputStream *body; /* NULL after a break */
+  PstS3Range rest;  /* it owns the texts */
+  PstS3Piece piece; /* what is left of it; its body is NULL between two */
 };
 
 G_DEFINE_FINAL_TYPE (PstS3Stream, pst_s3_stream, G_TYPE_INPUT_STREAM)
 
-static void
-drop_body (PstS3Stream *self)
+/* Passes over what the piece has before the next byte wanted. 0 if the body breaks or is short. */
+static gsize
+read_piece (PstS3Stream *self, void *buffer, gsize size, GCancellable *cancellable)
 {
-  if (self->body && self->offset < self->end)
-    pst_http_drop_body (self->body);
-  g_clear_object (&self->body);
+  PstS3Piece *piece = &self->piece;
+
+  for (;;)
+    {
+      gboolean is_early = piece->start < self->rest.offset;
+      guint64 end = is_early ? self->rest.offset : MIN (piece->end, self->rest.end);
+      gssize n_read = g_input_stream_read (piece->body, buffer, MIN (size, end - piece->start),
+                                           cancellable, NULL);
+
+      if (n_read <= 0)
+        return 0;
+      piece->start += (guint64) n_read;
+      if (!is_early)
+        return (gsize) n_read;
+    }
 }
 
+/* A body with no length shows only now whether it is the one that was listed. */
 static gboolean
-request_rest (PstS3Stream *self, GCancellable *cancellable, GError **error)
+end_piece (PstS3Stream *self, GCancellable *cancellable, GError **error)
 {
-  PstS3Request request = { .key = self->key,
-                           .etag = self->etag,
-                           .offset = self->offset,
-                           .end = self->end < self->size ? self->end : 0 };
+  g_autoptr (GInputStream) body = g_steal_pointer (&self->piece.body);
+  char byte;
 
-  self->body = pst_s3_client_get (self->client, &request, cancellable, error);
-  return self->body != NULL;
+  return g_input_stream_read (body, &byte, 1, cancellable, NULL) <= 0
+         || pst_source_fail (error, PST_SOURCE_ERROR_UNREADABLE,
+                             _ ("it is listed with %llu bytes, and the server sends more"),
+                             (unsigned long long) self->rest.size);
 }
 
 static gssize
@@ -49,23 +59,24 @@ pst_s3_stream_read (GInputStream *stream, void *buffer, gsize size, GCancellable
 {
   PstS3Stream *self = PST_S3_STREAM (stream);
 
-  for (guint attempt = 1; self->offset < self->end; attempt++)
+  for (guint attempt = 1; self->rest.offset < self->rest.end; attempt++)
     {
-      if (!self->body && !request_rest (self, cancellable, error))
+      if (!self->piece.body
+          && !pst_s3_client_get_piece (self->client, &self->rest, &self->piece, cancellable, error))
         return -1;
 
-      gssize n_read = g_input_stream_read (self->body, buffer, size, cancellable, NULL);
+      gsize n_read = read_piece (self, buffer, size, cancellable);
 
+      if (self->piece.start == self->piece.end && !end_piece (self, cancellable, error))
+        return -1;
+      self->rest.offset += n_read;
       if (n_read > 0)
-        {
-          self->offset += (guint64) n_read;
-          return n_read;
-        }
-      drop_body (self);
+        return (gssize) n_read;
+      g_clear_object (&self->piece.body);
       if (attempt == MAX_BREAKS_IN_A_ROW)
         pst_source_fail (error, PST_SOURCE_ERROR_UNREACHABLE,
                          _ ("the connection keeps breaking at byte %llu"),
-                         (unsigned long long) self->offset);
+                         (unsigned long long) self->rest.offset);
       if (attempt == MAX_BREAKS_IN_A_ROW || !pst_back_off (attempt, cancellable, error))
         return -1;
     }
@@ -77,9 +88,9 @@ pst_s3_stream_finalize (GObject *object)
 {
   PstS3Stream *self = PST_S3_STREAM (object);
 
-  drop_body (self);
-  g_free (self->key);
-  g_free (self->etag);
+  g_clear_object (&self->piece.body);
+  g_free ((char *) self->rest.key);
+  g_free ((char *) self->rest.etag);
   G_OBJECT_CLASS (pst_s3_stream_parent_class)->finalize (object);
 }
 
@@ -96,16 +107,16 @@ pst_s3_stream_init (PstS3Stream *self)
 }
 
 GInputStream *
-pst_s3_stream_new (PstS3Client *client, const PstS3Request *range, guint64 size,
-                   GCancellable *cancellable, GError **error)
+pst_s3_stream_new (PstS3Client *client, const PstS3Range *range, GCancellable *cancellable,
+                   GError **error)
 {
   g_autoptr (PstS3Stream) self = g_object_new (pst_s3_stream_get_type (), NULL);
 
   self->client = client;
-  self->key = g_strdup (range->key);
-  self->etag = g_strdup (range->etag);
-  self->offset = range->offset;
-  self->end = range->end;
-  self->size = size;
-  return request_rest (self, cancellable, error) ? G_INPUT_STREAM (g_steal_pointer (&self)) : NULL;
+  self->rest = *range;
+  self->rest.key = g_strdup (range->key);
+  self->rest.etag = g_strdup (range->etag);
+  return pst_s3_client_get_piece (client, range, &self->piece, cancellable, error)
+             ? G_INPUT_STREAM (g_steal_pointer (&self))
+             : NULL;
 }

@@ -146,8 +146,12 @@ pst_file_source_offer (PstFileSource *source, PstFile *file, GError **error)
   if (!is_within_bounds (source, file))
     return TRUE;
   source->n_chosen++;
+  if (pst_held_back_see (source->parent.held_back, file->part, file->version))
+    return TRUE;
   if (!pst_file_source_check_version (source, file, error))
-    return FALSE;
+    return pst_file_source_hold_back (source, file, TRUE, error);
+  if (!has_more_to_read (source, file))
+    pst_held_back_remove (source->parent.held_back, file->part);
   if (!has_more_to_read (source, file) || !has_settled (source, file))
     return TRUE;
   source->parent.progress.n_left++;
@@ -259,6 +263,7 @@ pst_file_source_watch (PstFileSource *source)
     }
   source->next_listing = 0;
   source->listed_all = FALSE;
+  pst_held_back_forget_unseen (source->parent.held_back);
   if (source->offered != NULL)
     g_hash_table_remove_all (source->offered);
   if (source->store->rewind != NULL)

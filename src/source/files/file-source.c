@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Reads the chosen files one after another, and keeps count of the records consumed. */
+/* Reads the chosen files one after another, and keeps count of the records consumed. A bad file is
+ * held back where it went wrong, and the others are read. */
 #include "source/files/file-source.h"
 
 #include <glib/gi18n.h>
@@ -25,6 +26,22 @@ pst_file_source_close (PstSource *base)
   g_clear_pointer (&source->offered, g_hash_table_unref);
   g_clear_pointer (&source->unsettled, g_hash_table_unref);
   g_free (source->first_seen);
+}
+
+gboolean
+pst_file_source_hold_back (PstFileSource *source, const PstFile *file, gboolean lasts,
+                           GError **error)
+{
+  PstSourceError code = (PstSourceError) (*error)->code;
+
+  if ((*error)->domain != PST_SOURCE_ERROR
+      || (code != PST_SOURCE_ERROR_UNREADABLE && code != PST_SOURCE_ERROR_CHANGED
+          && code != PST_SOURCE_ERROR_NOT_FOUND && code != PST_SOURCE_ERROR_FAILED))
+    return FALSE;
+  pst_held_back_add (source->parent.held_back, file->part, lasts ? file->version : NULL,
+                     (*error)->message);
+  g_clear_error (error);
+  return TRUE;
 }
 
 static gboolean
@@ -135,7 +152,7 @@ open_next_file (PstFileSource *source, GError **error)
 }
 
 static void
-report_position (PstFileSource *source, PstBatch *batch, gboolean finished)
+report_position (PstFileSource *source, PstBatch *batch, gboolean finished, gboolean has_failed)
 {
   PstFileCursor *cursor = &source->cursor;
   guint64 size = cursor->file->size;
@@ -153,8 +170,11 @@ report_position (PstFileSource *source, PstBatch *batch, gboolean finished)
       cursor->reported = cursor->consumed;
     }
   if (finished)
-    source->finished_bytes += size;
-  if (finished && source->parent.options.watch_ms > 0)
+    {
+      source->finished_bytes += size;
+      pst_held_back_remove (source->parent.held_back, position.part);
+    }
+  if ((finished || (has_failed && cursor->consumed > 0)) && source->parent.options.watch_ms > 0)
     pst_source_remember (&source->parent, source->parent.stored, &position);
   source->parent.progress.n_left = source->waiting.length + !finished;
   source->parent.progress.done =
@@ -186,9 +206,24 @@ read_from_file (PstFileSource *source, PstBatch *batch, guint max_records, gsize
       }
 
   finished = !more && *error == NULL;
-  report_position (source, batch, finished);
+  report_position (source, batch, finished, *error != NULL);
   if (finished)
     cursor_clear (&source->cursor);
+}
+
+/* A file that could not be opened may be restored, or be given other rights. */
+static gboolean
+hold_back_current (PstFileSource *source, GError **error)
+{
+  PstFileCursor *cursor = &source->cursor;
+  gboolean lasts = cursor->reader != NULL && (*error)->code == PST_SOURCE_ERROR_FAILED;
+
+  if (cursor->file == NULL || !pst_file_source_hold_back (source, cursor->file, lasts, error))
+    return FALSE;
+  source->finished_bytes += cursor->file->size;
+  source->parent.progress.n_left = source->waiting.length;
+  cursor_clear (cursor);
+  return TRUE;
 }
 
 /* A file that is passed over counts as read, with no records. */
@@ -222,9 +257,9 @@ pst_file_source_read (PstSource *base, PstBatch *batch, guint max_records, gsize
 
       if (has_file)
         read_from_file (source, batch, max_records, max_bytes, error);
-      if (*error != NULL)
+      if (*error != NULL && !hold_back_current (source, error))
         return PST_READ_FAILED;
-      if (has_file)
+      if (has_file || !source->listed_all || source->waiting.length > 0)
         continue;
       if (base->options.watch_ms == 0)
         return PST_READ_END;

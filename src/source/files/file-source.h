@@ -100,6 +100,10 @@ gboolean pst_file_source_start (PstFileSource *source, const PstFileStore *store
 
 /* Takes `file`, and keeps it if the filter chooses it and it has not been read to its end. */
 gboolean pst_file_source_offer (PstFileSource *source, PstFile *file, GError **error);
+/* If `*error` concerns this file alone, holds the file back, clears the error and returns TRUE.
+ * With `lasts`, a watch tries it again only once its version has changed. */
+gboolean pst_file_source_hold_back (PstFileSource *source, const PstFile *file, gboolean lasts,
+                                    GError **error);
 /* The next file to read, or NULL at the end or with `error`. */
 PstFile *pst_file_source_take_next (PstFileSource *source, GError **error);
 /* Moves some waiting files of as many folders as can be to the head, and returns how many. */

@@ -4,8 +4,10 @@
 #include <glib/gi18n.h>
 
 #include "connect/http.h"
+#include "connect/pause.h"
 #include "source/files/file-source.h"
 
+#define MAX_ATTEMPTS 6
 #define MAX_REDIRECTS 5
 
 typedef struct
@@ -13,6 +15,8 @@ typedef struct
   PstFileSource parent;
   SoupSession *session;
   char *authorization; /* or NULL */
+  gboolean has_answered;
+  GError *setback; /* of the request that is being tried again; or NULL */
 } HttpSource;
 
 /* Without its password and query, which may be secret. */
@@ -71,19 +75,22 @@ read_headers (PstFile *file, SoupMessageHeaders *headers)
 static GUri *
 find_redirection (SoupMessage *message)
 {
-  GUri *from = soup_message_get_uri (message);
-  const char *location =
-      soup_message_headers_get_one (soup_message_get_response_headers (message), "Location");
-  g_autoptr (GUri) to = location && SOUP_STATUS_IS_REDIRECTION (soup_message_get_status (message))
-                            ? g_uri_parse_relative (from, location, SOUP_HTTP_URI_FLAGS, NULL)
-                            : NULL;
-  g_autofree char *here = pst_http_describe_host (from);
-  g_autofree char *there = to && g_uri_get_host (to) ? pst_http_describe_host (to) : NULL;
-  gboolean stays = g_strcmp0 (here, there) == 0
-                   && (g_str_equal (g_uri_get_scheme (to), "https")
-                       || g_str_equal (g_uri_get_scheme (to), g_uri_get_scheme (from)));
+  g_autoptr (GUri) to = pst_http_find_redirection (message);
+  g_autofree char *here = pst_http_describe_host (soup_message_get_uri (message));
+  g_autofree char *there = to ? pst_http_describe_host (to) : NULL;
 
-  return stays ? g_steal_pointer (&to) : NULL;
+  return g_strcmp0 (here, there) == 0 ? g_steal_pointer (&to) : NULL;
+}
+
+/* Only a refused login says anything of the other addresses. */
+static PstSourceError
+classify (guint status)
+{
+  PstSourceError kind = pst_http_classify (status);
+
+  return kind == PST_SOURCE_ERROR_REFUSED && status != SOUP_STATUS_UNAUTHORIZED
+             ? PST_SOURCE_ERROR_UNREADABLE
+             : kind;
 }
 
 static GInputStream *
@@ -102,12 +109,13 @@ fetch (HttpSource *source, PstFile *file, GUri *uri, guint n_redirects, GError *
 
   if (!body)
     return NULL;
+  source->has_answered = TRUE;
   if (status == SOUP_STATUS_OK)
     {
       read_headers (file, soup_message_get_response_headers (message));
       return g_steal_pointer (&body);
     }
-  pst_http_drop_body (body);
+  g_clear_object (&body);
   if (next)
     return fetch (source, file, next, n_redirects + 1, error);
   if (SOUP_STATUS_IS_REDIRECTION (status))
@@ -116,17 +124,39 @@ fetch (HttpSource *source, PstFile *file, GUri *uri, guint n_redirects, GError *
         _ ("%s redirects to another host, or in a circle; name the final address in the pipeline"),
         file->origin);
   else
-    pst_source_fail (error, pst_http_classify (status), _ ("%s answered with HTTP status %u: %s"),
+    pst_source_fail (error, classify (status), _ ("%s answered with HTTP status %u: %s"),
                      file->origin, status, soup_status_get_phrase (status));
   return NULL;
 }
 
 static GInputStream *
-open_address (PstFileSource *source, PstFile *file, GError **error)
+open_address (PstFileSource *base, PstFile *file, GError **error)
 {
+  HttpSource *source = (HttpSource *) base;
   g_autoptr (GUri) uri = pst_http_parse_uri (file->location, error);
 
-  return uri ? fetch ((HttpSource *) source, file, uri, 0, error) : NULL;
+  for (guint attempt = 1; uri; attempt++)
+    {
+      g_autoptr (GError) failure = NULL;
+      GInputStream *body = fetch (source, file, uri, 0, &failure);
+
+      if (!body && g_cancellable_set_error_if_cancelled (base->parent.stop, error))
+        break;
+      g_clear_error (&source->setback);
+      if (body)
+        return body;
+      /* A server that has never answered is more likely misspelt than busy. */
+      if (!g_error_matches (failure, PST_SOURCE_ERROR, PST_SOURCE_ERROR_UNREACHABLE)
+          || !source->has_answered || attempt == MAX_ATTEMPTS)
+        {
+          g_propagate_error (error, g_steal_pointer (&failure));
+          break;
+        }
+      source->setback = g_steal_pointer (&failure);
+      if (!pst_back_off (attempt, base->parent.stop, error))
+        break;
+    }
+  return NULL;
 }
 
 static gboolean
@@ -156,11 +186,18 @@ http_close (PstSource *base)
 {
   HttpSource *source = (HttpSource *) base;
 
-  if (source->parent.cursor.stream)
-    pst_http_drop_body (source->parent.cursor.stream);
   pst_file_source_close (base);
   g_clear_object (&source->session);
   g_free (source->authorization);
+  g_clear_error (&source->setback);
+}
+
+static GError *
+http_explain_delay (PstSource *base)
+{
+  HttpSource *source = (HttpSource *) base;
+
+  return source->setback ? g_error_copy (source->setback) : NULL;
 }
 
 static void
@@ -182,7 +219,7 @@ const PstSourceType pst_http_source_type = {
   .open = http_open,
   .read = pst_file_source_read,
   .close = http_close,
-  .explain_delay = pst_file_source_explain_delay,
+  .explain_delay = http_explain_delay,
   .explain_emptiness = pst_file_source_explain_emptiness,
   .check = pst_file_source_check,
   .list_contacts = http_list_contacts,

@@ -30,7 +30,7 @@ static gboolean
 fail_with_errno (const char *path, int code, GError **error)
 {
   PstSourceError kind = code == ENOENT   ? PST_SOURCE_ERROR_NOT_FOUND
-                        : code == EACCES ? PST_SOURCE_ERROR_REFUSED
+                        : code == EACCES ? PST_SOURCE_ERROR_UNREADABLE
                                          : PST_SOURCE_ERROR_FAILED;
 
   return pst_source_fail (error, kind, _ ("Cannot read %s: %s"), path, g_strerror (code));

@@ -71,7 +71,7 @@ list_page (PstFileSource *base, GError **error)
     return FALSE;
   /* A key sorts before all that start with it, so it is on the first page or on none. */
   if (base->filter.names)
-    g_clear_pointer (&source->listing.next_page, g_free);
+    pst_s3_listing_clear (&source->listing);
   if (base->filter.names && !source->found_key)
     return pst_source_fail (error, PST_SOURCE_ERROR_NOT_FOUND, _ ("There is no object s3://%s/%s"),
                             pst_s3_client_get_bucket (source->client), source->listing.prefix);
@@ -89,12 +89,9 @@ static GInputStream *
 open_range (PstFileSource *base, const PstFile *file, guint64 offset, guint64 length,
             GError **error)
 {
-  PstS3Request range = {
-    .key = file->location, .etag = file->version, .offset = offset, .end = offset + length
-  };
+  PstS3Range range = { file->location, file->version, file->size, offset, offset + length };
 
-  return pst_s3_stream_new (((S3Source *) base)->client, &range, file->size, base->parent.stop,
-                            error);
+  return pst_s3_stream_new (((S3Source *) base)->client, &range, base->parent.stop, error);
 }
 
 static GInputStream *
@@ -143,7 +140,7 @@ s3_close (PstSource *base)
 
   pst_file_source_close (base);
   g_clear_pointer (&source->client, pst_s3_client_free);
-  g_free (source->listing.next_page);
+  pst_s3_listing_clear (&source->listing);
 }
 
 static GError *

@@ -223,7 +223,8 @@ read_stream (Sampler *sampler, Job *job, PstSource *source)
           return PST_SAMPLE_END_SIZE;
         }
     }
-  return PST_SAMPLE_END_FULL;
+  outcome->error = pst_source_explain_held_back (source);
+  return outcome->error != NULL ? PST_SAMPLE_END_FAILED : PST_SAMPLE_END_FULL;
 }
 
 static void

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "connect/aws/s3-client.h"
+
+/* What an answer holds of an object. */
+typedef struct
+{
+  GInputStream *body;
+  guint64 start; /* no later than the first byte that was asked for */
+  guint64 end;   /* after that byte; the body should stop here */
+} PstS3Piece;
+
+/* s3-client.c: tries again while the server throttles or fails. */
+gboolean pst_s3_client_get_piece (PstS3Client *client, const PstS3Range *range, PstS3Piece *piece,
+                                  GCancellable *cancellable, GError **error);
+
+/* s3-piece.c: whether a 200 or a 206 is for that range of that version. Sets `start` and `end`. */
+gboolean pst_s3_piece_locate (PstS3Piece *piece, SoupMessage *message, const PstS3Range *range,
+                              const char *place, GError **error);
+/* The error that S3 has put in the place of the object, after it had sent its status; or NULL. It
+ * consumes nothing, but may replace the piece's body. */
+xmlDoc *pst_s3_piece_find_error (PstS3Piece *piece, SoupMessage *message, const PstS3Range *range,
+                                 GCancellable *cancellable);
