@@ -8,6 +8,8 @@
 
 /* No schema starts so, in text or as descriptors. */
 #define EXCUSE "! "
+#define KEY_HEADER "__value_schema_id"
+#define GUID_SIZE 16
 
 /* A sample's origin may be read under several formats in turn. */
 typedef struct
@@ -42,16 +44,72 @@ pst_record_get_schema_id (const PstRecord *record, guint32 *id)
   return TRUE;
 }
 
+/* The last of that name counts, as in Java's client. */
+static PstValue
+find_key_header (const PstRecord *record)
+{
+  for (guint i = record->headers.kind == PST_ARRAY ? record->headers.length : 0; i-- > 0;)
+    {
+      PstValue pair = record->headers.items[i];
+
+      if (pair.length == 2 && pst_text_equal (pair.items[0], pst_cstring (KEY_HEADER)))
+        return pair.items[1];
+    }
+  return pst_null ();
+}
+
+/* The first byte tells an id from a GUID. */
+static guint8
+measure_key (PstValue header)
+{
+  guint8 size = header.length == 0 || (guchar) *header.text > 1 ? 0
+                : *header.text                                  ? GUID_SIZE
+                                                                : sizeof (guint32);
+
+  return header.length > size ? size : 0;
+}
+
+PstSchemaKey
+pst_record_get_schema_key (const PstRecord *record, const PstFormatSpec *spec)
+{
+  PstValue text = find_key_header (record);
+  PstSchemaKey key = { 0 };
+  guint32 id;
+
+  if (text.kind == PST_NULL && spec->schema.has_id && pst_record_get_schema_id (record, &id))
+    text = pst_bytes (record->bytes, record->length);
+  if (text.kind != PST_NULL && (key.size = measure_key (text)) > 0)
+    memcpy (key.bytes, text.text + 1, key.size);
+  return key;
+}
+
+PstValue
+pst_record_get_schema_header_rest (const PstRecord *record)
+{
+  PstValue header = find_key_header (record);
+  gsize size = header.kind == PST_NULL ? 0 : measure_key (header);
+
+  return size > 0 ? pst_bytes (header.text + 1 + size, header.length - 1 - size) : pst_null ();
+}
+
 gboolean
 pst_record_skip_schema_id (PstRecord *record, const PstFormatSpec *spec, GError **error)
 {
+  PstValue header = spec->schema.has_id ? find_key_header (record) : pst_null ();
   guint32 id;
 
   if (!spec->schema.has_id)
     return TRUE;
+  if (header.kind != PST_NULL)
+    return measure_key (header) > 0
+           || pst_fail_record (error, _ ("the header %s holds no schema id or GUID"), KEY_HEADER);
   if (!pst_record_get_schema_id (record, &id))
-    return pst_fail_record (error, _ ("the message does not start with a schema id, as those that "
-                                      "are written through a registry do"));
+    return spec->schema.registry.subject
+               ? pst_fail_record (error, _ ("the message has no schema id. To read it with its "
+                                            "subject’s latest schema, set schema_id to false, or "
+                                            "SCHEMA_REGISTRY_ID_LOCATION to 'none'"))
+               : pst_fail_record (error, _ ("the message does not start with a schema id, as those "
+                                            "that are written through a registry do"));
   record->bytes += PST_SCHEMA_ID_SIZE;
   record->length -= PST_SCHEMA_ID_SIZE;
   return TRUE;

@@ -14,7 +14,18 @@
 gconstpointer pst_schema_compile (PstFormatKind kind, PstValue text, const char *type,
                                   PstArena *arena, const char **problem);
 
+/* That at the start of its bytes. */
 gboolean pst_record_get_schema_id (const PstRecord *record, guint32 *id);
+
+/* What a registry's serializer says of a message's schema. Equal ones have equal bytes. */
+typedef struct
+{
+  guint8 size; /* 4 for an id, 16 for a GUID, or 0 if it says nothing */
+  char bytes[16];
+} PstSchemaKey;
+
+/* That in the header `__value_schema_id`, or else the id at its start, if the format has one. */
+PstSchemaKey pst_record_get_schema_key (const PstRecord *record, const PstFormatSpec *spec);
 
 /* A header that says why there is no schema, which decoding then gives as its reason. */
 GBytes *pst_schema_excuse_new (const char *reason);
@@ -29,5 +40,8 @@ gconstpointer pst_record_find_schema (const PstRecord *record, const PstFormatSp
 /* Compiles the header, once for all threads. */
 gconstpointer pst_origin_get_schema (PstOrigin *origin, const PstFormatSpec *spec, GError **error);
 void pst_origin_schema_free (gpointer data);
-/* Moves the record's start past its schema id, if the format says that it has one. */
+/* What follows the key in the header `__value_schema_id`; null if the record has no such header. */
+PstValue pst_record_get_schema_header_rest (const PstRecord *record);
+/* Moves the record's start past its schema id, if the format says that it has one and the id is not
+ * in a header. */
 gboolean pst_record_skip_schema_id (PstRecord *record, const PstFormatSpec *spec, GError **error);

@@ -52,16 +52,21 @@ message Refund { int64 id = 1; }
 """
 
 
-def compile_shop(folder: Path) -> Path:
-    """The path of a descriptor set that holds all that ORDER needs."""
-    (folder / "common.proto").write_text(COMMON)
-    (folder / "order.proto").write_text(ORDER)
+def compile_proto(folder: Path, texts: dict[str, str], output: str = "all.desc") -> Path:
+    """The path of a descriptor set that holds all that the last of the files needs."""
+    for name, text in texts.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
     well_known = importlib.resources.files("grpc_tools") / "_proto"
-    path = folder / "shop.desc"
+    path = folder / output
     options = [f"-I{folder}", f"-I{well_known}", "--include_imports", f"-o{path}"]
-    if protoc.main(["protoc", *options, "order.proto"]) != 0:
+    if protoc.main(["protoc", *options, list(texts)[-1]]) != 0:
         raise RuntimeError("protoc failed")
     return path
+
+
+def compile_shop(folder: Path) -> Path:
+    return compile_proto(folder, {"common.proto": COMMON, "order.proto": ORDER}, "shop.desc")
 
 
 def files_in(path: Path) -> dict[str, Any]:

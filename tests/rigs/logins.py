@@ -4,6 +4,7 @@
 import base64
 import json
 import time
+import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -43,6 +44,10 @@ class Issuer:
         return 200, {"access_token": self.tokens[-1], "expires_in": self.seconds}
 
 
+def guid_of(subject: str) -> uuid.UUID:
+    return uuid.uuid5(uuid.NAMESPACE_OID, subject)
+
+
 @dataclass
 class Registry:
     authorization: str | None = None
@@ -52,6 +57,7 @@ class Registry:
     def add(self, subject: str, number: int, schema: Any, *references: str) -> bytes:
         """Takes an Avro schema, or a FileDescriptorProto. Returns the start of its messages."""
         entry: dict[str, Any] = {"references": [{"subject": s, "version": 1} for s in references]}
+        entry["subject"] = subject
         if isinstance(schema, dict):
             entry["schema"] = json.dumps(schema)
         else:
@@ -59,12 +65,18 @@ class Registry:
             entry["schema"] = base64.b64encode(schema.SerializeToString()).decode()
         for version in ("1", "latest"):
             self.schemas[f"/subjects/{subject}/versions/{version}"] = entry
-        self.schemas[f"/schemas/ids/{number}"] = entry
+        context = subject[: subject.rfind(":") + 1]
+        self.schemas[f"/schemas/ids/{number}{context}"] = entry
+        self.schemas[f"/schemas/ids/{number}?{subject.removeprefix(context)}"] = entry
+        self.schemas[f"/schemas/guids/{guid_of(subject)}"] = entry
         return b"\0" + number.to_bytes(4)
 
     def __call__(self, request: Request) -> Answer:
         address = urlsplit(request.path)
-        entry = self.schemas.get(unquote(address.path))
+        path, subject = unquote(address.path), parse_qs(address.query).get("subject", [""])[0]
+        # An id is looked for in the subject's context, or in any that has it under that subject.
+        context = subject[: subject.rfind(":") + 1]
+        entry = self.schemas.get(f"{path}?{subject}") or self.schemas.get(path + context)
         if self.is_down:
             return 503, b"<html>"
         if self.authorization not in (None, request.headers["Authorization"]):

@@ -6,10 +6,12 @@ import json
 
 import fastavro
 import pytest
+from google.protobuf import descriptor_pb2, type_pb2
 
-from format.protos import compile_shop, files_in, message_class
+from format.protos import compile_proto, compile_shop, files_in, message_class
 from format.reading import preview, rows_of
-from rigs.logins import CLIENT_ID, CLIENT_SECRET, Issuer, Registry, basic
+from rigs.kafka import Record
+from rigs.logins import CLIENT_ID, CLIENT_SECRET, Issuer, Registry, basic, guid_of
 from rigs.web import serve
 from runner.loading import Target, kafka_pipeline, running
 from source.sampling import sample_error, write_connection
@@ -208,3 +210,126 @@ def test_protobuf_with_references_and_message_indexes(penstock, kafka, site, reg
 
     pipeline.write_text(pipeline.read_text().replace('"protobuf"', '"avro"'))
     assert "is PROTOBUF, not Avro" in preview(penstock, pipeline)["failures"][0]["message"]
+
+
+def rows_from(penstock, kafka, folder, topic, extract, tables=TABLES):
+    pipeline = kafka_pipeline(folder, kafka.bootstrap, {topic: tables}, extract={topic: extract})
+    answer = preview(penstock, pipeline)
+    return answer["tables"][0]["rows"], [failure["message"] for failure in answer["failures"]]
+
+
+@pytest.mark.parametrize("subject", [None, ":.eu:orders"])
+def test_an_id_and_its_references_are_those_of_the_subjects_context(
+    penstock, kafka, site, registry, tmp_path, subject
+):
+    topic = kafka.create_topic()
+    registry.add("other", 42, FIRST)
+    registry.add(":.eu:place", 8, PLACE)
+    registry.add("place", 9, PLACE | {"fields": [{"name": "street", "type": "string"}]})
+    start = registry.add(subject or f":.eu:{topic}-value", 42, SECOND, "place")
+    kafka.produce(topic, [start + encode(SECOND, {"id": 2, "to": {"city": "Graz"}})])
+    extract = {"record_type": "avro", "schema_registry": site.url}
+    extract |= {"schema_subject": subject} if subject else {}
+    assert rows_from(penstock, kafka, tmp_path, topic, extract) == ([[2, "Graz"]], [])
+
+
+def test_a_registry_that_finds_an_id_only_under_its_own_subject(penstock, avro, registry):
+    def strictly(request):
+        return (404, {"error_code": 40403}) if "subject=" in request.path else registry(request)
+
+    with serve(strictly) as site:
+        assert rows_of(preview(penstock, avro(site.url))) == ROWS
+
+
+def test_a_subject_alone_says_what_bare_messages_need(penstock, kafka, site, tmp_path):
+    topic = kafka.create_topic()
+    kafka.produce(topic, [encode(FIRST, {"id": 5})])
+    extract = {"record_type": "avro", "schema_registry": site.url, "schema_subject": "s"}
+    assert "set schema_id to false" in rows_from(penstock, kafka, tmp_path, topic, extract)[1][0]
+
+
+def with_guid(subject, value, indexes=b""):
+    return Record(value, headers=[("__value_schema_id", b"\1" + guid_of(subject).bytes + indexes)])
+
+
+def test_a_guid_in_a_header_also_replays(penstock, kafka, topic, avro, site, registry, tmp_path):
+    # Its first bytes look like an id.
+    zeros = FIRST | {"fields": [{"name": name, "type": "long"} for name in (*"abcde", "id")]}
+    kafka.produce(
+        topic,
+        [
+            with_guid("old", encode(FIRST, {"id": 3})),
+            with_guid("late", encode(zeros, dict.fromkeys("abcde", 0) | {"id": 4})),
+            Record(encode(FIRST, {"id": 5}), headers=[("__value_schema_id", b"\1short")]),
+        ],
+    )
+    pipeline, target = avro(site.url), Target("sqlite", tmp_path / "out.db")
+    penstock("run", pipeline, target.option, "--until-end", status=3)
+    unknown, damaged = (failure["reason"] for failure in target.failures())
+    assert str(guid_of("late")) in unknown and "holds no schema id or GUID" in damaged
+    registry.add("late", 99, zeros)
+    penstock("replay", pipeline, target.option, status=3)
+    assert target.ids("t")[-3:] == [2, 3, 4]
+
+
+def test_protobufs_indexes_follow_the_guid(penstock, kafka, site, registry, tmp_path):
+    text = "message A { string city = 1; } message B { sint64 id = 1; }"
+    descriptors = compile_proto(tmp_path, {"p.proto": f'syntax = "proto3"; {text}'})
+    registry.add("p", 1, files_in(descriptors)["p.proto"])
+    topic = kafka.create_topic()
+    message = message_class(descriptors, "B")(id=-7).SerializeToString()
+    kafka.produce(topic, [with_guid("p", message, b"\2\2")])
+    extract = {"record_type": "protobuf", "schema_registry": site.url}
+    assert rows_from(penstock, kafka, tmp_path, topic, extract) == ([[-7, None]], [])
+
+
+STANDARD_IMPORTS = {
+    "google/type/parts.proto": """syntax = "proto3"; package google.type;
+        message LatLng { double latitude = 1; double longitude = 2; }
+        enum DayOfWeek { DAY_OF_WEEK_UNSPECIFIED = 0; MONDAY = 1; TUESDAY = 2; }""",
+    "confluent/type/variant.proto": """syntax = "proto3"; package confluent.type;
+        message Variant { bytes metadata = 1; bytes value = 2; }""",
+    "p.proto": """syntax = "proto3";
+        import "google/type/parts.proto";
+        import "confluent/type/variant.proto";
+        import "google/protobuf/descriptor.proto";
+        import "google/protobuf/struct.proto";
+        import "google/protobuf/type.proto";
+        message M {
+          google.type.LatLng place = 1;
+          google.type.DayOfWeek day = 2;
+          google.protobuf.NullValue nothing = 3;
+          google.protobuf.Field field = 4;
+          confluent.type.Variant variant = 5;
+          google.protobuf.FileOptions options = 6;
+        }""",
+}
+
+
+def test_standard_imports_need_no_reference(penstock, kafka, site, registry, tmp_path):
+    descriptors = compile_proto(tmp_path, STANDARD_IMPORTS)
+    start = registry.add("p", 1, files_in(descriptors)["p.proto"])
+    message = message_class(descriptors, "M")(
+        place={"longitude": 15.5},
+        day="TUESDAY",
+        field={"kind": type_pb2.Field.TYPE_SINT64, "json_name": "j"},
+        variant={"value": b"v"},
+        options={"java_package": "x"},
+    )
+    topic = kafka.create_topic()
+    kafka.produce(topic, [start + b"\0" + message.SerializeToString()])
+    paths = [
+        "place.longitude",
+        "day",
+        "nothing",
+        "field.kind",
+        "field.json_name",
+        "variant.value",
+        "options",
+    ]
+    tables = {"t": {"columns": {f"c{i}": path for i, path in enumerate(paths)}}}
+    extract = {"record_type": "protobuf", "schema_registry": site.url}
+    [row], _ = rows_from(penstock, kafka, tmp_path, topic, extract, tables)
+    assert row[:5] == [15.5, "TUESDAY", "NULL_VALUE", "TYPE_SINT64", "j"]
+    options = descriptor_pb2.FileOptions(java_package="x").SerializeToString()
+    assert row[5:] == [f"0x{raw.hex()}" for raw in (b"v", options)]

@@ -9,6 +9,7 @@
 #include "connect/kafka-properties.h"
 #include "connect/registry/registry.h"
 #include "connect/secrets.h"
+#include "format/decoder.h"
 #include "format/schema.h"
 #include "value/bounds.h"
 
@@ -22,7 +23,7 @@ struct PstSchemaFinder
   PstRegistry *registry;
   gboolean is_waiting;
 
-  GHashTable *headers; /* from an id to GBytes */
+  GHashTable *headers; /* from a PstSchemaKey to GBytes */
   GHashTable *origins; /* from Place */
   gboolean has_failures;
 };
@@ -31,15 +32,28 @@ struct PstSchemaFinder
 typedef struct
 {
   PstOrigin *origin;
-  guint32 id;
+  PstSchemaKey key;
 } Place;
+
+/* A GUID's start is as good as all of it. */
+static guint
+hash_key (gconstpointer key)
+{
+  return (guint) pst_read_big_endian (((const PstSchemaKey *) key)->bytes, sizeof (guint32));
+}
+
+static gboolean
+keys_equal (gconstpointer first, gconstpointer second)
+{
+  return memcmp (first, second, sizeof (PstSchemaKey)) == 0;
+}
 
 static guint
 hash_place (gconstpointer data)
 {
   const Place *place = data;
 
-  return g_direct_hash (place->origin) * 31 + place->id;
+  return g_direct_hash (place->origin) * 31 + hash_key (&place->key);
 }
 
 static gboolean
@@ -47,7 +61,7 @@ places_equal (gconstpointer first, gconstpointer second)
 {
   const Place *a = first, *b = second;
 
-  return a->origin == b->origin && a->id == b->id;
+  return a->origin == b->origin && keys_equal (&a->key, &b->key);
 }
 
 static void
@@ -113,7 +127,7 @@ pst_schema_finder_new (const PstFormatSpec *format, const char *folder, gboolean
     format,
     folder,
     may_connect,
-    .headers = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_bytes_unref),
+    .headers = g_hash_table_new_full (hash_key, keys_equal, g_free, (GDestroyNotify) g_bytes_unref),
     .origins = g_hash_table_new_full (hash_place, places_equal, place_free,
                                       (GDestroyNotify) pst_origin_unref),
   };
@@ -154,9 +168,12 @@ download (const char *address, GCancellable *cancellable, GError **error)
 }
 
 static GBytes *
-fetch (PstSchemaFinder *self, guint32 id, GCancellable *cancellable, GError **error)
+fetch (PstSchemaFinder *self, const Place *place, GCancellable *cancellable, GError **error)
 {
   const PstSchemaSpec *schema = &self->format->schema;
+  PstSchemaQuery query = { place->key, schema->registry.subject,
+                           place->origin->kind == PST_ORIGIN_PARTITION ? place->origin->name
+                                                                       : NULL };
 
   if (!self->may_connect)
     return pst_schema_excuse_new (_ ("the schema lies on a server, and none is contacted for a "
@@ -167,26 +184,25 @@ fetch (PstSchemaFinder *self, guint32 id, GCancellable *cancellable, GError **er
   if (!self->registry
       && !(self->registry = pst_registry_new (&schema->registry, self->folder, cancellable, error)))
     return NULL;
-  return pst_registry_fetch_schema (self->registry, self->format->kind, schema->has_id ? &id : NULL,
-                                    schema->registry.subject, cancellable, error);
+  return pst_registry_fetch_schema (self->registry, self->format->kind, &query, cancellable, error);
 }
 
 static GBytes *
-find_header (PstSchemaFinder *self, guint32 id, GCancellable *cancellable, GError **error)
+find_header (PstSchemaFinder *self, const Place *place, GCancellable *cancellable, GError **error)
 {
-  GBytes *header = g_hash_table_lookup (self->headers, GUINT_TO_POINTER (id));
+  GBytes *header = g_hash_table_lookup (self->headers, &place->key);
   g_autoptr (GError) failure = NULL;
 
   if (header)
     return header;
-  header = fetch (self, id, cancellable, &failure);
+  header = fetch (self, place, cancellable, &failure);
   self->is_waiting = g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED);
   if (failure)
     {
       gboolean is_unknown = g_error_matches (failure, PST_SOURCE_ERROR, PST_SOURCE_ERROR_EMPTY);
 
       self->has_failures = TRUE;
-      if (is_unknown && self->format->schema.has_id)
+      if (is_unknown && place->key.size > 0)
         header = pst_schema_excuse_new (failure->message);
       else
         {
@@ -197,7 +213,7 @@ find_header (PstSchemaFinder *self, guint32 id, GCancellable *cancellable, GErro
         }
     }
   if (header)
-    g_hash_table_insert (self->headers, GUINT_TO_POINTER (id), header);
+    g_hash_table_insert (self->headers, g_memdup2 (&place->key, sizeof place->key), header);
   return header;
 }
 
@@ -208,8 +224,11 @@ pst_schema_finder_apply (PstSchemaFinder *self, PstRecord *record, GCancellable 
   const PstSchemaSpec *schema = &self->format->schema;
   Place place = { record->origin };
 
-  if (!record->bytes || !pst_origin_lacks_schema (record->origin)
-      || (schema->has_id && !schema->url && !pst_record_get_schema_id (record, &place.id)))
+  if (!record->bytes || !pst_origin_lacks_schema (record->origin))
+    return TRUE;
+  if (!schema->url)
+    place.key = pst_record_get_schema_key (record, self->format);
+  if (schema->has_id && !schema->url && place.key.size == 0)
     return TRUE;
 
   PstOrigin *origin = g_hash_table_lookup (self->origins, &place);
@@ -221,7 +240,7 @@ pst_schema_finder_apply (PstSchemaFinder *self, PstRecord *record, GCancellable 
       if (g_hash_table_size (self->headers) >= MAX_CACHED)
         g_hash_table_remove_all (self->headers);
 
-      GBytes *header = find_header (self, place.id, cancellable, error);
+      GBytes *header = find_header (self, &place, cancellable, error);
 
       if (!header)
         return FALSE;
@@ -238,7 +257,7 @@ is_failure (gpointer key, gpointer origin, gpointer data)
   PstSchemaFinder *self = data;
 
   if (pst_origin_lacks_schema (origin))
-    g_hash_table_remove (self->headers, GUINT_TO_POINTER (((const Place *) key)->id));
+    g_hash_table_remove (self->headers, &((const Place *) key)->key);
   return pst_origin_lacks_schema (origin);
 }
 

@@ -91,8 +91,8 @@ read_presence (const Compiler *compiler, PstValue options, guint features, gbool
   return presence ? presence != PRESENCE_IMPLICIT : inherited;
 }
 
-static PstValue
-to_camel_case (PstValue name, PstArena *arena)
+PstValue
+pst_proto_to_camel_case (PstValue name, PstArena *arena)
 {
   char *text = pst_arena_alloc (arena, name.length);
   gsize length = 0;
@@ -124,7 +124,7 @@ read_field (const Compiler *compiler, PstValue message)
   };
 
   if (field.json_name.length == 0)
-    field.json_name = to_camel_case (field.name, compiler->text->arena);
+    field.json_name = pst_proto_to_camel_case (field.name, compiler->text->arena);
   return field;
 }
 
@@ -238,6 +238,12 @@ link_field (const Compiler *compiler, const PstProtoType *owner, PstProtoField *
   field->type = resolve (compiler->pool, field->type_name, owner->name);
   if (field->type)
     field->kind = field->type->is_enum ? PST_PROTO_ENUM : PST_PROTO_MESSAGE;
+  /* Such as descriptor.proto's, which stay as they are written. */
+  else if (pst_proto_is_standard (field->type_name))
+    {
+      field->has_presence |= field->kind != PST_PROTO_ENUM;
+      field->kind = field->kind == PST_PROTO_ENUM ? PST_PROTO_INT32 : PST_PROTO_BYTES;
+    }
   else
     pst_decoder_fail (compiler->text,
                       _ ("it lacks the type “%s”, which %s uses; write it with --include_imports"),
@@ -301,8 +307,12 @@ find_message (const Compiler *compiler, const char *name)
   guint n_found = found != NULL;
 
   for (const char **other = found ? NULL : names; other && *other; other++)
-    if (g_str_has_suffix (*other, ending) && n_found++ == 0)
-      found = g_hash_table_lookup (compiler->pool->types, *other);
+    {
+      const PstProtoType *type = g_hash_table_lookup (compiler->pool->types, *other);
+
+      if (!type->is_built_in && g_str_has_suffix (*other, ending) && n_found++ == 0)
+        found = type;
+    }
   if (n_found == 1 && !found->is_enum)
     return found;
 

@@ -56,6 +56,7 @@ struct PstProtoType
   const char *name;
   gboolean is_enum;
   gboolean is_map_entry;
+  gboolean is_built_in; /* and not in the descriptors */
   PstProtoField *fields;
   guint n_fields;
   const PstProtoField *json_twin; /* one whose JSON name another has, as proto2 allows; or NULL */
@@ -68,9 +69,12 @@ struct PstProtoType
 /* Takes a FileDescriptorSet, and gives a PstProtoPool. */
 gconstpointer pst_proto_compile (PstDecoder *text, const char *message);
 const PstProtoField *pst_proto_find_field (const PstProtoType *type, gint64 number);
+PstValue pst_proto_to_camel_case (PstValue name, PstArena *arena);
 
 /* well-known.c: adds them, in place of any of the same name. A registry leaves them out. */
 void pst_proto_add_well_known (PstProtoPool *pool, PstArena *arena);
+/* Whether it lies in a package whose files a registry leaves out. */
+gboolean pst_proto_is_standard (const char *type_name);
 
 /* message.c */
 PstValue pst_proto_read (PstDecoder *decoder, PstValue bytes, const PstProtoType *type,

@@ -57,8 +57,19 @@ decode (const PstRecord *record, const PstFormatSpec *spec, const PstSelection *
     return FALSE;
 
   PstDecoder decoder = pst_decoder_new (message.bytes, message.length, arena);
-  const PstProtoType *type = spec->schema.has_id ? take_indexes (&decoder, pool) : NULL;
+  PstValue in_header = pst_record_get_schema_header_rest (record);
+  const PstProtoType *type = NULL;
 
+  if (in_header.kind != PST_NULL)
+    {
+      PstDecoder indexes = pst_decoder_new (in_header.text, in_header.length, arena);
+
+      type = take_indexes (&indexes, pool);
+      if (!pst_decoder_finish (&indexes, "Protobuf", error))
+        return FALSE;
+    }
+  else if (spec->schema.has_id)
+    type = take_indexes (&decoder, pool);
   if (!type || (spec->schema.compiled && pool->root))
     type = pool->root ? pool->root : pool->messages->pdata[0];
   /* The one that the pool has by that name is linked, and may be a well-known one. */

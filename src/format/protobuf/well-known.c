@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-/* The types that stand for a time, a number or JSON, and are read as that. */
+/* The types that a schema may use with no reference to them. Some stand for a time, a number or
+ * JSON, and are read as that. */
 
 #include <glib/gi18n.h>
 
 #include "format/protobuf/descriptors.h"
 #include "value/datetime.h"
 
-#define MAX_FIELDS 6
+#define N_JSON_KINDS 6
 #define NANOS_DIGITS 9
 
 static PstValue
@@ -41,7 +42,7 @@ to_seconds (PstDecoder *decoder, const PstMember *fields, const PstProtoPool *po
 static PstValue
 to_json_value (PstDecoder *decoder, const PstMember *fields, const PstProtoPool *pool)
 {
-  for (guint i = 1; i < MAX_FIELDS; i++)
+  for (guint i = 1; i < N_JSON_KINDS; i++)
     if (fields[i].value.kind != PST_NULL)
       return fields[i].value;
   return pst_null ();
@@ -105,91 +106,153 @@ to_decimal (PstDecoder *decoder, const PstMember *fields, const PstProtoPool *po
              : pst_decoder_scale_integer (decoder, 0, fields[2].value.integer);
 }
 
-/* Its fields are numbered from 1. */
+/* Fields have blanks between them, and are numbered from 1; `-` passes over a number. Each is
+ * `name:type`, with `[]` after it if it repeats, and `|` before it if it is of the oneof. An enum
+ * has only names, which are numbered from 0. */
 typedef struct
 {
   const char *name;
+  const char *fields;
   PstValue (*convert) (PstDecoder *decoder, const PstMember *fields, const PstProtoPool *pool);
-  struct
-  {
-    const char *name;
-    PstProtoKind kind;
-    const char *type_name;
-    gboolean repeated;
-  } fields[MAX_FIELDS];
 } WellKnown;
 
 #define GOOGLE "google.protobuf."
-#define WRAPPER(name, kind)                                                                        \
-  GOOGLE name "Value", to_first,                                                                   \
-  {                                                                                                \
-    {                                                                                              \
-      "value", PST_PROTO_##kind                                                                    \
-    }                                                                                              \
-  }
-#define INT32(name) name, PST_PROTO_INT32
+#define COMMON "google.type."
 
 static const WellKnown well_known[] = {
-  { GOOGLE "Timestamp", to_timestamp, { { "seconds", PST_PROTO_INT64 }, { INT32 ("nanos") } } },
-  { GOOGLE "Duration", to_seconds, { { "seconds", PST_PROTO_INT64 }, { INT32 ("nanos") } } },
-  { WRAPPER ("Double", DOUBLE) },
-  { WRAPPER ("Float", FLOAT) },
-  { WRAPPER ("Int64", INT64) },
-  { WRAPPER ("UInt64", UINT64) },
-  { WRAPPER ("Int32", INT32) },
-  { WRAPPER ("UInt32", UINT32) },
-  { WRAPPER ("Bool", BOOL) },
-  { WRAPPER ("String", STRING) },
-  { WRAPPER ("Bytes", BYTES) },
-  { GOOGLE "Empty" },
-  { GOOGLE "FieldMask", to_first, { { "paths", PST_PROTO_STRING, NULL, TRUE } } },
-  { GOOGLE "Any", to_any, { { "type_url", PST_PROTO_STRING }, { "value", PST_PROTO_BYTES } } },
-  { GOOGLE "Struct", to_first, { { "fields", PST_PROTO_MESSAGE, "FieldsEntry", TRUE } } },
-  { GOOGLE "Struct.FieldsEntry",
-    NULL,
-    { { "key", PST_PROTO_STRING }, { "value", PST_PROTO_MESSAGE, "Value" } } },
-  { GOOGLE "ListValue", to_first, { { "values", PST_PROTO_MESSAGE, "Value", TRUE } } },
+  { GOOGLE "Timestamp", "seconds:int64 nanos:int32", to_timestamp },
+  { GOOGLE "Duration", "seconds:int64 nanos:int32", to_seconds },
+  { GOOGLE "DoubleValue", "value:double", to_first },
+  { GOOGLE "FloatValue", "value:float", to_first },
+  { GOOGLE "Int64Value", "value:int64", to_first },
+  { GOOGLE "UInt64Value", "value:uint64", to_first },
+  { GOOGLE "Int32Value", "value:int32", to_first },
+  { GOOGLE "UInt32Value", "value:uint32", to_first },
+  { GOOGLE "BoolValue", "value:bool", to_first },
+  { GOOGLE "StringValue", "value:string", to_first },
+  { GOOGLE "BytesValue", "value:bytes", to_first },
+  { GOOGLE "Empty", "" },
+  { GOOGLE "FieldMask", "paths:string[]", to_first },
+  { GOOGLE "Any", "type_url:string value:bytes", to_any },
+  { GOOGLE "Struct", "fields:FieldsEntry[]", to_first },
+  { GOOGLE "Struct.FieldsEntry", "key:string value:Value" },
+  { GOOGLE "ListValue", "values:Value[]", to_first },
   { GOOGLE "Value",
-    to_json_value,
-    { { INT32 ("null_value") },
-      { "number_value", PST_PROTO_DOUBLE },
-      { "string_value", PST_PROTO_STRING },
-      { "bool_value", PST_PROTO_BOOL },
-      { "struct_value", PST_PROTO_MESSAGE, "Struct" },
-      { "list_value", PST_PROTO_MESSAGE, "ListValue" } } },
-  { "google.type.Date", to_date, { { INT32 ("year") }, { INT32 ("month") }, { INT32 ("day") } } },
-  { "google.type.TimeOfDay",
-    to_time,
-    { { INT32 ("hours") }, { INT32 ("minutes") }, { INT32 ("seconds") }, { INT32 ("nanos") } } },
-  { "google.type.Money",
-    NULL,
-    { { "currency_code", PST_PROTO_STRING }, { "units", PST_PROTO_INT64 }, { INT32 ("nanos") } } },
-  { "confluent.type.Decimal",
-    to_decimal,
-    { { "value", PST_PROTO_BYTES }, { "precision", PST_PROTO_UINT32 }, { INT32 ("scale") } } },
+    "|null_value:int32 |number_value:double |string_value:string |bool_value:bool "
+    "|struct_value:Struct |list_value:ListValue",
+    to_json_value },
+  { GOOGLE "NullValue", "NULL_VALUE" },
+  { GOOGLE "SourceContext", "file_name:string" },
+  { GOOGLE "Syntax", "SYNTAX_PROTO2 SYNTAX_PROTO3 SYNTAX_EDITIONS" },
+  { GOOGLE "Option", "name:string value:Any" },
+  { GOOGLE "Type", "name:string fields:Field[] oneofs:string[] options:Option[] "
+                   "source_context:SourceContext syntax:Syntax edition:string" },
+  { GOOGLE "Field", "kind:Kind cardinality:Cardinality number:int32 name:string - type_url:string "
+                    "oneof_index:int32 packed:bool options:Option[] json_name:string "
+                    "default_value:string" },
+  { GOOGLE "Field.Kind",
+    "TYPE_UNKNOWN TYPE_DOUBLE TYPE_FLOAT TYPE_INT64 TYPE_UINT64 TYPE_INT32 TYPE_FIXED64 "
+    "TYPE_FIXED32 TYPE_BOOL TYPE_STRING TYPE_GROUP TYPE_MESSAGE TYPE_BYTES TYPE_UINT32 TYPE_ENUM "
+    "TYPE_SFIXED32 TYPE_SFIXED64 TYPE_SINT32 TYPE_SINT64" },
+  { GOOGLE "Field.Cardinality",
+    "CARDINALITY_UNKNOWN CARDINALITY_OPTIONAL CARDINALITY_REQUIRED CARDINALITY_REPEATED" },
+  { GOOGLE "Enum", "name:string enumvalue:EnumValue[] options:Option[] "
+                   "source_context:SourceContext syntax:Syntax edition:string" },
+  { GOOGLE "EnumValue", "name:string number:int32 options:Option[]" },
+  { GOOGLE "Api", "name:string methods:Method[] options:Option[] version:string "
+                  "source_context:SourceContext mixins:Mixin[] syntax:Syntax edition:string" },
+  { GOOGLE "Method", "name:string request_type_url:string request_streaming:bool "
+                     "response_type_url:string response_streaming:bool options:Option[] "
+                     "syntax:Syntax edition:string" },
+  { GOOGLE "Mixin", "name:string root:string" },
+
+  { COMMON "CalendarPeriod",
+    "CALENDAR_PERIOD_UNSPECIFIED DAY WEEK FORTNIGHT MONTH QUARTER HALF YEAR" },
+  { COMMON "Color", "red:float green:float blue:float alpha:" GOOGLE "FloatValue" },
+  { COMMON "Date", "year:int32 month:int32 day:int32", to_date },
+  { COMMON "DateTime", "year:int32 month:int32 day:int32 hours:int32 minutes:int32 seconds:int32 "
+                       "nanos:int32 |utc_offset:" GOOGLE "Duration |time_zone:TimeZone" },
+  { COMMON "DayOfWeek",
+    "DAY_OF_WEEK_UNSPECIFIED MONDAY TUESDAY WEDNESDAY THURSDAY FRIDAY SATURDAY SUNDAY" },
+  { COMMON "Decimal", "value:string" },
+  { COMMON "Expr", "expression:string title:string description:string location:string" },
+  { COMMON "Fraction", "numerator:int64 denominator:int64" },
+  { COMMON "Interval", "start_time:" GOOGLE "Timestamp end_time:" GOOGLE "Timestamp" },
+  { COMMON "LatLng", "latitude:double longitude:double" },
+  { COMMON "LocalizedText", "text:string language_code:string" },
+  { COMMON "Money", "currency_code:string units:int64 nanos:int32" },
+  { COMMON "Month", "MONTH_UNSPECIFIED JANUARY FEBRUARY MARCH APRIL MAY JUNE JULY AUGUST SEPTEMBER "
+                    "OCTOBER NOVEMBER DECEMBER" },
+  { COMMON "PhoneNumber", "|e164_number:string |short_code:ShortCode extension:string" },
+  { COMMON "PhoneNumber.ShortCode", "region_code:string number:string" },
+  { COMMON "PostalAddress",
+    "revision:int32 region_code:string language_code:string postal_code:string sorting_code:string "
+    "administrative_area:string locality:string sublocality:string address_lines:string[] "
+    "recipients:string[] organization:string" },
+  { COMMON "Quaternion", "x:double y:double z:double w:double" },
+  { COMMON "TimeOfDay", "hours:int32 minutes:int32 seconds:int32 nanos:int32", to_time },
+  { COMMON "TimeZone", "id:string version:string" },
+
+  { "confluent.Meta", "doc:string params:ParamsEntry[] tags:string[] rules:Rule[]" },
+  { "confluent.Meta.ParamsEntry", "key:string value:string" },
+  { "confluent.Rule", "name:string doc:string expr:string sql:string" },
+  { "confluent.type.Decimal", "value:bytes precision:uint32 scale:int32", to_decimal },
+  { "confluent.type.Variant", "metadata:bytes value:bytes" },
 };
+
+/* Linking tells a message from an enum. */
+static PstProtoKind
+find_kind (const char *type_name)
+{
+  static const char *const names[] = {
+    [PST_PROTO_DOUBLE] = "double", [PST_PROTO_FLOAT] = "float", [PST_PROTO_INT64] = "int64",
+    [PST_PROTO_UINT64] = "uint64", [PST_PROTO_INT32] = "int32", [PST_PROTO_BOOL] = "bool",
+    [PST_PROTO_STRING] = "string", [PST_PROTO_BYTES] = "bytes", [PST_PROTO_UINT32] = "uint32",
+  };
+
+  for (gsize kind = 0; kind < G_N_ELEMENTS (names); kind++)
+    if (g_strcmp0 (names[kind], type_name) == 0)
+      return (PstProtoKind) kind;
+  return PST_PROTO_MESSAGE;
+}
+
+static PstProtoField
+define_field (const char *text, gint32 number, PstArena *arena)
+{
+  gboolean is_of_oneof = *text == '|';
+  const char *name = text + is_of_oneof;
+  const char *type = strchr (name, ':') + 1;
+  PstProtoField field = {
+    .name = pst_cstring (pst_arena_strndup (arena, name, strcspn (name, ":"))),
+    .number = number,
+    .type_name = pst_arena_strndup (arena, type, strcspn (type, "[")),
+    .repeated = g_str_has_suffix (type, "[]"),
+    .has_presence = is_of_oneof,
+    .oneof = (guint) is_of_oneof,
+  };
+
+  field.kind = find_kind (field.type_name);
+  field.json_name = pst_proto_to_camel_case (field.name, arena);
+  return field;
+}
 
 static PstProtoType *
 define (const WellKnown *known, PstArena *arena)
 {
   PstProtoType *type = pst_arena_new0 (arena, PstProtoType, 1);
-  gboolean is_oneof = known->convert == to_json_value;
+  g_auto (GStrv) fields = g_strsplit (known->fields, " ", -1);
 
   type->name = known->name;
   type->convert = known->convert;
+  type->is_enum = fields[0] && !strchr (fields[0], ':');
   type->is_map_entry = g_str_has_suffix (known->name, "Entry");
-  type->fields = pst_arena_array (arena, PstProtoField, MAX_FIELDS);
-  for (guint i = 0; i < MAX_FIELDS && known->fields[i].name; i++)
-    type->fields[type->n_fields++] = (PstProtoField){
-      .name = pst_cstring (known->fields[i].name),
-      .json_name = pst_cstring (known->fields[i].name),
-      .number = (gint32) i + 1,
-      .kind = known->fields[i].kind,
-      .type_name = known->fields[i].type_name,
-      .repeated = known->fields[i].repeated,
-      .has_presence = is_oneof,
-      .oneof = (guint) is_oneof,
-    };
+  type->fields = pst_arena_array (arena, PstProtoField, g_strv_length (fields));
+  for (gint32 i = 0; fields[i]; i++)
+    if (type->is_enum)
+      type->fields[type->n_fields++] =
+          (PstProtoField){ pst_cstring (pst_arena_strdup (arena, fields[i])), i };
+    else if (!g_str_equal (fields[i], "-"))
+      type->fields[type->n_fields++] = define_field (fields[i], i + 1, arena);
   return type;
 }
 
@@ -198,6 +261,18 @@ pst_proto_add_well_known (PstProtoPool *pool, PstArena *arena)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (well_known); i++)
     if (well_known[i].convert || !g_hash_table_contains (pool->types, well_known[i].name))
-      g_hash_table_insert (pool->types, (gpointer) well_known[i].name,
-                           define (&well_known[i], arena));
+      {
+        PstProtoType *type = define (&well_known[i], arena);
+
+        type->is_built_in = !g_hash_table_contains (pool->types, type->name);
+        g_hash_table_insert (pool->types, (gpointer) type->name, type);
+      }
+}
+
+gboolean
+pst_proto_is_standard (const char *type_name)
+{
+  type_name += *type_name == '.';
+  return g_str_has_prefix (type_name, GOOGLE) || g_str_has_prefix (type_name, COMMON)
+         || g_str_has_prefix (type_name, "confluent.");
 }
