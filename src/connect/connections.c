@@ -127,7 +127,8 @@ read_text (PstValue text, const char *folder, PstArena *arena, PstConnection *co
   for (guint i = 0; all && i < all->len; i++)
     {
       PstProperty property = g_array_index (all, PstProperty, i);
-      PstProperty *earlier = g_hash_table_lookup (places, property.name);
+      const char *name = pst_property_resolve_alias (property.name);
+      PstProperty *earlier = g_hash_table_lookup (places, name);
 
       line += pst_text_locate (text.text + counted, property.name_span.start - counted).line - 1;
       counted = property.name_span.start;
@@ -141,7 +142,7 @@ read_text (PstValue text, const char *folder, PstArena *arena, PstConnection *co
         continue;
       earlier = earlier ? earlier : &kept[connection->n_properties++];
       *earlier = property;
-      g_hash_table_insert (places, (char *) property.name, earlier);
+      g_hash_table_insert (places, (char *) name, earlier);
     }
   return all != NULL;
 }
@@ -201,8 +202,7 @@ pst_connection_get (const PstConnection *connection, const char *name)
 gboolean
 pst_connection_has_kafka (const PstConnection *connection)
 {
-  return pst_connection_get (connection, "bootstrap.servers")
-         || pst_connection_get (connection, "metadata.broker.list");
+  return pst_connection_get (connection, "bootstrap.servers") != NULL;
 }
 
 gboolean

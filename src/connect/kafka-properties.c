@@ -5,6 +5,7 @@
 
 #include "base/file-name.h"
 #include "connect/properties.h"
+#include "connect/secrets.h"
 #include "plan/spelling.h"
 
 /* librdkafka knows these by the same name. */
@@ -17,6 +18,7 @@ static const char *const passed[] = {
   "isolation.level",
   "check.crcs",
   "fetch.min.bytes",
+  "fetch.wait.max.ms",
   "fetch.max.bytes",
   "max.partition.fetch.bytes",
   "metadata.max.age.ms",
@@ -29,7 +31,6 @@ static const char *const passed[] = {
   "socket.timeout.ms",
   "socket.keepalive.enable",
   "sasl.mechanism",
-  "sasl.mechanisms",
   "sasl.username",
   "sasl.password",
   "ssl.ca.location",
@@ -81,16 +82,6 @@ static const char *const idle_jaas_options[] = { "serviceName",         "debug",
                                                  "awsDebugCreds",       "awsStsRegion",
                                                  "awsRoleSessionName",  "awsMaxRetries",
                                                  "awsMaxBackOffTimeMs", NULL };
-
-static const char *const renamed[][2] = {
-  { "metadata.broker.list", "bootstrap.servers" },
-  { "fetch.max.wait.ms", "fetch.wait.max.ms" },
-  { "ssl.truststore.certificates", "ssl.ca.pem" },
-  { "ssl.keystore.certificate.chain", "ssl.certificate.pem" },
-  { "ssl.keystore.key", "ssl.key.pem" },
-  { "sasl.oauthbearer.client.credentials.client.id", "sasl.oauthbearer.client.id" },
-  { "sasl.oauthbearer.client.credentials.client.secret", "sasl.oauthbearer.client.secret" },
-};
 
 /* The source reads these itself, or they tune only the Java client. */
 static const char *const absorbed[] = {
@@ -341,6 +332,30 @@ check_mechanism (Translation *translation, const PstProperty *property)
     add (translation, "sasl.mechanism", property->value);
 }
 
+PstOffsetReset
+pst_offset_reset_parse (const char *value)
+{
+  g_autofree char *word = g_strstrip (g_ascii_strdown (value, -1));
+
+  if (g_strv_contains ((const char *[]){ "earliest", "smallest", "beginning", NULL }, word))
+    return PST_OFFSET_RESET_EARLIEST;
+  if (g_strv_contains ((const char *[]){ "latest", "largest", "end", NULL }, word))
+    return PST_OFFSET_RESET_LATEST;
+  return g_str_equal (word, "error") || g_str_equal (word, "none") ? PST_OFFSET_RESET_ERROR
+                                                                   : PST_OFFSET_RESET_UNKNOWN;
+}
+
+/* A variable is checked once it has been resolved. */
+static void
+check_offset_reset (Translation *translation, const PstProperty *property)
+{
+  if (!pst_text_has_reference (property->value)
+      && pst_offset_reset_parse (property->value) == PST_OFFSET_RESET_UNKNOWN)
+    pst_diagnose_error (translation->diagnostics, property->value_span, "kafka-property",
+                        _ ("auto.offset.reset must be earliest, latest or error, not “%.40s”"),
+                        property->value);
+}
+
 static void
 warn_of_group (Translation *translation, const PstProperty *property)
 {
@@ -359,12 +374,12 @@ static const struct
   { "sasl.login.callback.handler.class", translate_handler },
   { "sasl.client.callback.handler.class", translate_handler },
   { "sasl.mechanism", check_mechanism },
-  { "sasl.mechanisms", check_mechanism },
   { "ssl.truststore.location", translate_truststore },
   { "ssl.keystore.location", translate_keystore },
   { "ssl.endpoint.identification.algorithm", check_verification },
   { "enable.ssl.certificate.verification", check_verification },
   { "group.id", warn_of_group },
+  { "auto.offset.reset", check_offset_reset },
 };
 
 static void
@@ -389,23 +404,19 @@ warn_of_unknown (Translation *translation, const PstProperty *property)
 static void
 translate (Translation *translation, const PstProperty *property)
 {
+  const char *name = pst_property_resolve_alias (property->name);
+
   for (guint i = 0; i < G_N_ELEMENTS (special); i++)
-    if (g_str_equal (property->name, special[i].name))
+    if (g_str_equal (name, special[i].name))
       {
         special[i].translate (translation, property);
         return;
       }
-  for (guint i = 0; i < G_N_ELEMENTS (renamed); i++)
-    if (g_str_equal (property->name, renamed[i][0]))
-      {
-        add (translation, renamed[i][1], property->value);
-        return;
-      }
-  if (g_strv_contains (dangerous, property->name))
+  if (g_strv_contains (dangerous, name))
     refuse (translation, property, _ ("it would load or run code"));
-  else if (g_strv_contains (passed, property->name) || g_strv_contains (for_tokens, property->name)
-           || g_strv_contains (pst_aws_property_names, property->name))
-    add (translation, property->name, property->value);
+  else if (g_strv_contains (passed, name) || g_strv_contains (for_tokens, name)
+           || g_strv_contains (pst_aws_property_names, name))
+    add (translation, name, property->value);
   else if (!g_strv_contains (absorbed, property->name)
            && !pst_kafka_property_is_registry (property->name))
     warn_of_unknown (translation, property);

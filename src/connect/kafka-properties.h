@@ -30,6 +30,18 @@ gboolean pst_kafka_property_is_registry (const char *name);
 const PstProperty *pst_kafka_find_property (const PstKafkaSpec *spec, const char *name);
 gboolean pst_kafka_property_is_secret (const char *name);
 
+/* Where `auto.offset.reset` starts a topic that has no stored position. */
+typedef enum
+{
+  PST_OFFSET_RESET_UNKNOWN,
+  PST_OFFSET_RESET_EARLIEST,
+  PST_OFFSET_RESET_LATEST,
+  PST_OFFSET_RESET_ERROR,
+} PstOffsetReset;
+
+/* Takes the words of both Java's client and librdkafka. */
+PstOffsetReset pst_offset_reset_parse (const char *value);
+
 /* Ends with NULL. */
 extern const char *const pst_aws_property_names[];
 PstAwsLogin pst_aws_login_from_properties (const PstProperty *properties, guint n_properties);

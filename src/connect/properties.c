@@ -127,8 +127,9 @@ pst_properties_parse (const char *text, gsize length, PstArena *arena, GError **
 const PstProperty *
 pst_properties_find (const PstProperty *properties, guint n_properties, const char *name)
 {
+  name = pst_property_resolve_alias (name);
   for (guint i = n_properties; i-- > 0;)
-    if (g_str_equal (properties[i].name, name))
+    if (g_str_equal (pst_property_resolve_alias (properties[i].name), name))
       return &properties[i];
   return NULL;
 }

@@ -9,7 +9,7 @@
 /* Of PstProperty, in the arena, in the order of the text. A name span covers all of the property's
  * lines. NULL with `error`, which names the line. */
 GArray *pst_properties_parse (const char *text, gsize length, PstArena *arena, GError **error);
-/* The last of that name, or NULL. */
+/* The last of that name or its alias, or NULL. */
 const PstProperty *pst_properties_find (const PstProperty *properties, guint n_properties,
                                         const char *name);
 /* Appends a line. */

@@ -64,3 +64,23 @@ pst_source_spec_equal (const PstSourceSpec *a, const PstSourceSpec *b)
          && same (a->http.password, b->http.password) && same (a->data, b->data)
          && a->sample_limit == b->sample_limit;
 }
+
+const char *
+pst_property_resolve_alias (const char *name)
+{
+  static const char *const aliases[][2] = {
+    { "metadata.broker.list", "bootstrap.servers" },
+    { "sasl.mechanisms", "sasl.mechanism" },
+    { "fetch.max.wait.ms", "fetch.wait.max.ms" },
+    { "ssl.truststore.certificates", "ssl.ca.pem" },
+    { "ssl.keystore.certificate.chain", "ssl.certificate.pem" },
+    { "ssl.keystore.key", "ssl.key.pem" },
+    { "sasl.oauthbearer.client.credentials.client.id", "sasl.oauthbearer.client.id" },
+    { "sasl.oauthbearer.client.credentials.client.secret", "sasl.oauthbearer.client.secret" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (aliases); i++)
+    if (g_str_equal (name, aliases[i][0]))
+      return aliases[i][1];
+  return name;
+}

@@ -25,6 +25,9 @@ typedef struct
   gboolean from_connection; /* so its spans are where the pipeline names that */
 } PstProperty;
 
+/* The one name that Penstock uses for a Kafka property that has two; any other name as it is. */
+const char *pst_property_resolve_alias (const char *name);
+
 typedef struct
 {
   const char *topic;

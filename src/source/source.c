@@ -195,7 +195,8 @@ tell_of_held_back (PstSource *source, PstBatch *batch, PstReadResult result, GEr
       pst_secrets_redact (source->secrets, warning);
       batch->warning = pst_arena_strdup (batch->arena, warning->message);
     }
-  if (result == PST_READ_END || g_error_matches (failure, PST_SOURCE_ERROR, PST_SOURCE_ERROR_DEADLINE)
+  if (result == PST_READ_END
+      || g_error_matches (failure, PST_SOURCE_ERROR, PST_SOURCE_ERROR_DEADLINE)
       || (watches && g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)))
     held_back = pst_source_explain_held_back (source);
   if (held_back != NULL)

@@ -4,9 +4,6 @@
 import base64
 import datetime
 import re
-import socket
-import threading
-from contextlib import contextmanager, suppress
 from pathlib import Path
 from unittest import mock
 from urllib.parse import parse_qsl, urlsplit
@@ -23,6 +20,7 @@ from rigs.logins import CLIENT_ID, CLIENT_SECRET, Issuer
 from rigs.process import HOST, reserved_port
 from rigs.web import serve
 from runner.loading import Target, numbered, running
+from source.balancer import balancing
 from source.sampling import id_pipeline, sample_error, sample_ids, write_connection
 
 MODULES = "org.apache.kafka.common.security"
@@ -34,8 +32,15 @@ UNSIGNED_TOKENS = (
 
 
 @pytest.fixture(scope="module")
-def broker(tmp_path_factory, certificates):
+def balancer():
+    with balancing() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def broker(tmp_path_factory, certificates, balancer):
     listeners = {"TLS": "SSL", "MUTUAL": "SSL", "SECURE": "SASL_SSL", "ASTRAY": "PLAINTEXT"}
+    listeners["BALANCED"] = "SSL"
     secure = "listener.name.secure"
     settings = {
         "ssl.keystore.type": "PEM",
@@ -59,8 +64,14 @@ def broker(tmp_path_factory, certificates):
     folder = tmp_path_factory.mktemp("secured")
     with (
         reserved_port() as closed,
-        rigs.kafka.start(folder, listeners, settings, {"ASTRAY": f"{HOST}:{closed}"}) as kafka,
+        rigs.kafka.start(
+            folder,
+            listeners,
+            settings,
+            {"ASTRAY": f"{HOST}:{closed}", "BALANCED": balancer.address},
+        ) as kafka,
     ):
+        balancer.upstream = kafka.addresses["BALANCED"]
         for kind in (admin.ScramMechanism.SCRAM_SHA_256, admin.ScramMechanism.SCRAM_SHA_512):
             info = admin.ScramCredentialInfo(kind, 4096)
             change = admin.UserScramCredentialUpsertion("tester", info, PASSWORD.encode())
@@ -221,30 +232,18 @@ def test_a_token_that_expires_on_its_way_does_not_end_the_run(
             run.wait_for(lambda: target.ids("t") == [0, 1, 2, 3, 4], "the later rows")
 
 
-@contextmanager
-def eavesdropping(address):
-    """A way to the address, and all that clients have sent along it."""
-    host, port = address.split(":")
-    heard = bytearray()
-
-    def carry(source, sink, log):
-        with suppress(OSError), source:
-            while data := source.recv(65536):
-                log.extend(data)
-                sink.sendall(data)
-            sink.shutdown(socket.SHUT_WR)
-
-    def accept():
-        with suppress(OSError):
-            while True:
-                near, far = listener.accept()[0], socket.create_connection((host, int(port)))
-                for ends in ((near, far, heard), (far, near, bytearray())):
-                    threading.Thread(target=carry, args=ends, daemon=True).start()
-
-    with socket.create_server((HOST, 0)) as listener:
-        threading.Thread(target=accept, daemon=True).start()
-        yield f"{HOST}:{listener.getsockname()[1]}", heard
-        listener.shutdown(socket.SHUT_RDWR)
+@pytest.mark.parametrize("hang_up", ["close", "reset"])
+def test_a_connection_that_closes_in_the_handshake_does_not_end_the_run(
+    penstock, through, broker, topic, balancer, tmp_path, hang_up
+):
+    target = Target("sqlite", tmp_path / "out.db")
+    pipeline = through("BALANCED", {"bootstrap.servers": balancer.address})
+    with running(penstock, pipeline, target) as run:
+        run.wait_for(lambda: target.ids("t") == [0, 1, 2], "the first rows")
+        with balancer.outage(hang_up):
+            run.wait_for(lambda: "Trying again" in run.output(), "a complaint")
+        broker.produce(topic, numbered(3, 5))
+        run.wait_for(lambda: target.ids("t") == [0, 1, 2, 3, 4], "the later rows")
 
 
 def test_the_token_for_msk_is_signed_as_botocore_signs_it(penstock, through, broker, monkeypatch):
@@ -252,9 +251,9 @@ def test_the_token_for_msk_is_signed_as_botocore_signs_it(penstock, through, bro
     monkeypatch.setenv("AWS_ACCESS_KEY_ID", keys.access_key)
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", keys.secret_key)
     monkeypatch.setenv("AWS_SESSION_TOKEN", keys.token)
-    with eavesdropping(broker.addresses["LOGIN"]) as (address, heard):
+    with balancing(broker.addresses["LOGIN"]) as way:
         properties = {
-            "bootstrap.servers": address,
+            "bootstrap.servers": way.address,
             "security.protocol": "SASL_PLAINTEXT",
             "sasl.mechanism": "AWS_MSK_IAM",
             "sasl.jaas.config": f"{AMAZON}.IAMLoginModule required;",
@@ -263,7 +262,7 @@ def test_the_token_for_msk_is_signed_as_botocore_signs_it(penstock, through, bro
         }
         # Only Amazon's brokers take it.
         assert "refused the login" in sample_error(penstock, through("LOGIN", properties))
-    token = re.search(rb"auth=Bearer ([\w-]+)\x01", heard)[1]
+    token = re.search(rb"auth=Bearer ([\w-]+)\x01", way.heard)[1]
     ours = urlsplit(base64.urlsafe_b64decode(token + b"==").decode())
     query = dict(parse_qsl(ours.query))
 

@@ -40,6 +40,21 @@ is_refusal (rd_kafka_resp_err_t code)
   return code == RD_KAFKA_RESP_ERR__AUTHENTICATION || code == RD_KAFKA_RESP_ERR__SSL;
 }
 
+/* The library gives a connection that closes during a handshake that handshake's code, though
+ * nothing was refused. Under TLS 1.3, a broker refuses a client's certificate only afterwards. */
+static rd_kafka_resp_err_t
+classify (rd_kafka_resp_err_t code, const char *reason)
+{
+  if (strstr (reason, "SSL alert"))
+    return RD_KAFKA_RESP_ERR__SSL;
+  return is_refusal (code)
+                 && g_regex_match_simple ("Disconnected|unexpected eof|transport (error|failure)|"
+                                          "Connection reset|Broken pipe|Local: Timed out",
+                                          reason, G_REGEX_RAW, 0)
+             ? RD_KAFKA_RESP_ERR__TRANSPORT
+             : code;
+}
+
 static void
 error_cb (rd_kafka_t *handle, int code, const char *reason, void *data)
 {
@@ -52,8 +67,7 @@ error_cb (rd_kafka_t *handle, int code, const char *reason, void *data)
     client->down_since = g_get_monotonic_time ();
   if (code == RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN || is_refusal (client->failure))
     return;
-  /* Under TLS 1.3, a broker refuses a client's certificate only after the handshake. */
-  client->failure = strstr (reason, "SSL alert") ? RD_KAFKA_RESP_ERR__SSL : code;
+  client->failure = classify (code, reason);
   g_free (client->reason);
   /* What follows is the library's own bookkeeping. */
   const char *aside = strstr (reason, " (after ");
@@ -369,7 +383,7 @@ explain (const PstKafkaClient *client)
   else if (client->failure == RD_KAFKA_RESP_ERR__RESOLVE)
     pst_source_fail (&error, PST_SOURCE_ERROR_UNREACHABLE, _ ("DNS cannot find Kafka at %s: %s"),
                      client->servers, client->reason);
-  else if (strstr (client->reason, "Disconnected"))
+  else if (strstr (client->reason, "Disconnected") || strstr (client->reason, "unexpected eof"))
     pst_source_fail (&error, PST_SOURCE_ERROR_UNREACHABLE,
                      _ ("Kafka at %s closed the connection; is security.protocol right? %s"),
                      client->servers, client->reason);

@@ -67,7 +67,7 @@ static gboolean
 take_into_row (PstConnectionForm *self, const PstProperty *property)
 {
   for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
-    if (g_str_equal (property->name, keys[i]))
+    if (g_str_equal (pst_property_resolve_alias (property->name), keys[i]))
       return set_value (self->rows[i], property->value);
   return g_str_equal (property->name, PST_CONNECTION_VERSION_KEY)
          && g_str_equal (property->value, PST_CONNECTION_VERSION);

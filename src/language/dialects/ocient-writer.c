@@ -4,7 +4,7 @@
 static gboolean
 is_servers (const PstProperty *property)
 {
-  return g_str_equal (property->name, "bootstrap.servers");
+  return g_str_equal (pst_property_resolve_alias (property->name), "bootstrap.servers");
 }
 
 /* Whether a consumer's property has an option of its own, and so stays out of CONFIG. */

@@ -3,6 +3,7 @@
 
 #include <zlib.h>
 
+#include "source/kafka/kafka-record.h"
 #include "value/datetime.h"
 
 PstFingerprint
@@ -13,6 +14,15 @@ pst_fingerprint_of (const PstRecord *record)
   guint32 checksum = (guint32) crc32_z (0, (const Bytef *) record->bytes, record->length);
 
   return (PstFingerprint){ record->offset, checksum ^ (guint32) millis };
+}
+
+PstFingerprint
+pst_fingerprint_of_message (const rd_kafka_message_t *message)
+{
+  g_autoptr (PstArena) arena = pst_arena_new ();
+  PstRecord record = pst_kafka_read_record (message, NULL, arena);
+
+  return pst_fingerprint_of (&record);
 }
 
 const char *

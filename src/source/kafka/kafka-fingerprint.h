@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
+#include <librdkafka/rdkafka.h>
+
 #include "format/record.h"
 
 /* A topic has an id that librdkafka 2.0 cannot read, so a position names the last record before
@@ -12,6 +14,7 @@ typedef struct
 } PstFingerprint;
 
 PstFingerprint pst_fingerprint_of (const PstRecord *record);
+PstFingerprint pst_fingerprint_of_message (const rd_kafka_message_t *message);
 
 /* A position's version: the cluster's id, and the fingerprint. */
 const char *pst_fingerprint_write (PstFingerprint fingerprint, const char *cluster,

@@ -7,13 +7,19 @@
 #include "connect/kafka-properties.h"
 #include "connect/kafka/kafka-survey.h"
 #include "source/kafka/kafka-fingerprint.h"
+#include "source/kafka/kafka-newest.h"
 #include "source/kafka/kafka-record.h"
 #include "source/kafka/kafka-spec.h"
+#include "source/kafka/kafka-witness.h"
 #include "source/source-private.h"
 
 #define WAIT_MS 100
 #define CHECK_INTERVAL (5 * G_TIME_SPAN_SECOND)
 #define CHECK_TIMEOUT_MS 2000
+/* The bounds of what one question to the witness covers. */
+#define MAX_FETCHED 50000
+#define MAX_FETCHED_BYTES ((gsize) 8 * 1024 * 1024)
+#define WITNESS_INTERVAL (20 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct
 {
@@ -47,49 +53,41 @@ typedef struct
   gint64 check_time;
   guint64 n_records_at_check;
   PstArena *scratch;
+
+  GPtrArray *fetched;       /* messages that are known to be of the same topic as those before */
+  guint n_taken;            /* of those */
+  PstKafkaWitness *witness; /* of a run, from its first record on; or NULL */
+  gint32 seen_partition;
+  PstFingerprint seen; /* a record that the witness has vouched for */
+  gint64 witness_time; /* before which it is not asked again */
 } KafkaSource;
 
-/* Spreads `wanted` records evenly over the partitions, as far as each has them. */
-static void
-share_out (KafkaSource *source, gint64 wanted)
-{
-  gint64 given;
-
-  for (guint i = 0; i < source->n_partitions; i++)
-    source->partitions[i].share = 0;
-  do
-    {
-      gint64 each = MAX (wanted / MAX (source->n_partitions, 1), 1);
-
-      given = 0;
-      for (guint i = 0; i < source->n_partitions; i++)
-        {
-          Partition *partition = &source->partitions[i];
-          gint64 more = MIN (MIN (each, wanted - given),
-                             partition->known_end - partition->next - partition->share);
-
-          partition->share += more;
-          given += more;
-        }
-      wanted -= given;
-    }
-  while (given > 0);
-}
-
-static PstStart
-choose_start (const KafkaSource *source)
+static gboolean
+choose_start (KafkaSource *source, PstStart *start, GError **error)
 {
   const PstSourceOptions *options = &source->parent.options;
-  const PstProperty *reset =
+  const PstProperty *property =
       pst_kafka_find_property (&source->parent.stream->source.kafka, "auto.offset.reset");
+  const char *value = property ? property->value : NULL;
 
   /* A partition that has appeared since the pipeline began holds only records that it wants. */
-  if (options->n_positions > 0)
-    return (PstStart){ PST_START_OLDEST };
-  if (options->start.kind == PST_START_DEFAULT && reset
-      && g_ascii_strcasecmp (reset->value, "latest") == 0)
-    return (PstStart){ PST_START_NEWEST, options->limit };
-  return options->start;
+  *start = options->n_positions > 0 ? (PstStart){ PST_START_OLDEST } : options->start;
+  if (start->kind != PST_START_DEFAULT || !value)
+    return TRUE;
+  if (!pst_source_resolve (&source->parent, &value, error))
+    return FALSE;
+
+  PstOffsetReset reset = pst_offset_reset_parse (value);
+
+  if (reset == PST_OFFSET_RESET_LATEST)
+    *start = (PstStart){ PST_START_NEWEST, options->limit };
+  /* Of those who read for good. A sample loads nothing. */
+  return reset != PST_OFFSET_RESET_ERROR || !(options->can_reopen || options->marks_start)
+         || pst_source_fail (error, PST_SOURCE_ERROR_SETTINGS,
+                             _ ("No position is stored for “%s”, and auto.offset.reset is “%s”. "
+                                "Choose the start with “penstock reset --to”, or set it to "
+                                "earliest or latest"),
+                             source->name, value);
 }
 
 static gboolean
@@ -177,12 +175,12 @@ bound_partition (const KafkaSource *source, Partition *partition)
 }
 
 static gboolean
-place_partitions (KafkaSource *source, GError **error)
+place_partitions (KafkaSource *source, PstStart start, GError **error)
 {
-  PstStart start = choose_start (source);
   g_autoptr (PstKafkaSurvey) survey = pst_kafka_survey (
       source->client, source->name, start.kind == PST_START_TIME ? MAX (start.value, 0) : -1,
       source->parent.stop, error);
+  g_autofree gint64 *newest = NULL;
 
   if (!survey)
     return FALSE;
@@ -195,14 +193,16 @@ place_partitions (KafkaSource *source, GError **error)
     if (!place_partition (source, i, &g_array_index (survey->extents, PstKafkaExtent, i), start,
                           error))
       return FALSE;
-  if (start.kind == PST_START_NEWEST)
-    share_out (source, start.value);
+  if (start.kind == PST_START_NEWEST
+      && !(newest = pst_kafka_find_newest (source->client, source->name, survey->extents,
+                                           start.value, source->parent.stop, error)))
+    return FALSE;
   for (guint i = 0; i < source->n_partitions; i++)
     {
       Partition *partition = &source->partitions[i];
 
-      if (start.kind == PST_START_NEWEST)
-        partition->next = partition->known_end - partition->share;
+      if (newest)
+        partition->next = newest[i];
       bound_partition (source, partition);
       source->parent.progress.total += (guint64) (partition->known_end - partition->next);
     }
@@ -218,21 +218,25 @@ kafka_open (PstSource *base, GError **error)
   static const char *const overrides[] = {
     PST_KAFKA_READER_OVERRIDES,
     "queued.max.messages.kbytes",
-    "16384",
+    "8192",
 
     NULL,
   };
   KafkaSource *source = (KafkaSource *) base;
   const PstKafkaSpec *spec = &base->stream->source.kafka;
+  PstStart start;
 
   source->name = spec->topic;
   source->scratch = pst_arena_new ();
+  source->fetched = g_ptr_array_new ();
+  source->seen.offset = -1;
   base->progress.unit = PST_UNIT_RECORDS;
   if (!pst_source_resolve (base, &source->name, error))
     return FALSE;
   source->client = pst_kafka_client_new (RD_KAFKA_CONSUMER, spec, overrides, base->plan->folder,
                                          base->secrets, base->stop, error);
-  if (!source->client || !place_partitions (source, error))
+  if (!source->client || !choose_start (source, &start, error)
+      || !place_partitions (source, start, error))
     return FALSE;
   source->topic =
       rd_kafka_topic_new (pst_kafka_client_get_handle (source->client), source->name, NULL);
@@ -250,21 +254,33 @@ stop_fetching (KafkaSource *source, Partition *partition)
   source->n_fetching--;
 }
 
+static void
+drop_fetched (KafkaSource *source)
+{
+  while (source->n_taken < source->fetched->len)
+    rd_kafka_message_destroy (source->fetched->pdata[source->n_taken++]);
+  g_ptr_array_set_size (source->fetched, 0);
+  source->n_taken = 0;
+}
+
 /* Offsets overstate the records of a compacted or transactional topic, so a sample may need several
  * rounds. FALSE if nothing is left to read. */
 static gboolean
 start_round (KafkaSource *source)
 {
   gint64 limit = source->parent.options.limit;
+  g_autofree gint64 *shares = g_new (gint64, source->n_partitions);
 
+  drop_fetched (source);
+  for (guint i = 0; i < source->n_partitions; i++)
+    shares[i] = source->partitions[i].known_end - source->partitions[i].next;
   if (limit > 0)
-    share_out (source, limit - (gint64) source->n_records);
+    pst_kafka_share_out (shares, source->n_partitions, limit - (gint64) source->n_records);
   for (guint i = 0; i < source->n_partitions; i++)
     {
       Partition *partition = &source->partitions[i];
 
-      if (limit == 0)
-        partition->share = G_MAXINT64;
+      partition->share = limit > 0 ? shares[i] : G_MAXINT64;
       partition->fetching =
           partition->must_verify || (partition->share > 0 && partition->next < partition->end);
       if (partition->fetching)
@@ -291,14 +307,11 @@ add_record (KafkaSource *source, Partition *partition, const rd_kafka_message_t 
 
 /* Compaction may have removed the fingerprint, which proves nothing. */
 static gboolean
-verify (KafkaSource *source, Partition *partition, const rd_kafka_message_t *message,
-        GError **error)
+verify (Partition *partition, const rd_kafka_message_t *message, GError **error)
 {
-  PstRecord found = pst_kafka_read_record (message, partition->origin, source->scratch);
-
   partition->must_verify = FALSE;
   return message->err || message->offset != partition->fingerprint.offset
-         || pst_fingerprint_of (&found).checksum == partition->fingerprint.checksum
+         || pst_fingerprint_of_message (message).checksum == partition->fingerprint.checksum
          || fail_for_other_topic (partition, error);
 }
 
@@ -319,7 +332,7 @@ take_message (KafkaSource *source, const rd_kafka_message_t *message, PstBatch *
     return pst_kafka_fail (source->client, source->name, message->err, error);
   if (!partition->fetching)
     return TRUE;
-  if (G_UNLIKELY (partition->must_verify) && !verify (source, partition, message, error))
+  if (G_UNLIKELY (partition->must_verify) && !verify (partition, message, error))
     return FALSE;
   if (!message->err && message->offset >= before && message->offset < partition->end)
     add_record (source, partition, message, batch);
@@ -390,6 +403,68 @@ check_topic (KafkaSource *source, GError **error)
                              source->name);
 }
 
+static void
+see (KafkaSource *source, const rd_kafka_message_t *message)
+{
+  source->seen_partition = message->partition;
+  source->seen = pst_fingerprint_of_message (message);
+}
+
+static gboolean
+ask_witness (KafkaSource *source, GError **error)
+{
+  PstSource *base = &source->parent;
+
+  if (!source->witness
+      && !(source->witness =
+               pst_kafka_witness_new (&base->stream->source.kafka, source->name, base->plan->folder,
+                                      base->secrets, base->stop, error)))
+    return FALSE;
+  source->witness_time = g_get_monotonic_time () + WITNESS_INTERVAL;
+
+  PstWitnessAnswer answer = pst_kafka_witness_ask (source->witness, source->seen_partition,
+                                                   source->seen, base->stop, error);
+
+  if (answer == PST_WITNESS_OTHER)
+    return fail_for_other_topic (&source->partitions[source->seen_partition], error);
+  return answer == PST_WITNESS_SAME;
+}
+
+/* Takes what the library has fetched, which a run may use once the witness has vouched for it. */
+static gboolean
+fetch (KafkaSource *source, int wait_ms, GError **error)
+{
+  rd_kafka_message_t *message = rd_kafka_consume_queue (source->queue, wait_ms);
+  const rd_kafka_message_t *last = NULL;
+  gsize n_bytes = 0;
+
+  drop_fetched (source);
+  if (!message)
+    return TRUE;
+  if (!source->parent.options.can_reopen)
+    {
+      g_ptr_array_add (source->fetched, message);
+      return TRUE;
+    }
+  g_usleep (MAX (source->witness_time - g_get_monotonic_time (), 0));
+  do
+    {
+      g_ptr_array_add (source->fetched, message);
+      n_bytes += message->len + message->key_len;
+      last = message->err ? last : message;
+      if (last && source->seen.offset < 0)
+        see (source, last);
+    }
+  while (source->fetched->len < MAX_FETCHED && n_bytes < MAX_FETCHED_BYTES
+         && (message = rd_kafka_consume_queue (source->queue, 0)));
+  pst_kafka_client_wake (source->client);
+  if (source->seen.offset >= 0 && !ask_witness (source, error))
+    return FALSE;
+  if (last)
+    see (source, last);
+  return TRUE;
+}
+
 static PstReadResult
 fill_batch (KafkaSource *source, PstBatch *batch, guint max_records, gsize max_bytes,
             GError **error)
@@ -399,17 +474,21 @@ fill_batch (KafkaSource *source, PstBatch *batch, guint max_records, gsize max_b
       if (source->n_fetching == 0 && !start_round (source))
         return PST_READ_END;
 
-      rd_kafka_message_t *message =
-          rd_kafka_consume_queue (source->queue, batch->records->len > 0 ? 0 : WAIT_MS);
-
-      if (!message)
+      if (source->n_taken == source->fetched->len
+          && !fetch (source, batch->records->len > 0 ? 0 : WAIT_MS, error))
+        return PST_READ_FAILED;
+      if (source->fetched->len == 0)
         break;
 
+      rd_kafka_message_t *message = source->fetched->pdata[source->n_taken++];
       gboolean taken = take_message (source, message, batch, error);
 
       rd_kafka_message_destroy (message);
       if (!taken)
         return PST_READ_FAILED;
+      /* Or a steady trickle would hold the batch back until it is full. */
+      if (source->n_taken == source->fetched->len && source->parent.options.can_reopen)
+        break;
     }
   if (batch->records->len > 0)
     {
@@ -439,6 +518,9 @@ kafka_close (PstSource *base)
 
   for (guint i = 0; i < source->n_partitions; i++)
     stop_fetching (source, &source->partitions[i]);
+  drop_fetched (source);
+  g_ptr_array_unref (source->fetched);
+  g_clear_pointer (&source->witness, pst_kafka_witness_free);
   g_clear_pointer (&source->queue, rd_kafka_queue_destroy);
   g_clear_pointer (&source->topic, rd_kafka_topic_destroy);
   g_clear_pointer (&source->client, pst_kafka_client_unref);

@@ -12,8 +12,7 @@ pst_kafka_spec_check (const PstSourceSpec *spec, PstDiagnostics *diagnostics)
 {
   g_ptr_array_unref (
       pst_kafka_translate (spec->kafka.properties, spec->kafka.n_properties, diagnostics));
-  if (!pst_kafka_find_property (&spec->kafka, "bootstrap.servers")
-      && !pst_kafka_find_property (&spec->kafka, "metadata.broker.list"))
+  if (!pst_kafka_find_property (&spec->kafka, "bootstrap.servers"))
     pst_diagnose_error (diagnostics, spec->span, "missing-key",
                         _ ("a Kafka source needs “bootstrap.servers”"));
 }

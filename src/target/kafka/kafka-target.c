@@ -270,6 +270,7 @@ ensure_topics (KafkaTarget *self, const PstWriter *writer, GError **error)
                                  (const char *[]){ NULL }, error))
       return FALSE;
   return pst_kafka_ensure_topic (self->uncommitted, self->positions_topic, 1, for_positions, error)
+         && pst_kafka_check_keeps_positions (self->uncommitted, self->positions_topic, error)
          && pst_kafka_ensure_topic (self->uncommitted, self->failures.topic, 1, for_failures,
                                     error);
 }

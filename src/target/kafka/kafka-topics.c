@@ -130,6 +130,68 @@ pst_kafka_ensure_topic (PstKafkaClient *client, const char *topic, int n_partiti
   return FALSE;
 }
 
+static const char *
+find_setting (const rd_kafka_ConfigResource_t *described, const char *name)
+{
+  size_t n_entries;
+  const rd_kafka_ConfigEntry_t **entries = rd_kafka_ConfigResource_configs (described, &n_entries);
+
+  for (size_t i = 0; i < n_entries; i++)
+    if (g_str_equal (rd_kafka_ConfigEntry_name (entries[i]), name))
+      return rd_kafka_ConfigEntry_value (entries[i]);
+  return NULL;
+}
+
+static gboolean
+read_retention (PstKafkaClient *client, const char *topic, rd_kafka_event_t *answer, GError **error)
+{
+  rd_kafka_resp_err_t code = rd_kafka_event_error (answer);
+  const rd_kafka_ConfigResource_t *described =
+      code ? NULL
+           : rd_kafka_DescribeConfigs_result_resources (
+               rd_kafka_event_DescribeConfigs_result (answer), &(size_t){ 0 })[0];
+
+  if (code || (code = rd_kafka_ConfigResource_error (described)))
+    {
+      g_autofree char *detail =
+          g_strdup_printf (_ ("cannot tell whether “%s” keeps its messages, which takes the right "
+                              "DescribeConfigs: %s"),
+                           topic, rd_kafka_err2str (code));
+
+      return pst_kafka_target_fail (client, code, detail, error);
+    }
+
+  const char *policy = find_setting (described, "cleanup.policy");
+
+  return !policy || !strstr (policy, "delete")
+         || (g_strcmp0 (find_setting (described, "retention.ms"), "-1") == 0
+             && g_strcmp0 (find_setting (described, "retention.bytes"), "-1") == 0)
+         || pst_target_fail (
+             error, PST_TARGET_ERROR_FAILED,
+             _ ("The topic “%s” has cleanup.policy=%s, so the positions in it would "
+                "expire, and records be loaded twice. Set cleanup.policy=compact "
+                "on it"),
+             topic, policy);
+}
+
+gboolean
+pst_kafka_check_keeps_positions (PstKafkaClient *client, const char *topic, GError **error)
+{
+  rd_kafka_t *handle = pst_kafka_client_get_handle (client);
+  rd_kafka_ConfigResource_t *wanted = rd_kafka_ConfigResource_new (RD_KAFKA_RESOURCE_TOPIC, topic);
+  rd_kafka_queue_t *queue = rd_kafka_queue_new (handle);
+  rd_kafka_event_t *answer;
+  gboolean keeps;
+
+  rd_kafka_DescribeConfigs (handle, &wanted, 1, NULL, queue);
+  answer = rd_kafka_queue_poll (queue, -1);
+  keeps = read_retention (client, topic, answer, error);
+  rd_kafka_event_destroy (answer);
+  rd_kafka_queue_destroy (queue);
+  rd_kafka_ConfigResource_destroy (wanted);
+  return keeps;
+}
+
 PstKafkaTail *
 pst_kafka_tail_new (PstKafkaClient *client, const char *topic, gint64 offset)
 {

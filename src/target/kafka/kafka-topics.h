@@ -16,6 +16,9 @@ gboolean pst_kafka_target_fail (PstKafkaClient *client, rd_kafka_resp_err_t code
  * `n_partitions` at -1 the broker chooses. */
 gboolean pst_kafka_ensure_topic (PstKafkaClient *client, const char *topic, int n_partitions,
                                  const char *const *settings, GError **error);
+/* Fails if the topic's settings let messages expire. */
+gboolean pst_kafka_check_keeps_positions (PstKafkaClient *client, const char *topic,
+                                          GError **error);
 /* The offset after the last message of its first partition, committed or not if the client reads
  * so. 0 if there is no such topic. */
 gboolean pst_kafka_find_end (PstKafkaClient *client, const char *topic, gint64 *end,
