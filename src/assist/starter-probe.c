@@ -64,8 +64,9 @@ pst_starter_new_probe (const PstSourceSpec *source)
 static PstSample *
 take_some (PstPlan *probe, guint limit, GCancellable *cancellable, GError **error)
 {
-  return pst_sample_take (probe, &(PstSampleOptions){ .limit = limit, .all_columns = TRUE },
-                          cancellable, error);
+  return pst_sample_take (
+      probe, &(PstSampleOptions){ .limit = limit, .all_columns = TRUE, .tries_format = TRUE },
+      cancellable, error);
 }
 
 static gboolean
@@ -75,7 +76,7 @@ is_unreadable (const PstSample *sample)
   const PstSampleOutcome *outcome = sample ? pst_sample_get_outcomes (sample, &n_outcomes) : NULL;
 
   return outcome && outcome->n_records == 0
-         && g_error_matches (outcome->error, PST_SOURCE_ERROR, PST_SOURCE_ERROR_FAILED);
+         && g_error_matches (outcome->error, PST_SOURCE_ERROR, PST_SOURCE_ERROR_HELD_BACK);
 }
 
 /* The reader refuses a header that seems to have another delimiter, as spreadsheets write. */

@@ -184,10 +184,11 @@ read_batch (PstWorkerPool *self, Feed *feed, gboolean *more)
   Job *job = obtain_job (feed);
 
   g_mutex_unlock (&self->mutex);
+  /* A thread reads once more when it is stopped, since a watch then names what it holds back. */
   *more = pst_source_read (feed->source, job->load->batch, n_records, self->batch_size,
                            self->stop_reading, &feed->error)
               == PST_READ_MORE
-          && !g_cancellable_is_cancelled (self->stop_reading);
+          && (feed->thread || !g_cancellable_is_cancelled (self->stop_reading));
   job->progress = pst_source_get_progress (feed->source);
   if (feed->error && !is_held_back (feed->error))
     g_cancellable_cancel (self->stop_reading);

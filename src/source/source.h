@@ -26,6 +26,7 @@ typedef struct
   gboolean all_columns; /* of Parquet, also those that the plan does not read */
   gboolean spreads;     /* shares `limit` among many files */
   gboolean marks_start; /* gives no records, only the positions that stand for `start` */
+  guint max_bad_files;  /* ends after so many with bad contents, if it has given no record; or 0 */
 } PstSourceOptions;
 
 typedef enum

@@ -31,9 +31,10 @@ def test_a_folder_is_watched(penstock, database, tmp_path):
             (tmp_path / "in" / name).write_text(to_lines([{"id": n}]))
             run.wait_for(lambda n=n: len(database.rows("t")) == n, f"the row of {name}")
         (tmp_path / "in" / "m").write_text(to_lines([{"id": 1}, {"id": 3}]))
-        assert run.process.wait(30) == 1
-    assert "m has changed since" in run.output()
-    assert database.ids("t") == [1, 2]
+        run.wait_for(lambda: "m has changed since" in run.output(), "the changed file's name")
+        (tmp_path / "in" / "z").write_text(to_lines([{"id": 4}]))
+        run.wait_for(lambda: len(database.rows("t")) == 3, "the row of a later file")
+    assert run.process.returncode == 1 and database.ids("t") == [1, 2, 4]
 
 
 def test_a_prefix_is_watched_from_before_its_first_object(penstock, minio, pg, tmp_path):

@@ -114,7 +114,7 @@ def test_profiles_as_people_write_them(penstock, pipeline, minio, aws):
     aws(AWS_PROFILE="work")
     assert "no AWS profile “work”" in sample_error(penstock, pipeline)
     aws(config="[work]\nrole_arn=a\nsource_profile=b\n[b]\nrole_arn=a\nsource_profile=work")
-    assert "circle" in sample_error(penstock, pipeline)
+    assert "form a loop" in sample_error(penstock, pipeline)
     aws(config="[profile work]\nsso_session=mine")
     assert "single sign-on" in sample_error(penstock, pipeline)
 

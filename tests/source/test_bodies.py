@@ -334,7 +334,7 @@ def test_a_watch_names_an_archived_object_at_once_and_loads_it_when_it_is_restor
 ):
     minio.put(bucket, "0.jsonl", '{"id": -1}')
     archive(relay, "0.jsonl")
-    with running(penstock, s3, target, "--watch=1") as run:
+    with running(penstock, s3, target, "--watch-every=1") as run:
         run.wait_for(lambda: "0.jsonl is archived" in run.output(), "its name")
         run.wait_for(lambda: target.ids("t") == IDS, "the others")
         archive(relay)
@@ -345,7 +345,7 @@ def test_a_watch_names_an_archived_object_at_once_and_loads_it_when_it_is_restor
 def test_a_watch_goes_on_in_a_held_back_object_where_it_stopped(penstock, s3, relay, target):
     target.query("CREATE TABLE t (id INTEGER)")
     spoil_downloads(relay, becomes(cut_at=4000), becomes(status=403, body=error("AccessDenied")))
-    with running(penstock, s3, target, "--watch=1") as run:
+    with running(penstock, s3, target, "--watch-every=1") as run:
         run.wait_for(lambda: IDS[-1] in target.ids("t"), "the rest")
     assert "AccessDenied" in run.output() and target.ids("t") == IDS
 
@@ -354,3 +354,9 @@ def test_a_missing_address_is_named_and_the_others_load(penstock, bucket, relay,
     addresses = [f"{relay.endpoint}/{bucket}/{name}" for name in ("gone", "a.jsonl")]
     said = penstock("run", http_pipeline(tmp_path, *addresses), target.option, status=1).stderr
     assert "gone answered with HTTP status 404" in said and target.ids("t") == IDS
+
+
+def test_a_sample_in_the_wrong_format_does_not_try_every_object(penstock, minio, bucket, s3, relay):
+    minio.put_many(bucket, {f"{i:02}.jsonl": error("XML") for i in range(40)})
+    assert "10 files are held back" in sample_error(penstock, s3)
+    assert len(downloads(relay)) == 10

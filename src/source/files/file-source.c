@@ -216,10 +216,11 @@ static gboolean
 hold_back_current (PstFileSource *source, GError **error)
 {
   PstFileCursor *cursor = &source->cursor;
-  gboolean lasts = cursor->reader != NULL && (*error)->code == PST_SOURCE_ERROR_FAILED;
+  gboolean is_bad = cursor->reader != NULL && (*error)->code == PST_SOURCE_ERROR_FAILED;
 
-  if (cursor->file == NULL || !pst_file_source_hold_back (source, cursor->file, lasts, error))
+  if (cursor->file == NULL || !pst_file_source_hold_back (source, cursor->file, is_bad, error))
     return FALSE;
+  source->n_bad += (guint) is_bad;
   source->finished_bytes += cursor->file->size;
   source->parent.progress.n_left = source->waiting.length;
   cursor_clear (cursor);
@@ -259,6 +260,8 @@ pst_file_source_read (PstSource *base, PstBatch *batch, guint max_records, gsize
         read_from_file (source, batch, max_records, max_bytes, error);
       if (*error != NULL && !hold_back_current (source, error))
         return PST_READ_FAILED;
+      if (source->n_given == 0 && source->n_bad > 0 && source->n_bad == base->options.max_bad_files)
+        return PST_READ_END;
       if (has_file || !source->listed_all || source->waiting.length > 0)
         continue;
       if (base->options.watch_ms == 0)

@@ -87,6 +87,7 @@ struct PstFileSource
   guint64 finished_bytes;
   guint n_to_spread; /* the files at the head of `waiting` that share a sample's limit */
   guint64 n_given;   /* records */
+  guint n_bad;       /* files that are held back for their contents */
 
   gint64 next_listing; /* of a watch, in g_get_monotonic_time(); 0 while there are files to read */
   GHashTable *unsettled; /* from each new file's part to its version in the last listing */

@@ -67,6 +67,7 @@ typedef struct
   PstStart start;           /* the newest are the last `limit`, so their `value` is not read */
   gboolean spreads;         /* over many files and folders, in place of reading the first */
   gboolean all_columns;     /* of Parquet from a server, as of a local file */
+  gboolean tries_format;    /* so it ends if the first file is of another */
   guint timeout_ms;         /* for the whole sample */
   PstSampleProgressFunc progress;
   gpointer progress_data;

@@ -8,6 +8,8 @@
 
 /* Streams are sampled side by side, so that a slow one does not use up the others' time. */
 #define MAX_THREADS 8
+/* By then it is the format that is wrong. */
+#define MAX_BAD_FILES 10
 #define BATCH_RECORDS 250
 #define BATCH_BYTES ((gsize) 4 * 1024 * 1024)
 
@@ -288,6 +290,7 @@ make_source_options (const PstSampleOptions *options)
     .start = options->start,
     .until_end = TRUE,
     .spreads = options->spreads,
+    .max_bad_files = options->tries_format ? 1 : MAX_BAD_FILES,
     .all_columns = options->all_columns,
     .records_path = options->records_path,
     .deadline = g_get_monotonic_time () + timeout_ms * G_TIME_SPAN_MILLISECOND,
