@@ -8,12 +8,19 @@
 #include "language/tokens.h"
 #include "language/writing.h"
 #include "plan/spelling.h"
+#include "transform/null-cause.h"
+#include "value/datetime.h"
 #include "value/number.h"
 #include "value/text.h"
 
 /* After this many records, only the fields that are yet to be found keep it watching. */
 #define RECORDS_TO_WATCH 200
 #define RECORDS_TO_SEARCH 2000
+
+/* Seconds up to the year 2100 that are taken for milliseconds fall within these days of 1970. */
+#define MISREAD_DAYS 48
+/* A smaller number is more likely a placeholder than a time in another unit. */
+#define MIN_MISREAD_COUNT 1000
 
 typedef struct
 {
@@ -34,6 +41,8 @@ typedef struct
   GHashTable *explained; /* the nodes that have drawn a hint */
   const PstDialectClass *dialect;
   PstTokens *tokens;
+  PstTransformer *transformer; /* for single records, once it is needed */
+  PstArena *arena;             /* for those */
 } PstHinter;
 
 /* Takes the edit, if there is one. */
@@ -148,9 +157,9 @@ hint_bare_word (PstHinter *self, const PstExpr *field)
     return FALSE;
   g_hash_table_add (self->explained, (gpointer) field);
   pst_diagnostic_set_fix (
-      pst_diagnose_warning (
-          self->diagnostics, field->span, "bare-literal",
-          _ ("this reads a field of that name; the value is written in backticks: %s"), fix),
+      pst_diagnose_warning (self->diagnostics, field->span, "bare-literal",
+                            _ ("without backticks this is a field’s name; for the value, write %s"),
+                            fix),
       field->span, fix);
   return TRUE;
 }
@@ -222,13 +231,30 @@ hint_quoted_number (PstHinter *self, const PstExpr *literal, const PstExpr *othe
       literal->span, fix);
 }
 
+/* The preview has said so already. */
+static gboolean
+meets_json_text (PstHinter *self, const PstExpr *expr)
+{
+  const PstDiagnostics *said = pst_preview_get_diagnostics (self->preview);
+
+  for (guint i = 0; i < said->len; i++)
+    {
+      const PstDiagnostic *diagnostic = said->pdata[i];
+
+      if (diagnostic->span.start == expr->span.start && diagnostic->span.end == expr->span.end
+          && g_str_equal (diagnostic->code, "json-in-text"))
+        return g_hash_table_add (self->explained, (gpointer) expr);
+    }
+  return FALSE;
+}
+
 static gboolean
 hint_at_node (const PstExpr *expr, gpointer data)
 {
   PstHinter *self = data;
   const Sightings *sightings = g_hash_table_lookup (self->sightings, expr);
 
-  if (is_explained (expr, self))
+  if (is_explained (expr, self) || meets_json_text (self, expr))
     return FALSE;
   if (expr->kind == PST_EXPR_FIELD && sightings && !sightings->found
       && !hint_bare_word (self, expr))
@@ -245,6 +271,17 @@ hint_at_node (const PstExpr *expr, gpointer data)
   return FALSE;
 }
 
+static const PstOutcome *
+find_outcome (PstHinter *self, const PstRoute *route, guint index)
+{
+  const PstPreviewRecord *record = pst_preview_get_record (self->preview, index);
+
+  for (guint i = 0; i < record->n_outcomes; i++)
+    if (record->outcomes[i].route == route)
+      return &record->outcomes[i];
+  return NULL;
+}
+
 /* The filter beyond which no record gets, or NULL. One that cannot be decoded reaches none. */
 static const PstExpr *
 find_closed_filter (PstHinter *self, const PstRoute *route)
@@ -253,11 +290,8 @@ find_closed_filter (PstHinter *self, const PstRoute *route)
 
   for (guint i = 0; i < pst_preview_get_n_records (self->preview); i++)
     {
-      const PstPreviewRecord *record = pst_preview_get_record (self->preview, i);
-      const PstOutcome *outcome = NULL;
+      const PstOutcome *outcome = find_outcome (self, route, i);
 
-      for (guint j = 0; j < record->n_outcomes; j++)
-        outcome = record->outcomes[j].route == route ? &record->outcomes[j] : outcome;
       if (!outcome)
         continue;
       if (outcome->fate.kind == PST_FATE_LOADED)
@@ -280,7 +314,7 @@ hint_closed_filter (PstHinter *self, const PstRoute *route)
   g_hash_table_add (self->explained, (gpointer) filter);
 
   PstDiagnostic *hint = pst_diagnose_warning (self->diagnostics, filter->span, "passes-nothing",
-                                              _ ("no record of the sample gets past this"));
+                                              _ ("this filter drops every record of the sample"));
 
   if (self->dialect->remove_filter)
     set_fix (hint, self->dialect->remove_filter (self->tokens, filter));
@@ -330,11 +364,153 @@ hint_mixed_types (PstHinter *self, const PstPreviewTable *table, guint column, c
     }
 }
 
-static void
-hint_always_null (PstHinter *self, const PstRoute *route, const PstExpr *column)
+/* Computes the rows of one record again, under `observer`, and returns the record's value. */
+static PstValue
+run_again (PstHinter *self, const PstRoute *route, guint record, PstObserver observer,
+           gpointer data)
 {
-  PstDiagnostic *hint = pst_diagnose_warning (self->diagnostics, column->span, "always-null",
-                                              _ ("this column is NULL in every row of the sample"));
+  PstValue value = pst_preview_get_value (self->preview, route->stream, record);
+
+  if (!self->transformer)
+    self->transformer = pst_transformer_new (self->plan, pst_preview_get_now (self->preview));
+  pst_arena_reset (self->arena);
+  pst_evaluator_set_observer (pst_transformer_get_evaluator (self->transformer), observer, data);
+  pst_transformer_run_route (
+      self->transformer, route,
+      &pst_sample_get (pst_preview_get_sample (self->preview), record)->record, value, NULL,
+      &(double){ 0 }, self->arena);
+  return value;
+}
+
+/* What a column computes from each record, which under a grouping is one of its inputs. */
+static const PstExpr *
+find_input (const PstRoute *route, const PstExpr *column)
+{
+  const PstGrouping *grouping = route->grouping;
+
+  return grouping && column->kind == PST_EXPR_VARIABLE && column->slot >= grouping->key_slot
+                 && column->slot < grouping->key_slot + grouping->n_keys
+             ? grouping->inputs->pdata[column->slot - grouping->key_slot]
+             : column;
+}
+
+/* The record that gave a row by this route. For a group's row, the first that gave any. */
+static guint
+find_record (PstHinter *self, const PstRoute *route, const PstPreviewRow *row)
+{
+  for (guint i = row->record == PST_NO_RECORD ? 0 : row->record;
+       i < pst_preview_get_n_records (self->preview); i++)
+    {
+      const PstOutcome *outcome = find_outcome (self, route, i);
+
+      if (outcome && outcome->fate.kind == PST_FATE_LOADED)
+        return i;
+    }
+  return PST_NO_RECORD;
+}
+
+typedef struct
+{
+  GHashTable *nodes; /* that have read such a number, or its text, from the record */
+  PstArena *arena;
+} Counts;
+
+static void
+note_count (const PstExpr *expr, PstValue value, const PstMember *member, gpointer data)
+{
+  Counts *counts = data;
+
+  if (expr->kind == PST_EXPR_LITERAL
+      || (value.kind == PST_STRING
+          && !pst_number_parse (value.text, value.length, counts->arena, &value)))
+    return;
+  if (pst_value_is_number (value) && pst_number_to_double (value) >= MIN_MISREAD_COUNT
+      && (expr->n_operands == 0 || expr->kind == PST_EXPR_EXPLODED
+          || (expr->kind == PST_EXPR_CALL && g_str_has_prefix (expr->function->name, "JSON_"))))
+    g_hash_table_add (counts->nodes, (gpointer) expr);
+}
+
+static gboolean
+is_count (const PstExpr *expr, gpointer nodes)
+{
+  return g_hash_table_contains (nodes, expr);
+}
+
+/* The row with the latest time in 1970, if the column's times there are suspect; or NULL. */
+static const PstPreviewRow *
+find_row_in_1970 (const PstPreviewTable *table, guint column)
+{
+  const PstPreviewRow *latest = NULL, *latest_early = NULL;
+  gboolean has_others = FALSE;
+
+  for (const PstPreviewRow *row = table->rows; row < table->rows + table->n_rows; row++)
+    {
+      PstValue cell = row->cells[column];
+
+      if (cell.kind == PST_NULL)
+        continue;
+      if (cell.kind != PST_TIMESTAMP && cell.kind != PST_DATE)
+        return NULL;
+
+      gint64 day =
+          cell.kind == PST_DATE ? cell.days : pst_floor_div (cell.seconds, PST_SECONDS_PER_DAY);
+
+      if (day < 0 || day >= 365)
+        has_others = TRUE;
+      else if (!latest || pst_value_compare (cell, latest->cells[column]) > 0)
+        latest = row;
+      if (day >= 0 && day < MISREAD_DAYS
+          && (!latest_early || pst_value_compare (cell, latest_early->cells[column]) > 0))
+        latest_early = row;
+    }
+  return has_others ? latest_early : latest;
+}
+
+static void
+hint_1970 (PstHinter *self, const PstRoute *route, const PstPreviewTable *table, guint column)
+{
+  const PstExpr *expr = route->columns->pdata[column];
+  const PstPreviewRow *row = find_row_in_1970 (table, column);
+  guint record = row ? find_record (self, route, row) : PST_NO_RECORD;
+
+  if (record == PST_NO_RECORD)
+    return;
+
+  g_autoptr (GHashTable) nodes = g_hash_table_new (NULL, NULL);
+  g_autofree char *time = pst_value_to_text (row->cells[column]);
+
+  run_again (self, route, record, note_count, &(Counts){ nodes, self->arena });
+  if (pst_expr_find (find_input (route, expr), is_count, nodes))
+    pst_diagnose_warning (
+        self->diagnostics, expr->span, "time-in-1970",
+        _ ("this makes a time in 1970 from a number, such as %s; the number "
+           "probably counts a larger unit, such as seconds, or spells out a date"),
+        time);
+}
+
+static const char *
+explain_null (PstHinter *self, const PstRoute *route, const PstExpr *column,
+              const PstPreviewRow *row)
+{
+  guint record = find_record (self, route, row);
+
+  if (record == PST_NO_RECORD)
+    return NULL;
+
+  PstValue value = run_again (self, route, record, NULL, NULL);
+
+  return pst_explain_null (pst_transformer_get_evaluator (self->transformer),
+                           find_input (route, column), value, &value);
+}
+
+static void
+hint_always_null (PstHinter *self, const PstRoute *route, const PstExpr *column,
+                  const PstPreviewRow *row)
+{
+  const char *cause = explain_null (self, route, column, row);
+  PstDiagnostic *hint = pst_diagnose_warning (
+      self->diagnostics, column->span, "always-null", "%s%s%s",
+      _ ("this column is NULL in every row of the sample"), cause ? "; " : "", cause ? cause : "");
   guint n_filled = 0;
 
   for (guint i = 0; i < route->columns->len; i++)
@@ -359,9 +535,11 @@ hint_at_route (PstHinter *self, const PstRoute *route)
           || pst_expr_find (expr, is_explained, self))
         continue;
       if (column->n_nulls == table->n_rows)
-        hint_always_null (self, route, expr);
+        hint_always_null (self, route, expr, table->rows);
       else if (!column->declared && column->type->kind == PST_TYPE_JSON)
         hint_mixed_types (self, table, i, expr);
+      else
+        hint_1970 (self, route, table, i);
     }
 }
 
@@ -370,6 +548,7 @@ find_hints (PstPreview *preview, PstDiagnostics *diagnostics, GCancellable *canc
 {
   g_autoptr (GHashTable) sightings = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   g_autoptr (GHashTable) explained = g_hash_table_new (NULL, NULL);
+  g_autoptr (PstArena) arena = pst_arena_new ();
   PstPlan *plan = pst_preview_get_plan (preview);
   g_autoptr (PstTokens) tokens = pst_tokens_new (plan);
   PstHinter self = { plan,
@@ -378,7 +557,8 @@ find_hints (PstPreview *preview, PstDiagnostics *diagnostics, GCancellable *canc
                      .diagnostics = diagnostics,
                      .explained = explained,
                      .dialect = pst_plan_get_dialect_class (plan),
-                     tokens };
+                     tokens,
+                     .arena = arena };
 
   for (guint i = 0; i < self.plan->streams->len; i++)
     {
@@ -390,6 +570,7 @@ find_hints (PstPreview *preview, PstDiagnostics *diagnostics, GCancellable *canc
         hint_at_route (&self, stream->routes->pdata[j]);
     }
   g_clear_pointer (&self.keys, g_ptr_array_unref);
+  g_clear_pointer (&self.transformer, pst_transformer_free);
 }
 
 PstDiagnostics *

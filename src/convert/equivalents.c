@@ -155,6 +155,7 @@ static const Equivalent equivalents[] = {
     GIVES_TEXT | PST_TAKES_NUMBER,
     STRICT | LAST_RESORT },
   { "join(%2, (%1)[*])", "ARRAY_TO_STRING", NULL, { &pst_trait_plain_items, TEXT }, 0, STRICT },
+  { "parse_json", "PARSE_JSON", NULL, { ANY }, PST_KINDS_JSON, MAY_FAIL },
   { "to_array", "%1", NULL, { ARRAY }, GIVES_ARRAY, STRICT },
 
   { "abs", "ABS", NULL, { NUMBER }, GIVES_NUMBER, STRICT },
@@ -181,6 +182,12 @@ static const Equivalent equivalents[] = {
   { "seconds_to_timestamp", "MILLIS_TO_TIMESTAMP(%<1 * 1000)", NULL, { NUMBER }, 0, MAY_FAIL },
   { "seconds_to_timestamp", NULL, "MILLIS_TO_TIMESTAMP(%>1 * 1000)", { SMALL } },
   { "timestamp_to_millis", "BIGINT(%1)", "TIMESTAMP_TO_MILLIS", { TIME } },
+  { "truncate_time",
+    "TRUNCATE_TIME",
+    NULL,
+    { ANY, ANY },
+    PST_OR_NULL (PST_KIND_TIMESTAMP | PST_TAKES (PST_TIME)),
+    MAY_FAIL },
 };
 
 static const char *

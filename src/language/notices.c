@@ -24,6 +24,62 @@ explain_projection (const PstPlan *plan, const PstNotice *notice, PstDiagnostics
   pst_diagnostic_set_fix (diagnostic, pst_span (array.end, array.end), "[]");
 }
 
+typedef struct
+{
+  const PstExpr *step;
+  const PstExpr *text;
+} TextSearch;
+
+static gboolean
+feeds_step (const PstExpr *expr, gpointer data)
+{
+  TextSearch *search = data;
+
+  if (expr->kind != PST_EXPR_CHAIN)
+    return FALSE;
+
+  const PstExpr *first = expr->operands[1];
+
+  while (first->kind == PST_EXPR_CHAIN || first->kind == PST_EXPR_PROJECT
+         || first->kind == PST_EXPR_FLATTEN)
+    first = first->operands[0];
+  if (first == search->step)
+    search->text = expr->operands[0];
+  return search->text != NULL;
+}
+
+static gboolean
+find_text (const PstExpr *root, gpointer search)
+{
+  return pst_expr_find (root, feeds_step, search) != NULL;
+}
+
+static void
+explain_json_text (const PstPlan *plan, const PstNotice *notice, PstDiagnostics *diagnostics)
+{
+  const PstDialectClass *dialect = pst_plan_get_dialect_class (plan);
+  const char *function = dialect->is_json ? "parse_json" : "PARSE_JSON";
+  TextSearch search = { notice->expr, notice->kind == PST_NOTICE_JSON_TEXT ? notice->expr : NULL };
+  PstDiagnostic *diagnostic = pst_diagnose_warning (
+      diagnostics, notice->expr->span, "json-in-text",
+      _ ("this meets a text that holds JSON, where it needs an object or an array; %s() reads "
+         "such a text"),
+      function);
+
+  for (guint i = 0; i < plan->streams->len && !search.text; i++)
+    pst_stream_foreach_expr (plan->streams->pdata[i], find_text, &search);
+  /* Only a whole path can be wrapped: in SQL, the steps after `[]` are no expression. */
+  if (!search.text || !dialect->has_dotted_paths || search.text->span.start == search.text->span.end
+      || !(dialect->is_jmespath || plan->text[search.text->span.start] == '$'))
+    return;
+
+  PstSpan span = search.text->span;
+  g_autofree char *fix = g_strdup_printf ("%s(%.*s)", function, (int) (span.end - span.start),
+                                          plan->text + span.start);
+
+  pst_diagnostic_set_fix (diagnostic, span, fix);
+}
+
 void
 pst_explain_notices (const PstPlan *plan, const GArray *notices, PstDiagnostics *diagnostics)
 {
@@ -40,6 +96,10 @@ pst_explain_notices (const PstPlan *plan, const GArray *notices, PstDiagnostics 
         case PST_NOTICE_DRIFT_BY_NULLS:
         case PST_NOTICE_DRIFT_BY_FILTER:
           pst_advise_on_drift (plan, notice, diagnostics);
+          break;
+        case PST_NOTICE_JSON_TEXT:
+        case PST_NOTICE_WITHIN_JSON_TEXT:
+          explain_json_text (plan, notice, diagnostics);
           break;
         case PST_NOTICE_UNORDERED:
           pst_diagnose_warning (diagnostics, notice->expr->span, "unordered",

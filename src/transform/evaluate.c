@@ -23,6 +23,14 @@ pst_value_is_truthy (PstValue value)
     }
 }
 
+/* The null that a node gives for a value of the wrong kind. */
+static inline PstValue
+miss (PstEvaluator *evaluator, const PstExpr *expr, PstNoticeKind kind, PstValue value, char opener)
+{
+  return value.kind == PST_STRING ? pst_evaluator_notice_json (evaluator, expr, kind, value, opener)
+                                  : pst_null ();
+}
+
 /* NULL if the record has failed, maybe for want of room. */
 static inline PstValue *
 new_items (PstEvaluator *evaluator, const PstExpr *expr, guint64 length)
@@ -44,7 +52,7 @@ static PstValue
 evaluate_slice (PstEvaluator *evaluator, const PstExpr *expr, PstValue array)
 {
   if (array.kind != PST_ARRAY)
-    return pst_null ();
+    return miss (evaluator, expr, PST_NOTICE_WITHIN_JSON_TEXT, array, '[');
 
   gint64 length = array.length;
   PstValue given_step = expr->operands[2]->value;
@@ -88,7 +96,9 @@ open_inner_arrays (PstEvaluator *evaluator, const PstExpr *expr, PstValue array)
 static inline PstValue
 flatten (PstEvaluator *evaluator, const PstExpr *expr, PstValue array)
 {
-  if (array.kind != PST_ARRAY || !pst_budget_take_steps (evaluator, expr, array.length))
+  if (array.kind != PST_ARRAY)
+    return miss (evaluator, expr->operands[0], PST_NOTICE_JSON_TEXT, array, '[');
+  if (!pst_budget_take_steps (evaluator, expr, array.length))
     return pst_null ();
   for (guint i = 0; i < array.length; i++)
     if (array.items[i].kind == PST_ARRAY)
@@ -109,7 +119,7 @@ evaluate_values (PstEvaluator *evaluator, const PstExpr *expr, PstValue current)
   PstValue *items = object.kind == PST_OBJECT ? new_items (evaluator, expr, object.length) : NULL;
 
   if (!items)
-    return pst_null ();
+    return miss (evaluator, expr->operands[0], PST_NOTICE_JSON_TEXT, object, '{');
   for (guint i = 0; i < object.length; i++)
     items[i] = object.members[i].value;
   return pst_items_mapped (evaluator, pst_array (items, object.length), object);
@@ -126,7 +136,7 @@ project (PstEvaluator *evaluator, const PstExpr *expr, PstValue array, guint8 *l
   PstItemMoves dropped = 0, moves = 0;
 
   if (!items)
-    return pst_null ();
+    return miss (evaluator, expr->operands[0], PST_NOTICE_JSON_TEXT, array, '[');
   for (guint i = 0; i < array.length && !evaluator->failure; i++)
     {
       PstItemMoves loss = PST_ITEMS_FILTERED;
@@ -226,7 +236,7 @@ static PstValue
 evaluate_field (PstEvaluator *evaluator, const PstExpr *expr, PstValue current)
 {
   if (current.kind != PST_OBJECT)
-    return pst_null ();
+    return miss (evaluator, expr, PST_NOTICE_WITHIN_JSON_TEXT, current, '{');
   for (guint i = 0; current.length <= PST_FEW_KEYS && i < current.length; i++)
     if (current.members[i].key.text == expr->value.text
         && current.members[i].key.length == expr->value.length)
@@ -237,6 +247,8 @@ evaluate_field (PstEvaluator *evaluator, const PstExpr *expr, PstValue current)
 static PstValue
 evaluate_index (PstEvaluator *evaluator, const PstExpr *expr, PstValue current)
 {
+  if (current.kind != PST_ARRAY)
+    return miss (evaluator, expr, PST_NOTICE_WITHIN_JSON_TEXT, current, '[');
   return pst_value_get_item (current, expr->value.integer);
 }
 

@@ -2,7 +2,7 @@
 #include <glib/gi18n.h>
 
 #include "base/cacheline.h"
-#include "transform/evaluator-private.h"
+#include "transform/budget.h"
 #include "value/bounds.h"
 
 /* Far more than are shown. */
@@ -149,6 +149,24 @@ pst_evaluator_notice (PstEvaluator *evaluator, const PstExpr *expr, PstNoticeKin
 
   if (evaluator->notices->len < MAX_NOTICES)
     g_array_append_val (evaluator->notices, first);
+}
+
+PstValue
+pst_evaluator_notice_json (PstEvaluator *evaluator, const PstExpr *expr, PstNoticeKind kind,
+                           PstValue text, char opener)
+{
+  guint start = 0, end = text.length;
+
+  /* Only its ends are read, so that looking takes no steps. */
+  while (start < MIN (end, PST_SHORT_TEXT) && g_ascii_isspace (text.text[start]))
+    start++;
+  while (end > start && text.length - end < PST_SHORT_TEXT && g_ascii_isspace (text.text[end - 1]))
+    end--;
+  if (end - start >= 2 && text.text[start] == opener
+      && text.text[end - 1] == (opener == '{' ? '}' : ']')
+      && strchr (opener == '{' ? "\" \t\r\n" : "\"{[-0123456789 \t\r\n", text.text[start + 1]))
+    pst_evaluator_notice (evaluator, expr, kind);
+  return pst_null ();
 }
 
 static void

@@ -35,6 +35,10 @@ typedef enum
   PST_NOTICE_DRIFT_BY_NULLS,
   PST_NOTICE_DRIFT_BY_FILTER,
   PST_NOTICE_UNORDERED, /* `<` and its kin on something other than numbers */
+  /* A text holds JSON where an object or an array is needed. It is the node's own value, or the
+   * current value of one that selects from it. */
+  PST_NOTICE_JSON_TEXT,
+  PST_NOTICE_WITHIN_JSON_TEXT,
 } PstNoticeKind;
 
 typedef struct

@@ -161,5 +161,11 @@ pst_parameter_accept (const PstParameter *parameter, PstValue *value, PstArena *
 
   *problem = pst_arena_printf (arena, _ ("“%s” must be of type %s, but is %s"), parameter->name,
                                kinds, given);
+
+  const char *base64 =
+      parameter->takes & PST_TAKES_NUMBER ? pst_explain_base64_number (*value) : NULL;
+
+  if (base64)
+    *problem = pst_arena_printf (arena, "%s: %s", *problem, base64);
   return FALSE;
 }

@@ -35,6 +35,7 @@ engine_sources += files(
   'functions/sql-patterns.c',
   'functions/sql-text.c',
   'item-origins.c',
+  'null-cause.c',
   'plugins.c',
   'rollup.c',
   'route-run.c',

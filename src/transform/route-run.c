@@ -6,6 +6,7 @@
 #include "format/binary.h"
 #include "transform/budget.h"
 #include "transform/drift.h"
+#include "transform/null-cause.h"
 #include "value/text.h"
 
 typedef enum
@@ -106,6 +107,15 @@ pst_filter_passes (PstEvaluator *evaluator, const PstExpr *filter, PstValue reco
          && result.boolean;
 }
 
+G_GNUC_NO_INLINE static PstValue
+fail_for_null (RouteRun *run, const PstExpr *expr, PstValue value)
+{
+  const char *cause = expr ? pst_explain_null (run->evaluator, expr, run->record, &value) : NULL;
+
+  return pst_evaluator_fail (run->evaluator, expr, value,
+                             cause ? cause : _ ("the column is NOT NULL, but has no value"));
+}
+
 static PstValue
 bind_to_column (RouteRun *run, const PstColumn *column, const PstExpr *expr, PstValue value)
 {
@@ -120,8 +130,7 @@ bind_to_column (RouteRun *run, const PstColumn *column, const PstExpr *expr, Pst
   if (column->type && !pst_type_bind (column->type, bound, evaluator->arena, &bound, &reason))
     return pst_evaluator_fail (evaluator, expr, value, reason);
   if (column->not_null && bound.kind == PST_NULL)
-    return pst_evaluator_fail (evaluator, expr, value,
-                               _ ("the column is NOT NULL, but has no value"));
+    return fail_for_null (run, expr, value);
   return bound;
 }
 
@@ -280,6 +289,8 @@ evaluate_exploded (RouteRun *run, const PstExpr *array, Exploded *exploded)
 {
   PstValue value = pst_evaluate (run->evaluator, array, run->record);
 
+  if (G_UNLIKELY (value.kind == PST_STRING))
+    pst_evaluator_notice_json (run->evaluator, array, PST_NOTICE_JSON_TEXT, value, '[');
   exploded->value = value;
   exploded->length = value.kind == PST_ARRAY ? value.length : value.kind != PST_NULL;
 }

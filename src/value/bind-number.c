@@ -44,6 +44,50 @@ spell_with_scale (const PstDigits *digits, guint scale, PstArena *arena)
   return pst_decimal (text, (gsize) (out - text));
 }
 
+/* Without padding, it has to be unlike a word. */
+static gboolean
+looks_like_base64 (PstValue text)
+{
+  guint length = text.length, n_capitals = 0;
+
+  while (length > 0 && text.length - length < 2 && text.text[length - 1] == '=')
+    length--;
+  for (guint i = 0; i < length; i++)
+    {
+      if (!g_ascii_isalnum (text.text[i]) && text.text[i] != '+' && text.text[i] != '/')
+        return FALSE;
+      n_capitals += i > 0 && g_ascii_isupper (text.text[i]);
+    }
+  if (length == 0 || text.length % 4 != 0)
+    return FALSE;
+  /* A small number starts with zero bits, which are an A. */
+  return length < text.length
+         || (n_capitals > 0 && (n_capitals < length - 1 || text.text[0] == 'A'));
+}
+
+const char *
+pst_explain_base64_number (PstValue value)
+{
+  /* Debezium's decimals of no fixed scale are objects. */
+  if (pst_value_get (value, "scale").kind != PST_NULL)
+    value = pst_value_get (value, "value");
+  if (value.kind != PST_STRING || !looks_like_base64 (value))
+    return NULL;
+  return _ ("it looks like a number in Base64; for digits, set decimal.handling.mode=string in "
+            "Debezium, or decimal.format=NUMERIC in Kafka Connect");
+}
+
+G_GNUC_NO_INLINE static const char *
+explain_non_number (PstValue value)
+{
+  const char *base64 = pst_explain_base64_number (value);
+
+  if (value.kind == PST_STRING && value.length > 1 && g_ascii_isdigit (value.text[value.length - 1])
+      && memchr (value.text, ',', value.length))
+    return _ ("it is not a number; write a decimal point, and no commas");
+  return base64 ? base64 : _ ("it is not a number");
+}
+
 static inline const char *
 convert_to_number (PstValue *value, PstArena *arena)
 {
@@ -55,12 +99,9 @@ convert_to_number (PstValue *value, PstArena *arena)
 
       if (text.length > 0 && pst_number_parse (text.text, text.length, arena, value))
         return NULL;
-      if (text.length > 1 && g_ascii_isdigit (text.text[text.length - 1])
-          && memchr (text.text, ',', text.length))
-        return _ ("it is not a number; write a decimal point, and no commas");
-      return _ ("it is not a number");
+      return explain_non_number (text);
     }
-  return pst_value_is_number (*value) ? NULL : _ ("it is not a number");
+  return pst_value_is_number (*value) ? NULL : explain_non_number (*value);
 }
 
 static const char *

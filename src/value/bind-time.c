@@ -10,6 +10,7 @@
 
 /* Text of other lengths is as likely to be seconds, or a date with no dashes. */
 #define MILLIS_TEXT_LENGTH 13
+#define MAX_ZONE_NAME 40
 
 static const char *
 convert_millis (PstValue *value, PstArena *arena)
@@ -57,6 +58,22 @@ describe_accepted_forms (const PstType *type)
       "it is neither a real time written as 2031-05-09T14:30:00Z nor milliseconds since 1970");
 }
 
+/* A name such as PST or IST stands for several zones. */
+G_GNUC_NO_INLINE static const char *
+explain_unread_time (const PstType *type, PstValue text, PstArena *arena)
+{
+  const char *space = text.length > 0 ? memrchr (text.text, ' ', text.length) : NULL;
+  const char *end = text.text + text.length;
+
+  if (!space || !g_ascii_isalpha (space[1]) || end - space > MAX_ZONE_NAME
+      || !pst_timestamp_parse_iso (text.text, (gsize) (space - text.text), &(PstValue){ 0 }))
+    return describe_accepted_forms (type);
+  return pst_arena_printf (arena,
+                           _ ("“%.*s” follows the time, where only an offset such as -08:00 can; a "
+                              "pattern can read the name of a zone"),
+                           (int) (end - space - 1), space + 1);
+}
+
 const char *
 pst_bind_timestamp (const PstType *type, PstValue *value, PstArena *arena)
 {
@@ -67,7 +84,7 @@ pst_bind_timestamp (const PstType *type, PstValue *value, PstArena *arena)
       if (looks_like_millis (text))
         pst_number_parse (text.text, text.length, arena, value);
       else if (!pst_timestamp_parse_iso (text.text, text.length, value))
-        return describe_accepted_forms (type);
+        return explain_unread_time (type, text, arena);
     }
 
   if (pst_value_is_number (*value))
@@ -77,15 +94,31 @@ pst_bind_timestamp (const PstType *type, PstValue *value, PstArena *arena)
   return value->kind == PST_TIMESTAMP ? NULL : describe_accepted_forms (type);
 }
 
+static const char *
+explain_time_of_day (PstValue given, PstValue timestamp, PstArena *arena)
+{
+  char text[PST_TIME_TEXT_SIZE];
+
+  if (!pst_value_is_number (given)
+      && !(given.kind == PST_STRING && looks_like_millis (pst_bind_trim (given))))
+    return _ ("it is not midnight UTC, so its time of day would be lost");
+  pst_time_format_iso (timestamp, text);
+  return pst_arena_printf (
+      arena,
+      _ ("a number is read as milliseconds since 1970, which gives %s, and that is not midnight"),
+      text);
+}
+
 const char *
 pst_bind_date (const PstType *type, PstValue *value, PstArena *arena)
 {
+  PstValue given = *value;
   const char *why = pst_bind_timestamp (type, value, arena);
 
   if (why)
     return why;
   if (value->nanos != 0 || value->seconds % PST_SECONDS_PER_DAY != 0)
-    return _ ("it is not midnight UTC, so its time of day would be lost");
+    return explain_time_of_day (given, *value, arena);
   *value = pst_timestamp_get_date (*value);
   return NULL;
 }

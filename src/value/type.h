@@ -70,3 +70,5 @@ gboolean pst_type_bind (const PstType *type, PstValue value, PstArena *arena, Ps
                         const char **reason);
 /* The same in place and with no reason, for a type and a value that are not null. */
 gboolean pst_type_try_bind (const PstType *type, PstValue *value, PstArena *arena);
+/* What to say of a value that is no number, if it looks like the Base64 of one; or NULL. */
+const char *pst_explain_base64_number (PstValue value);

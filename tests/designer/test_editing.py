@@ -99,7 +99,7 @@ def test_a_hint_is_fixed_by_a_click(designer, tmp_path):
 def test_a_filter_that_passes_nothing_is_removed_by_a_click(designer, tmp_path):
     table = {"filter": "city == 'Rome'", "columns": {"a": "city"}}
     with designer(local_pipeline(tmp_path, {"t": table}, [PERSON])) as window:
-        window.find("No record of the sample gets past this")
+        window.find("This filter drops every record of the sample")
         window.press("Remove")
         window.wait_for_row(1, ["Oslo"])
 

@@ -1,4 +1,5 @@
 engine_tests += files(
+  'test-causes.c',
   'test-editing.c',
   'test-lineage.c',
   'test-preview.c',

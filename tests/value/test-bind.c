@@ -112,7 +112,7 @@ static const Case times[] = {
   { TYPE (DATE), "\"2032-02-29\"", "\"2032-02-29\"" },
   { TYPE (DATE), "\"2031-02-29\"", "!not a real date" },
   { TYPE (DATE), "-86400000", "\"1969-12-31\"" },
-  { TYPE (DATE), "20310509", "!would be lost" },
+  { TYPE (DATE), "20310509", "!milliseconds since 1970, which gives 1970-01-01T05:38" },
   { TYPE (DATE), "\"2031-05-09T00:00:01Z\"", "!would be lost" },
   { TYPE (TIME), "\"23:59:59.5\"", "\"23:59:59.500\"" },
   { TYPE (TIME), "61000", "\"00:01:01\"" },

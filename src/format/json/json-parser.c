@@ -145,10 +145,21 @@ has_word (const Parser *parser, const char *at, const char *word)
   return (gsize) (parser->end - at) >= strlen (word) && memcmp (at, word, strlen (word)) == 0;
 }
 
+/* As Python, JavaScript, Go and C write them. */
+static gboolean
+is_non_finite (const Parser *parser, const char *at)
+{
+  at += *at == '-' || *at == '+';
+  return parser->end - at >= 3
+         && (g_ascii_strncasecmp (at, "nan", 3) == 0 || g_ascii_strncasecmp (at, "inf", 3) == 0)
+         && (parser->end - at == 3 || !g_ascii_isalpha (at[3])
+             || has_word (parser, at + 3, "inity"));
+}
+
 G_GNUC_NO_INLINE static const char *
 fail_for_value (Parser *parser, const char *at)
 {
-  if (has_word (parser, at, "NaN") || has_word (parser, at, "Infinity"))
+  if (is_non_finite (parser, at))
     return fail (parser, at, _ ("JSON has no NaN or Infinity"));
   return fail (parser, at,
                *at == '\'' ? _ ("a string needs double quotes") : _ ("expected a value"));
@@ -157,8 +168,11 @@ fail_for_value (Parser *parser, const char *at)
 G_GNUC_NO_INLINE static const char *
 read_unusual_number (Parser *parser, const char *at, PstValue *number)
 {
+  const char *start = at;
   const char *problem = pst_json_read_number (&at, parser->end, number ? number : &(PstValue){ 0 });
 
+  if (problem && is_non_finite (parser, start))
+    return fail_for_value (parser, start);
   return problem ? fail (parser, at, problem) : at;
 }
 

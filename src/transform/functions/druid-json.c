@@ -47,6 +47,10 @@ run_query (PstCall *call)
 
   for (const PstValue *step = steps.items; step < steps.items + steps.length; step++)
     {
+      if (G_UNLIKELY (value.kind == PST_STRING))
+        return pst_evaluator_notice_json (call->evaluator, call->expr, PST_NOTICE_WITHIN_JSON_TEXT,
+                                          value, step->kind == PST_STRING ? '{' : '[');
+
       const PstMember *member =
           step->kind == PST_STRING
               ? pst_budget_find_member (call->evaluator, call->expr, value, *step)
@@ -290,6 +294,30 @@ const PstFunction pst_druid_json_functions[] = {
     N_ ("Merges JSON values or texts; later keys win"),
     "JSON_MERGE('{\"a\": 1, \"b\": 1}', JSON_OBJECT('b': 2))",
     "{\"a\":1,\"b\":2}" },
+  { "parse_json",
+    NULL,
+    PST_IN_LAT,
+    { TEXT ("text") },
+    PST_TYPE_ANY,
+    NULLS | PST_OURS,
+    run_parse,
+    NULL,
+    TRUE,
+    N_ ("Reads JSON text, or fails"),
+    "parse_json('{\"a\": 1}').a",
+    "1" },
+  { "PARSE_JSON",
+    NULL,
+    PST_IN_OCIENT,
+    { TEXT ("text") },
+    PST_TYPE_ANY,
+    NULLS | PST_OURS,
+    run_parse,
+    NULL,
+    TRUE,
+    N_ ("Reads JSON text, or fails"),
+    "PARSE_JSON('{\"a\": 1}').a",
+    "1" },
   { "PARSE_JSON",
     NULL,
     PST_IN_DRUID,

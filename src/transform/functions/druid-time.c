@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+#include "transform/functions/epoch.h"
 #include "transform/functions/sql.h"
 #include "value/period.h"
 #include "value/text.h"
@@ -107,8 +108,7 @@ run_format (PstCall *call)
 static PstValue
 run_from_millis (PstCall *call)
 {
-  return check_years (call, pst_period_add (pst_timestamp (0, 0), (PstPeriod){ .millis = 1 },
-                                            call->args[0].integer, pst_call_get_zone (call)));
+  return pst_timestamp_from_epoch (call, call->args[0], PST_EPOCH_MILLIS);
 }
 
 static PstValue

@@ -44,11 +44,18 @@ split_decimal (PstValue count, PstEpochUnit unit, PstArena *arena, gint64 *secon
 }
 
 static PstValue
-fail_years (PstCall *call, PstValue count)
+fail_years (PstCall *call, PstValue count, PstEpochUnit unit)
 {
-  return pst_call_fail (
-      call, count,
-      _ ("The time is outside the years 0000 to 9999; the number may count a smaller unit"));
+  g_autofree char *given = pst_value_describe (count);
+
+  return pst_call_fail (call, count,
+                        _ ("%s %s since 1970 is outside the years 0000 to 9999; the number may "
+                           "count a smaller unit"),
+                        given,
+                        unit == PST_EPOCH_SECONDS  ? "s"
+                        : unit == PST_EPOCH_MILLIS ? "ms"
+                        : unit == PST_EPOCH_MICROS ? "µs"
+                                                   : "ns");
 }
 
 PstValue
@@ -64,10 +71,10 @@ pst_timestamp_from_epoch (PstCall *call, PstValue count, PstEpochUnit unit)
       seconds = pst_floor_div (exact.integer, unit);
       nanos = pst_floor_mod (exact.integer, unit) * (PST_NANOS_PER_SECOND / unit);
       if (seconds < PST_MIN_SECONDS || seconds > PST_MAX_SECONDS)
-        return fail_years (call, count);
+        return fail_years (call, count, unit);
     }
   else if (!is_within_years (exact, unit, call->arena))
-    return fail_years (call, count);
+    return fail_years (call, count, unit);
   else if (!split_decimal (exact, unit, call->arena, &seconds, &nanos))
     return pst_call_fail (call, count, _ ("The time is finer than a nanosecond"));
   return pst_timestamp (seconds, (guint32) nanos);
@@ -83,4 +90,28 @@ pst_timestamp_to_epoch (PstValue timestamp, PstEpochUnit unit, PstArena *arena)
   pst_number_multiply (pst_integer (timestamp.seconds), pst_integer (unit), arena, &count);
   pst_number_add (count, fraction, arena, &count);
   return count;
+}
+
+PstValue
+pst_run_truncate_time (PstCall *call)
+{
+  PstValue time = call->args[0];
+  gint64 digits = call->args[1].integer, step = 1;
+  const char *reason;
+
+  if (digits < 0 || digits > 9)
+    return pst_call_fail (call, call->args[1],
+                          _ ("a second has from 0 to 9 digits after the point"));
+  if (time.kind != PST_TIME
+      && !(time.kind == PST_STRING
+           && pst_type_bind (pst_type_simple (PST_TYPE_TIME), time, call->arena, &time, &reason))
+      && !pst_type_bind (pst_type_simple (PST_TYPE_TIMESTAMP), time, call->arena, &time, &reason))
+    return pst_call_fail (call, time, "%s", reason);
+  while (digits++ < 9)
+    step *= 10;
+  if (time.kind == PST_TIME)
+    time.nanos_of_day -= time.nanos_of_day % step;
+  else
+    time.nanos -= (guint32) (time.nanos % step);
+  return time;
 }

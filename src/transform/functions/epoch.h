@@ -16,3 +16,16 @@ typedef enum
 PstValue pst_timestamp_from_epoch (PstCall *call, PstValue count, PstEpochUnit unit);
 /* Rounds down. A count too large for an integer is a decimal. */
 PstValue pst_timestamp_to_epoch (PstValue timestamp, PstEpochUnit unit, PstArena *arena);
+
+PstValue pst_run_truncate_time (PstCall *call);
+
+/* Its entry, which two dialects spell in their own ways. */
+#define PST_TRUNCATE_TIME(its_name, vocabulary, its_example)                                       \
+  {                                                                                                \
+    .name = its_name, .vocabularies = vocabulary,                                                  \
+    .parameters = { { "time" }, { "digits", .converts_to = PST_TYPE_BIGINT } },                    \
+    .flags = PST_PASSES_NULL | PST_OURS, .run = pst_run_truncate_time,                             \
+    .help = N_ ("Cuts a timestamp or a time of day to that many digits of a second: 6 for "        \
+                "microseconds, 3 for milliseconds"),                                               \
+    .example = its_example, .example_result = "\"03:04:05.678901\"",                               \
+  }

@@ -380,5 +380,6 @@ const PstFunction pst_lat_time_functions[] = {
                  "02T03:04:05.678Z')",
       .example_result = "1893553445678000000",
   },
+  PST_TRUNCATE_TIME ("truncate_time", PST_IN_LAT, "truncate_time('03:04:05.678901234', `6`)"),
   { 0 },
 };

@@ -103,6 +103,7 @@ const PstFunction pst_ocient_time_functions[] = {
   { FROM_EPOCH ("NANOS_TO_TIMESTAMP", NANOS),
     N_ ("The time that many nanoseconds after 1970 began"), "NANOS_TO_TIMESTAMP(1)",
     "\"1970-01-01T00:00:00.000000001Z\"" },
+  PST_TRUNCATE_TIME ("TRUNCATE_TIME", PST_IN_OCIENT, "TRUNCATE_TIME('03:04:05.678901234', 6)"),
   { "CURRENT_TIMESTAMP",
     "NOW",
     PST_IN_OCIENT,
