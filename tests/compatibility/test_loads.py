@@ -125,21 +125,21 @@ def test_the_rest_of_a_file_loads(resume, load):
 
 
 @pytest.mark.parametrize(
-    ("name", "file"),
+    ("name", "file", "ids"),
     [
-        ("pipeline", "in/a.jsonl"),
-        ("pipeline", "in/b ü%.jsonl.gz"),
-        ("part_plain", "long/a.jsonl"),
-        ("part_gzip", "long/a.jsonl.gz"),
+        ("pipeline", "in/a.jsonl", [1, 3, 4]),
+        ("pipeline", "in/b ü%.jsonl.gz", [1, 3, 4]),
+        ("part_plain", "long/a.jsonl", [1, 2, 3, 4]),
+        ("part_gzip", "long/a.jsonl.gz", [1, 2, 3, 4]),
     ],
 )
-def test_a_file_that_has_grown_stops_the_run_and_is_not_loaded_again(resume, shop, name, file):
+def test_a_file_that_has_grown_is_held_back_and_not_loaded_again(resume, shop, name, file, ids):
     target, command = resume(LOADS[name])
-    before, more = target.ids(name), b'{"id": 9, "day": "2031-05-09"}\n'
+    more = b'{"id": 9, "day": "2031-05-09"}\n'
     with (shop / file).open("ab") as grown:
         grown.write(gzip.compress(more) if file.endswith(".gz") else more)
     assert f"{file} has changed" in command("run", status=1).stderr
-    assert target.ids(name) == before
+    assert target.ids(name) == ids
 
 
 def test_a_topic_that_was_recreated_is_noticed(resume):
