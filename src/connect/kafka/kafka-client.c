@@ -14,6 +14,7 @@
 #define PATIENCE (2 * G_TIME_SPAN_SECOND)
 #define QUEUE_WAIT_MS 10
 #define DEFAULT_PORT 9092
+#define QUEUE_BACKOFF_ADDED_IN 0x020200ff
 #define SCRAM_FIXED_IN 0x020601ff
 
 struct PstKafkaClient
@@ -258,7 +259,10 @@ configure (PstKafkaClient *client, rd_kafka_conf_t *conf, const char *const *ove
   for (; *overrides; overrides += 2)
     if (!set (conf, overrides[0], overrides[1], error))
       return FALSE;
-  return set (conf, "delivery.report.only.error", "true", error)
+  /* By default, a consumer whose queue was full waits for a second. */
+  return (rd_kafka_version () < QUEUE_BACKOFF_ADDED_IN
+          || set (conf, "fetch.queue.backoff.ms", "10", error))
+         && set (conf, "delivery.report.only.error", "true", error)
          && set (conf, "allow.auto.create.topics", "false", error)
          && set (conf, "ssl.endpoint.identification.algorithm", "https", error);
 }

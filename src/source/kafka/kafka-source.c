@@ -420,7 +420,6 @@ ask_witness (KafkaSource *source, GError **error)
                pst_kafka_witness_new (&base->stream->source.kafka, source->name, base->plan->folder,
                                       base->secrets, base->stop, error)))
     return FALSE;
-  source->witness_time = g_get_monotonic_time () + WITNESS_INTERVAL;
 
   PstWitnessAnswer answer = pst_kafka_witness_ask (source->witness, source->seen_partition,
                                                    source->seen, base->stop, error);
@@ -458,6 +457,8 @@ fetch (KafkaSource *source, int wait_ms, GError **error)
   while (source->fetched->len < MAX_FETCHED && n_bytes < MAX_FETCHED_BYTES
          && (message = rd_kafka_consume_queue (source->queue, 0)));
   pst_kafka_client_wake (source->client);
+  /* A trickle is left to gather, so that not each message costs a question. */
+  source->witness_time = message ? 0 : g_get_monotonic_time () + WITNESS_INTERVAL;
   if (source->seen.offset >= 0 && !ask_witness (source, error))
     return FALSE;
   if (last)

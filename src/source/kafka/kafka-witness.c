@@ -5,10 +5,10 @@
 
 #include "connect/kafka/kafka-survey.h"
 
-#define WAIT_MS 100
+#define WAIT_MS 5
 /* A deleted topic gives silence, and only a survey tells that from a slow broker. */
-#define WAITS_BEFORE_SURVEY 20
-#define MAX_WAITS 600
+#define WAITS_BEFORE_SURVEY 400
+#define MAX_WAITS 12000
 
 struct PstKafkaWitness
 {
@@ -92,6 +92,9 @@ await_record (PstKafkaWitness *self, gint32 partition, PstFingerprint fingerprin
 {
   for (guint n_waits = 1; n_waits <= MAX_WAITS; n_waits++)
     {
+      /* The broker's thread would sleep for a second before it noticed the new start. */
+      pst_kafka_client_wake (self->client);
+
       rd_kafka_message_t *message = rd_kafka_consume (self->topic, partition, WAIT_MS);
       PstWitnessAnswer answer = PST_WITNESS_SAME;
 
