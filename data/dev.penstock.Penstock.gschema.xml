@@ -32,6 +32,10 @@
       <default>{}</default>
       <summary>How each pipeline, by its URI, was last deployed, as JSON with no secrets</summary>
     </key>
+    <key name="setups" type="a{ss}">
+      <default>{}</default>
+      <summary>The target, schema file and vendor functions of each pipeline, by its URI, as JSON with no secrets</summary>
+    </key>
     <key name="runner-host" type="s">
       <default>''</default>
       <summary>The address of the last runner host</summary>

@@ -1,7 +1,7 @@
 # In layer order: a folder includes only those listed before it (docs/architecture.md).
 engine_layers = [
   'base', 'value', 'plan', 'format', 'transform', 'language', 'connect', 'source', 'target',
-  'preview', 'runner', 'convert', 'assist', 'testing', 'deploy',
+  'pipeline', 'runner', 'preview', 'convert', 'assist', 'testing', 'deploy',
 ]
 
 src_include = include_directories('.', '../include')

@@ -28,6 +28,7 @@ foreach source : engine_tests
 endforeach
 
 if get_option('designer')
+  subdir('designer')
   subdir('shipping')
   if get_option('b_sanitize').contains('address')
     shared_module('leak-check', 'rigs/leak-check.c',

@@ -181,9 +181,9 @@ find_what_is_read (Survey *survey, guint index)
         continue;
       if (survey->fields->n_records % RECORDS_PER_NARROWING == 0)
         pst_transformer_narrow (survey->transformer, route->stream, is_unfound, survey->found);
-      pst_transformer_run_decoded (survey->transformer, route->stream, record->record,
-                                   pst_preview_get_value (survey->preview, route->stream, index),
-                                   arena);
+      pst_transformer_run (
+          survey->transformer, route->stream, record->record,
+          (PstValue[]){ pst_preview_get_value (survey->preview, route->stream, index) }, arena);
     }
 }
 

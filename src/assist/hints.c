@@ -115,7 +115,7 @@ watch_stream (PstHinter *self, const PstStream *stream, GCancellable *cancellabl
 
       if (value.kind == PST_NULL)
         continue;
-      pst_transformer_run_decoded (transformer, stream, &sampled->record, value, arena);
+      pst_transformer_run (transformer, stream, &sampled->record, &value, arena);
       pst_arena_reset (arena);
       self->n_records++;
       /* Otherwise a name that is half typed would have every column computed for each record. */
@@ -377,7 +377,7 @@ run_again (PstHinter *self, const PstRoute *route, guint record, PstObserver obs
   pst_evaluator_set_observer (pst_transformer_get_evaluator (self->transformer), observer, data);
   pst_transformer_run_route (
       self->transformer, route,
-      &pst_sample_get (pst_preview_get_sample (self->preview), record)->record, value, NULL,
+      &pst_sample_get (pst_preview_get_sample (self->preview), record)->record, &value, NULL,
       &(double){ 0 }, self->arena);
   return value;
 }

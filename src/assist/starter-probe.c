@@ -39,7 +39,7 @@ name_stream (const PstSourceSpec *source)
 PstPlan *
 pst_starter_new_probe (const PstSourceSpec *source)
 {
-  PstPlan *plan = pst_plan_new ("", 0, NULL);
+  PstPlan *plan = pst_plan_new ("", 0, &(PstCompileOptions){ 0 });
   g_autofree char *name =
       source->kafka.topic ? g_strdup (source->kafka.topic) : name_stream (source);
   PstStream *stream = pst_plan_add_stream (plan, name, pst_span (0, 0));

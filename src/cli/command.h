@@ -54,6 +54,7 @@ extern const PstCommand pst_command_reset;
 extern const PstCommand pst_command_run;
 extern const PstCommand pst_command_sample;
 extern const PstCommand pst_command_save_test;
+extern const PstCommand pst_command_schema;
 extern const PstCommand pst_command_serve;
 extern const PstCommand pst_command_start;
 extern const PstCommand pst_command_status;

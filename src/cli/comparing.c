@@ -105,8 +105,8 @@ pst_compare_pipelines (PstPipelineFile *old, PstSample *old_sample, PstPipelineF
   if (!pst_previewing.records)
     pst_warn_of_other_cut (after.sample, new->plan, old->plan, new->diagnostics);
 
-  g_autoptr (PstPreview) old_preview = pst_previewing_preview_sample (old, before.sample);
-  g_autoptr (PstPreview) new_preview = pst_previewing_preview_sample (new, after.sample);
+  g_autoptr (PstPreview) old_preview = pst_previewing_preview_sample (old, before.sample, NULL);
+  g_autoptr (PstPreview) new_preview = pst_previewing_preview_sample (new, after.sample, NULL);
   g_autoptr (PstComparison) comparison = pst_comparison_new (old_preview, new_preview);
 
   if (pst_comparison_count_records_read (comparison) > 0)

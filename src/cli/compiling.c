@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "cli/output.h"
+#include "pipeline/pipeline.h"
 #include "transform/plugins.h"
 
 static char *schema_path;
@@ -13,7 +14,9 @@ static char **vendor_functions;
 
 const GOptionEntry pst_compile_entries[] = {
   { "schema", 0, 0, G_OPTION_ARG_FILENAME, &schema_path,
-    N_ ("Read CREATE TABLE and CREATE PIPELINE FUNCTION statements from this file"), N_ ("FILE") },
+    N_ ("Read CREATE TABLE and CREATE PIPELINE FUNCTION statements, or saved schemas, from this "
+        "file"),
+    N_ ("FILE") },
   { "plugins", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &plugin_folders,
     N_ ("Load the plug-ins in this folder; may be repeated"), N_ ("FOLDER") },
   { "vendor-function", 0, 0, G_OPTION_ARG_STRING_ARRAY, &vendor_functions,
@@ -33,7 +36,7 @@ pst_prepare_to_compile (void)
   else if (schema_path && !(schema = pst_pipeline_read (schema_path, &length, &error)))
     pst_print_error ("%s: %s", schema_path, error->message);
   else if (schema)
-    pst_check_schema (schema, diagnostics);
+    pst_pipeline_check_schema (schema, diagnostics);
   if (!pst_diagnostics_have_errors (diagnostics))
     return !error;
   pst_print_diagnostics (diagnostics, schema_path, schema);

@@ -16,6 +16,7 @@ cli_sources = files(
   'commands/run.c',
   'commands/sample.c',
   'commands/save-test.c',
+  'commands/schema.c',
   'commands/serve.c',
   'commands/status.c',
   'commands/stop.c',

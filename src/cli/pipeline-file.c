@@ -7,7 +7,6 @@
 #include "connect/connections.h"
 #include "language/language.h"
 #include "preview/compare/report.h"
-#include "source/source.h"
 
 static char *connection;
 
@@ -19,24 +18,15 @@ const GOptionEntry pst_connection_entries[] = {
 };
 
 static void
-compile (PstPipelineFile *file, const char *path, gsize length, PstSourceCheck check)
+load (PstPipelineFile *file, const char *path, PstSourceCheck check)
 {
-  PstCompileOptions options = pst_get_compile_options (path);
+  g_autofree char *other = connection && pst_name_has_extension (connection, PST_CONNECTION_SUFFIX)
+                               ? g_canonicalize_filename (connection, NULL)
+                               : g_strdup (connection);
 
-  file->plan = pst_compile (file->text, length, &options, file->diagnostics);
-  if (file->plan && check == PST_CHECK_SOURCES)
-    {
-      g_autofree char *other =
-          connection && pst_name_has_extension (connection, PST_CONNECTION_SUFFIX)
-              ? g_canonicalize_filename (connection, NULL)
-              : g_strdup (connection);
-
-      pst_plan_connect (file->plan, other, file->diagnostics);
-      pst_sources_check (file->plan, file->diagnostics);
-    }
-  if (pst_diagnostics_have_errors (file->diagnostics))
-    g_clear_pointer (&file->plan, pst_plan_unref);
-  pst_diagnostics_sort (file->diagnostics);
+  file->plan = pst_pipeline_load (
+      &(PstPipelineInputs){ file->text, pst_get_compile_options (path), check, other },
+      file->diagnostics);
 }
 
 static PstPipelineFile *
@@ -58,7 +48,7 @@ pst_pipeline_file_open (const char *path, PstSourceCheck check)
 
   file->text = pst_pipeline_read (path, &length, &error);
   if (file->text)
-    compile (file, path, length, check);
+    load (file, path, check);
   else
     pst_diagnose_error (file->diagnostics, PST_NOWHERE, "unreadable", "%s", error->message);
   return file;
@@ -70,7 +60,7 @@ pst_pipeline_file_derive (const PstPipelineFile *original, const char *name, con
   PstPipelineFile *file = make_file (name);
 
   file->text = g_strdup (text);
-  compile (file, original->path, strlen (text), PST_SKIP_SOURCES);
+  load (file, original->path, PST_SKIP_SOURCES);
   return file;
 }
 

@@ -3,8 +3,7 @@
 
 #include <glib/gi18n.h>
 
-#include "plan/diagnostic.h"
-#include "plan/plan.h"
+#include "pipeline/pipeline.h"
 
 typedef struct
 {
@@ -13,12 +12,6 @@ typedef struct
   PstPlan *plan; /* NULL if there are errors */
   PstDiagnostics *diagnostics;
 } PstPipelineFile;
-
-typedef enum
-{
-  PST_CHECK_SOURCES,
-  PST_SKIP_SOURCES, /* records are given in their place */
-} PstSourceCheck;
 
 /* --connection, which pst_pipeline_file_open() heeds. */
 extern const GOptionEntry pst_connection_entries[];

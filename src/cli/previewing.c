@@ -149,10 +149,11 @@ pst_previewing_sample (PstPipelineFile *file, const char *stream)
 }
 
 PstPreview *
-pst_previewing_preview_sample (PstPipelineFile *file, PstSample *sample)
+pst_previewing_preview_sample (PstPipelineFile *file, PstSample *sample, PstTrial *trial)
 {
   PstPreview *preview = pst_preview_new (
-      file->plan, sample, &(PstPreviewOptions){ .now = pst_previewing.now }, NULL, NULL);
+      file->plan, sample, &(PstPreviewOptions){ .now = pst_previewing.now, .trial = trial }, NULL,
+      NULL);
   g_autoptr (PstDiagnostics) found = pst_preview_diagnose (preview, NULL);
 
   pst_diagnostics_extend (file->diagnostics, found);
@@ -165,5 +166,5 @@ pst_previewing_preview (PstPipelineFile *file)
 {
   g_autoptr (PstSample) sample = pst_previewing_sample (file, pst_previewing.stream);
 
-  return sample ? pst_previewing_preview_sample (file, sample) : NULL;
+  return sample ? pst_previewing_preview_sample (file, sample, NULL) : NULL;
 }

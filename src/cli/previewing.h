@@ -28,7 +28,8 @@ gboolean pst_previewing_has_records (void);
 /* Both give NULL if there is nothing to show. */
 PstSample *pst_previewing_sample (PstPipelineFile *file, const char *stream_or_null);
 PstPreview *pst_previewing_preview (PstPipelineFile *file);
-PstPreview *pst_previewing_preview_sample (PstPipelineFile *file, PstSample *sample);
+PstPreview *pst_previewing_preview_sample (PstPipelineFile *file, PstSample *sample,
+                                           PstTrial *trial_or_null);
 
 /* Says so if the last of those left records unread. */
 void pst_previewing_append_limit_note (GString *out);

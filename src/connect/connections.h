@@ -43,12 +43,6 @@ gboolean pst_connection_has_s3 (const PstConnection *connection);
 /* With only what the connection says. */
 PstS3Spec pst_connection_get_s3 (const PstConnection *connection);
 
-/* Puts the connection that each source names into the plan, which must not be shared yet; or, if it
- * is not NULL, `other` in place of whatever the pipeline says of servers and logins. */
-void pst_plan_connect (PstPlan *plan, const char *other, PstDiagnostics *diagnostics);
-/* The same, with the first fault as an error. */
-gboolean pst_plan_try_to_connect (PstPlan *plan, const char *other, GError **error);
-
 /* connection-store.c: the user's own. Both block. */
 
 /* Each secret that `text` spells out goes into the keyring, and a reference takes its place. */

@@ -186,11 +186,10 @@ keyring_to_variable_cb (const GMatchInfo *match, GString *out, gpointer data)
 
 /* Equal secrets share a variable, and others of one kind are numbered. */
 static char *
-scrub (const char *text, const GArray *secrets, const char *prefix)
+refer_to_variables (const char *text, const GArray *secrets, const char *prefix)
 {
-  g_autoptr (GRegex) keyring = g_regex_new ("\\$\\{secret:([^}]*)\\}", G_REGEX_RAW, 0, NULL);
   g_autoptr (GHashTable) values = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  g_autoptr (GString) out = g_string_new (NULL);
+  GString *out = g_string_new (NULL);
   gsize copied = 0;
 
   for (guint i = 0; i < secrets->len; i++)
@@ -211,8 +210,24 @@ scrub (const char *text, const GArray *secrets, const char *prefix)
       g_hash_table_insert (values, reference, value);
       copied = secret->span.end;
     }
-  return g_regex_replace_eval (keyring, g_string_append (out, text + copied)->str, -1, 0, 0,
-                               keyring_to_variable_cb, NULL, NULL);
+  return g_string_free (g_string_append (out, text + copied), FALSE);
+}
+
+static char *
+scrub (const char *text, const GArray *secrets, const char *prefix)
+{
+  g_autoptr (GRegex) keyring = g_regex_new ("\\$\\{secret:([^}]*)\\}", G_REGEX_RAW, 0, NULL);
+  g_autofree char *referring = refer_to_variables (text, secrets, prefix);
+
+  return g_regex_replace_eval (keyring, referring, -1, 0, 0, keyring_to_variable_cb, NULL, NULL);
+}
+
+char *
+pst_scrub_uri_for_user (const char *uri)
+{
+  g_autoptr (GArray) secrets = find_secrets (in_uri, uri, strlen (uri));
+
+  return refer_to_variables (uri, secrets, "TARGET_");
 }
 
 char *

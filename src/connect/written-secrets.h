@@ -18,6 +18,8 @@ void pst_hide_written_secrets (const PstPlan *plan, PstSecrets *secrets);
 /* These put `${env:NAME}` in place of each, and of each `${secret:NAME}`. */
 char *pst_scrub_pipeline (const PstPlan *plan);
 char *pst_scrub_uri (const char *uri);
+/* The same, but a `${secret:NAME}` stays, since this user's keyring can resolve it. */
+char *pst_scrub_uri_for_user (const char *uri);
 
 /* Whether it has a secret that is no reference, however it was spelt. A plan's connections do not
  * count. */

@@ -82,7 +82,7 @@ pst_evidence_new (PstPlan *plan, const PstStream *stream, const PstSample *sampl
         continue;
       self->first = self->first ? self->first : &sampled->record;
       g_array_append_val (self->records, value);
-      pst_transformer_run_decoded (transformer, stream, &sampled->record, value, self->arena);
+      pst_transformer_run (transformer, stream, &sampled->record, &value, self->arena);
     }
   return self;
 }

@@ -5,7 +5,7 @@
 
 #include "connect/written-secrets.h"
 #include "deploy/plan-changes.h"
-#include "preview/table-ddl.h"
+#include "runner/proposal.h"
 
 #define SECONDS_TO_OPEN 15
 
@@ -150,7 +150,7 @@ reach_sources (PstPlan *plan, const PstRunOptions *run, JsonObject *report,
 static PstPlan *
 compile_runnable (JsonObject *spec, GError **error)
 {
-  g_autoptr (PstPlan) plan = pst_spec_compile (spec, NULL, error);
+  g_autoptr (PstPlan) plan = pst_spec_load (spec, NULL, error);
 
   return plan && pst_run_check_plan (plan, error) ? g_steal_pointer (&plan) : NULL;
 }
@@ -168,18 +168,29 @@ pst_prepare_deployment (JsonObject *spec, const char *ddl, GCancellable *cancell
           : NULL;
 
   return target && (!ddl || !*ddl || pst_target_execute_ddl (target, ddl, error))
-         && pst_target_check_columns (target, error);
+         && (!pst_target_get_kind (target)->system
+             || pst_plan_check_columns (pst_target_get_plan (target), error));
 }
 
 static void
-check_target (JsonObject *report, PstPlan *plan, PstTarget *target, PstSample *sample)
+check_target (JsonObject *report, PstTarget *target, const char *uri, PstSample *sample,
+              GCancellable *cancellable)
 {
-  PstDdlOptions options = { pst_target_get_kind (target)->system, pst_target_get_shapes (target) };
-  g_autoptr (PstPreview) preview = pst_preview_new (plan, sample, NULL, NULL, NULL);
-  g_autofree char *ddl = options.system ? pst_preview_write_ddl (preview, &options) : NULL;
+  PstPlan *plan = pst_target_get_plan (target);
+  const PstSqlSystem *system = pst_target_get_kind (target)->system;
+  g_autofree char *usual = pst_run_dup_default_target (plan);
+  g_autoptr (PstTrial) trial =
+      pst_trial_run (plan, sample, uri ? uri : usual, pst_null (), cancellable);
+  g_autoptr (PstPreview) preview =
+      pst_preview_new (plan, sample, &(PstPreviewOptions){ .trial = trial }, NULL, NULL);
+  g_autofree char *ddl = system ? pst_propose_ddl (plan, system, sample) : NULL;
 
   pst_preflight_add (report, PST_FINDING_OK, _ ("The target is %s."), pst_target_get_name (target));
   pst_preflight_check_fit (report, preview);
+  if (trial && trial->error)
+    pst_preflight_add (report, PST_FINDING_WARNING, "%s", trial->error->message);
+  for (guint i = 0; trial && i < trial->unchecked->len; i++)
+    pst_preflight_add (report, PST_FINDING_OK, "%s", (const char *) trial->unchecked->pdata[i]);
   if (ddl && *ddl && pst_sample_get_length (sample) == 0)
     pst_preflight_add (report, PST_FINDING_WARNING,
                        _ ("No record has been sampled, so the types in the DDL are guesses."));
@@ -189,8 +200,8 @@ check_target (JsonObject *report, PstPlan *plan, PstTarget *target, PstSample *s
 static void
 compare_specs (JsonObject *report, JsonObject *running, JsonObject *spec)
 {
-  g_autoptr (PstPlan) before = pst_spec_compile (running, NULL, NULL);
-  g_autoptr (PstPlan) after = pst_spec_compile (spec, NULL, NULL);
+  g_autoptr (PstPlan) before = pst_spec_load (running, NULL, NULL);
+  g_autoptr (PstPlan) after = pst_spec_load (spec, NULL, NULL);
   JsonArray *changes = pst_json_ensure_array (report, "changes");
 
   pst_list_option_changes (running, spec, changes);
@@ -226,7 +237,7 @@ pst_preflight (JsonObject *spec, PstSample *sample, JsonObject *running, GCancel
   if (target && !sample)
     taken = source_error ? pst_sample_new () : take_sample (plan, &options, cancellable);
   if (target)
-    check_target (report, plan, target, sample ? sample : taken);
+    check_target (report, target, options.target, sample ? sample : taken, cancellable);
   else
     pst_preflight_add (report, PST_FINDING_ERROR, "%s", error->message);
   if (plan && pst_plan_holds_secret (plan))

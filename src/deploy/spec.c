@@ -3,9 +3,7 @@
 
 #include <glib/gi18n.h>
 
-#include "connect/connections.h"
-#include "deploy/failure.h"
-#include "source/source.h"
+#include "pipeline/pipeline.h"
 #include "value/bounds.h"
 
 #define MAX_NAME_LENGTH 50
@@ -94,31 +92,16 @@ pst_spec_check (JsonObject *spec, GError **error)
 }
 
 PstPlan *
-pst_spec_compile (JsonObject *spec, PstDiagnostics *diagnostics_or_null, GError **error)
+pst_spec_load (JsonObject *spec, PstDiagnostics *diagnostics_or_null, GError **error)
 {
-  g_autoptr (PstDiagnostics) diagnostics =
-      diagnostics_or_null ? g_ptr_array_ref (diagnostics_or_null) : pst_diagnostics_new ();
-  const char *text = pst_json_get_text (spec, "pipeline");
   g_autofree const char **vendor_functions = pst_json_list_texts (spec, "vendor_functions");
-  PstCompileOptions options = { .path = pst_json_get_text (spec, "file"),
-                                .vendor_functions = vendor_functions,
-                                .schema = pst_json_get_text (spec, "schema") };
-  g_autoptr (PstPlan) plan = pst_compile (text, strlen (text), &options, diagnostics);
+  PstPipelineInputs inputs = {
+    pst_json_get_text (spec, "pipeline"),
+    { pst_json_get_text (spec, "file"), vendor_functions, pst_json_get_text (spec, "schema") },
+    pst_json_get_text (spec, "records") ? PST_SKIP_SOURCES : PST_CHECK_SOURCES,
+  };
 
-  if (plan && !pst_json_get_text (spec, "records"))
-    {
-      pst_plan_connect (plan, NULL, diagnostics);
-      pst_sources_check (plan, diagnostics);
-    }
-  for (guint i = 0; i < diagnostics->len; i++)
-    {
-      const PstDiagnostic *diagnostic = diagnostics->pdata[i];
-      g_autofree char *sentence = pst_diagnostic_describe (diagnostic, text);
-
-      if (diagnostic->severity == PST_SEVERITY_ERROR)
-        return pst_deploy_fail (error, "%s", sentence);
-    }
-  return g_steal_pointer (&plan);
+  return pst_pipeline_load_or_fail (&inputs, diagnostics_or_null, error);
 }
 
 PstRunOptions

@@ -14,7 +14,7 @@ JsonObject *pst_spec_new (const char *text, const PstCompileOptions *compiling,
 gboolean pst_spec_check (JsonObject *spec, GError **error);
 
 /* The error gives the first fault and its place. Sources are checked unless there are records. */
-PstPlan *pst_spec_compile (JsonObject *spec, PstDiagnostics *diagnostics_or_null, GError **error);
+PstPlan *pst_spec_load (JsonObject *spec, PstDiagnostics *diagnostics_or_null, GError **error);
 /* They borrow from the spec, and point at `max_errors`. */
 PstRunOptions pst_spec_get_options (JsonObject *spec, guint64 *max_errors);
 /* Appends the options of `penstock run` that say the same, but for the target and the records. */

@@ -25,6 +25,14 @@ static const GOptionEntry options[] = {
     N_ ("Read this file of records in place of the source"), N_ ("FILE") },
   { "sample", 0, 0, G_OPTION_ARG_FILENAME, NULL, N_ ("Read a saved sample in place of the source"),
     N_ ("FILE") },
+  { "target", 0, 0, G_OPTION_ARG_FILENAME, NULL,
+    N_ ("Also show what this target would refuse; nothing is written"), N_ ("URI") },
+  { "schema", 0, 0, G_OPTION_ARG_FILENAME, NULL,
+    N_ ("Read CREATE TABLE and CREATE PIPELINE FUNCTION statements, or saved schemas, from this "
+        "file"),
+    N_ ("FILE") },
+  { "vendor-function", 0, 0, G_OPTION_ARG_STRING_ARRAY, NULL,
+    N_ ("Declare a function that only the vendor’s system has; may be repeated"), N_ ("NAME") },
   { "plugins", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, N_ ("Load the plug-ins in this folder"),
     N_ ("FOLDER") },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version") },
@@ -39,6 +47,7 @@ static const char *const accelerators[][2] = {
   { "win.save-as", "<Control><Shift>s" },
   { "win.save-test", "<Control>t" },
   { "win.sample", "<Control>r" },
+  { "win.choose-target", "<Control><Shift>k" },
   { "win.deploy", "<Control>d" },
   { "win.export", "<Control>e" },
   { "win.convert", "<Control><Shift>t" },
@@ -209,11 +218,28 @@ dup_file_option (GApplicationCommandLine *command_line, const char *name)
   return g_application_command_line_create_file_for_arg (command_line, path);
 }
 
+static PstSetup *
+read_setup (GApplicationCommandLine *command_line)
+{
+  GVariantDict *given = g_application_command_line_get_options_dict (command_line);
+  g_autoptr (GFile) schema = dup_file_option (command_line, "schema");
+  g_autofree char **functions = NULL;
+  g_autofree char *target = NULL;
+  const char *typed;
+
+  if (g_variant_dict_lookup (given, "target", "^&ay", &typed))
+    target = pst_resolve_typed_target (typed, g_application_command_line_get_cwd (command_line));
+  g_variant_dict_lookup (given, "vendor-function", "^a&s", &functions);
+  return pst_setup_new (
+      &(PstSetup){ target, schema ? (char *) g_file_peek_path (schema) : NULL, NULL, functions });
+}
+
 static int
 pst_application_command_line (GApplication *application, GApplicationCommandLine *command_line)
 {
   g_autoptr (GFile) records = dup_file_option (command_line, "records");
   g_autoptr (GFile) sample = dup_file_option (command_line, "sample");
+  g_autoptr (PstSetup) setup = read_setup (command_line);
   g_autofree const char **paths = NULL;
 
   g_variant_dict_lookup (g_application_command_line_get_options_dict (command_line),
@@ -226,7 +252,8 @@ pst_application_command_line (GApplication *application, GApplicationCommandLine
     {
       g_autoptr (GFile) file = g_application_command_line_create_file_for_arg (command_line, *path);
 
-      pst_window_open (GTK_APPLICATION (application), &(PstOpening){ file, records, sample });
+      pst_window_open (GTK_APPLICATION (application),
+                       &(PstOpening){ file, records, sample, setup });
     }
   return EXIT_SUCCESS;
 }
@@ -237,6 +264,7 @@ pst_application_handle_local_options (GApplication *application, GVariantDict *g
   const int wrong_usage = 2;
   g_autofree const char **folders = NULL;
   g_autoptr (GError) error = NULL;
+  const char *target = NULL;
   int n_stand_ins =
       g_variant_dict_contains (given, "records") + g_variant_dict_contains (given, "sample");
 
@@ -248,6 +276,19 @@ pst_application_handle_local_options (GApplication *application, GVariantDict *g
   if (n_stand_ins > g_variant_dict_contains (given, G_OPTION_REMAINING))
     {
       g_printerr ("%s\n", _ ("Give a pipeline, with either --records or --sample."));
+      return wrong_usage;
+    }
+  if (!g_variant_dict_contains (given, G_OPTION_REMAINING)
+      && (g_variant_dict_contains (given, "target") || g_variant_dict_contains (given, "schema")
+          || g_variant_dict_contains (given, "vendor-function")))
+    {
+      g_printerr ("%s\n", _ ("--target, --schema and --vendor-function go with a pipeline."));
+      return wrong_usage;
+    }
+  if (g_variant_dict_lookup (given, "target", "^&ay", &target)
+      && !pst_target_find_kind (target, &error))
+    {
+      g_printerr ("%s\n", error->message);
       return wrong_usage;
     }
   g_variant_dict_lookup (given, "plugins", "^a&ay", &folders);

@@ -52,5 +52,12 @@ typedef struct
 /* Copies into `arena` all that it points to, but the origin. */
 void pst_record_keep (PstRecord *record, PstArena *arena);
 
+static inline gboolean
+pst_records_have_one_place (const PstRecord *a, const PstRecord *b)
+{
+  return a->offset == b->offset && a->origin->partition == b->origin->partition
+         && g_str_equal (a->origin->name, b->origin->name);
+}
+
 /* "orders.jsonl:12" with the whole path, or "orders p0 @1041". */
 char *pst_record_describe_place (const PstRecord *record);

@@ -24,7 +24,7 @@ pst_json_is_pipeline (const char *text)
 static PstBuilder
 begin (PstDialect dialect, const char *text, gsize length, const PstCompileOptions *options)
 {
-  PstPlan *plan = pst_plan_new (text, length, options->path);
+  PstPlan *plan = pst_plan_new (text, length, options);
 
   PstBuilder builder = { plan,
                          plan->arena,
@@ -37,10 +37,9 @@ begin (PstDialect dialect, const char *text, gsize length, const PstCompileOptio
   builder.functions = pst_build_list (&builder);
   builder.declarations = pst_build_list (&builder);
   builder.awaited_defaults = pst_build_list (&builder);
-  if (options->schema)
+  if (options->schema && !pst_schema_is_saved (options->schema))
     {
-      PstSnippet schema = { pst_arena_strdup (plan->arena, options->schema),
-                            strlen (options->schema), .foreign = TRUE };
+      PstSnippet schema = { plan->options.schema, strlen (options->schema), .foreign = TRUE };
 
       pst_sql_read_schema (&builder, pst_arena_memdup (plan->arena, &schema, sizeof schema));
     }

@@ -8,15 +8,8 @@
 /* Whether a JSON text has the outline of a pipeline, and so is no file of records. */
 gboolean pst_json_is_pipeline (const char *text);
 
-typedef struct
-{
-  const char *path;                    /* the pipeline's file, or NULL for unsaved text */
-  const char *const *vendor_functions; /* ends with NULL; or NULL */
-  const char *schema; /* CREATE TABLE and CREATE PIPELINE FUNCTION statements; or NULL */
-} PstCompileOptions;
-
-/* Adds what is wrong with such a schema, at its places in that text. Compiling with one that has
- * errors reports them at the start of the pipeline. */
+/* Adds what is wrong with the text of --schema, at its places in that text. Compiling with one that
+ * has errors reports them at the start of the pipeline. */
 void pst_check_schema (const char *schema, PstDiagnostics *diagnostics);
 
 /* Compiles a pipeline in any dialect. Returns NULL if it added errors to `diagnostics`. */

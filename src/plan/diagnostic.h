@@ -23,6 +23,14 @@ typedef struct
   gboolean fix_is_private;
 } PstDiagnostic;
 
+#define PST_NOWHERE ((PstSpan){ G_MAXUINT32, G_MAXUINT32 })
+
+static inline gboolean
+pst_diagnostic_has_place (const PstDiagnostic *diagnostic)
+{
+  return diagnostic->span.start != G_MAXUINT32;
+}
+
 /* An array of PstDiagnostic, which owns them. */
 typedef GPtrArray PstDiagnostics;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstDiagnostics, g_ptr_array_unref)

@@ -8,4 +8,5 @@ engine_sources += files(
   'source-spec.c',
   'span.c',
   'spelling.c',
+  'table-schema.c',
 )

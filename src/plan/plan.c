@@ -29,12 +29,20 @@ copy_stem (PstArena *arena, const char *path)
 }
 
 PstPlan *
-pst_plan_new (const char *text, gsize length, const char *path)
+pst_plan_new (const char *text, gsize length, const PstCompileOptions *options)
 {
   PstPlan *plan = g_atomic_rc_box_new0 (PstPlan);
-  g_autofree char *file = g_canonicalize_filename (path ? path : DEFAULT_ID, NULL);
+  g_autofree char *file =
+      g_canonicalize_filename (options->path ? options->path : DEFAULT_ID, NULL);
 
   plan->arena = pst_arena_new ();
+  plan->unbound = plan;
+  plan->options = (PstCompileOptions){
+    pst_arena_strdup (plan->arena, options->path),
+    pst_arena_adopt (plan->arena, g_strdupv ((char **) options->vendor_functions),
+                     (GDestroyNotify) g_strfreev),
+    pst_arena_strdup (plan->arena, options->schema),
+  };
   plan->text = pst_arena_strndup (plan->arena, text, length);
   plan->folder = pst_arena_adopt (plan->arena, g_path_get_dirname (file), g_free);
   plan->id = copy_stem (plan->arena, file);
@@ -44,6 +52,53 @@ pst_plan_new (const char *text, gsize length, const char *path)
   plan->own_settings = new_list (plan);
   plan->tables_by_name = new_index (plan);
   return plan;
+}
+
+/* With a copy of each item, which has that size. */
+static GPtrArray *
+copy_list (PstPlan *plan, const GPtrArray *list, gsize size)
+{
+  GPtrArray *copy = new_list (plan);
+
+  for (guint i = 0; i < list->len; i++)
+    g_ptr_array_add (copy, pst_arena_memdup (plan->arena, list->pdata[i], size));
+  return copy;
+}
+
+PstPlan *
+pst_plan_derive (PstPlan *plan)
+{
+  PstPlan *copy = g_atomic_rc_box_dup (sizeof *plan, plan);
+
+  copy->arena = pst_arena_new ();
+  pst_arena_adopt (copy->arena, pst_plan_ref (plan), (GDestroyNotify) pst_plan_unref);
+  copy->unbound = plan->unbound == plan ? copy : plan->unbound;
+  copy->companions = new_list (copy);
+  g_ptr_array_extend (copy->companions, plan->companions, NULL, NULL);
+  copy->tables = copy_list (copy, plan->tables, sizeof (PstTable));
+  copy->tables_by_name = new_index (copy);
+  for (guint i = 0; i < copy->tables->len; i++)
+    {
+      PstTable *table = copy->tables->pdata[i];
+
+      table->columns = copy_list (copy, table->columns, sizeof (PstColumn));
+      g_hash_table_insert (copy->tables_by_name, (gpointer) table->name, table);
+    }
+  copy->streams = copy_list (copy, plan->streams, sizeof (PstStream));
+  for (guint i = 0; i < copy->streams->len; i++)
+    {
+      PstStream *stream = copy->streams->pdata[i];
+
+      stream->routes = copy_list (copy, stream->routes, sizeof (PstRoute));
+      for (guint k = 0; k < stream->routes->len; k++)
+        {
+          PstRoute *route = stream->routes->pdata[k];
+
+          route->stream = stream;
+          route->table = copy->tables->pdata[route->table->index];
+        }
+    }
+  return copy;
 }
 
 PstPlan *

@@ -5,12 +5,13 @@
 #include "plan/format-spec.h"
 #include "plan/selection.h"
 #include "plan/source-spec.h"
+#include "plan/table-schema.h"
 #include "value/type.h"
 #include "value/zone.h"
 
 /* What a pipeline does, whatever its dialect: streams of records, tables, and the routes between
- * them. Everything lies in the plan's arena. Once shared, a plan never changes, and any thread may
- * read it. */
+ * them. Everything lies in the plan's arena. A finished plan never changes, and any thread may
+ * read it. Connecting and binding each give a new one. */
 
 typedef struct
 {
@@ -18,7 +19,8 @@ typedef struct
   PstSpan span;
   const PstType *type; /* NULL if undeclared */
   gboolean not_null;
-  const PstExpr *fallback; /* the value in place of null, or NULL */
+  const PstExpr *fallback;       /* the value in place of null, or NULL */
+  const PstSchemaColumn *stored; /* once bound: the target's column, or NULL if it lacks it */
 } PstColumn;
 
 /* In milliseconds since 1970, the end excluded. */
@@ -47,6 +49,8 @@ typedef struct
   gboolean keeps_nulls;              /* a null does not take its column's default */
   const PstReplacement *replacement; /* NULL if a run only adds rows */
   const char *grain;                 /* the period by which Druid partitions it; or NULL */
+  const PstTableSchema *declared;    /* or NULL */
+  const PstTableSchema *stored;      /* once bound, if the target has tables; otherwise NULL */
 } PstTable;
 
 typedef enum
@@ -125,9 +129,20 @@ struct PstStream
   const PstSelection *selection;
 };
 
+/* What a text is compiled with. */
 typedef struct
 {
+  const char *path;                    /* the pipeline's file, or NULL for unsaved text */
+  const char *const *vendor_functions; /* ends with NULL; or NULL */
+  const char *schema; /* CREATE TABLE and CREATE PIPELINE FUNCTION statements; or NULL */
+} PstCompileOptions;
+
+typedef struct PstPlan
+{
   PstArena *arena;
+  struct PstPlan *unbound; /* the plan that was bound to give this one, or else this one */
+  gpointer schemas;        /* what it is bound to (target/schemas.h), or NULL */
+  PstCompileOptions options;
   const char *text;   /* what spans refer to */
   const char *folder; /* absolute; relative paths start here */
   const char *id;
@@ -173,8 +188,11 @@ const PstExpr *pst_plan_find_unavailable (const PstPlan *plan);
 
 /* For front ends. Names are copied. */
 
-/* `path` is the pipeline's file, or NULL for unsaved text. It gives the folder and a default id. */
-PstPlan *pst_plan_new (const char *text, gsize length, const char *path);
+/* The options' path gives the folder and a default id. */
+PstPlan *pst_plan_new (const char *text, gsize length, const PstCompileOptions *options);
+/* A copy whose streams, tables and columns may be changed until it is shared. It keeps `plan`
+ * alive, and shares its expressions. */
+PstPlan *pst_plan_derive (PstPlan *plan);
 PstStream *pst_plan_add_stream (PstPlan *plan, const char *name, PstSpan span);
 /* The table of that name, added if it is new. */
 PstTable *pst_plan_ensure_table (PstPlan *plan, const char *const *parts, PstSpan span);

@@ -24,7 +24,6 @@ engine_sources += files(
   'route-match.c',
   'route-result.c',
   'source-summary.c',
-  'table-ddl.c',
   'table-text.c',
   'trace-words.c',
   'trace.c',

@@ -23,6 +23,7 @@ struct PstPreview
 {
   PstPlan *plan;
   PstSample *sample;
+  PstTrial *trial;
   PstDecoded *decoded;
   PstValue now;
   PstArena *arena;
@@ -88,6 +89,18 @@ report_rollup_error (PstPreview *self, const PstRoute *route)
 }
 
 static void
+apply_refusal (const PstPreview *self, PstOutcome *outcome)
+{
+  const PstFailure *refusal =
+      self->trial && outcome->fate.kind == PST_FATE_LOADED
+          ? pst_trial_find_refusal (self->trial, outcome->route, outcome->record)
+          : NULL;
+
+  if (refusal)
+    outcome->fate = (PstFate){ PST_FATE_FAILED, .failure = refusal };
+}
+
+static void
 gather_outcomes (PstPreview *self, guint index)
 {
   const PstSampled *sampled = pst_sample_get (self->sample, index);
@@ -112,6 +125,7 @@ gather_outcomes (PstPreview *self, guint index)
       if (rollup && !self->rollup_error
           && !pst_rollup_add (rollup, &outcome->fate, &self->rollup_error))
         report_rollup_error (self, route);
+      apply_refusal (self, outcome);
       count_outcome (self, outcome);
     }
 }
@@ -402,6 +416,7 @@ pst_preview_new (PstPlan *plan, PstSample *sample, const PstPreviewOptions *opti
 
   self->plan = plan ? pst_plan_ref (plan) : NULL;
   self->sample = pst_sample_ref (sample);
+  self->trial = options && options->trial ? pst_trial_ref (options->trial) : NULL;
   self->results = g_ptr_array_new_with_free_func ((GDestroyNotify) pst_route_result_free);
   self->arena = pst_arena_new ();
   self->failures = g_ptr_array_new ();
@@ -441,6 +456,7 @@ preview_clear (gpointer data)
   g_ptr_array_unref (self->results);
   pst_arena_free (self->arena);
   g_clear_pointer (&self->decoded, pst_decoded_unref);
+  g_clear_pointer (&self->trial, pst_trial_unref);
   pst_sample_unref (self->sample);
   g_clear_pointer (&self->plan, pst_plan_unref);
 }
@@ -461,6 +477,12 @@ PstSample *
 pst_preview_get_sample (const PstPreview *preview)
 {
   return preview->sample;
+}
+
+PstTrial *
+pst_preview_get_trial (const PstPreview *preview)
+{
+  return preview->trial;
 }
 
 PstValue

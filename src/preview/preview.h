@@ -4,6 +4,7 @@
 #include <gio/gio.h>
 
 #include "plan/diagnostic.h"
+#include "runner/trial.h"
 #include "source/sample/sample.h"
 #include "transform/transformer.h"
 #include "value/bounds.h"
@@ -80,6 +81,9 @@ typedef struct
   /* An earlier preview, or NULL. If the sample and the streams' formats are the same, its decoded
    * records, its now() and what the edit has left alone are used again. */
   PstPreview *previous;
+
+  /* Of the same sample, or NULL. The records whose rows it refuses fail. */
+  PstTrial *trial;
 } PstPreviewOptions;
 
 /* Returns NULL only if cancelled. With no `plan` there are no tables, and records are read as
@@ -92,6 +96,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstPreview, pst_preview_unref)
 
 PstPlan *pst_preview_get_plan (const PstPreview *preview);
 PstSample *pst_preview_get_sample (const PstPreview *preview);
+PstTrial *pst_preview_get_trial (const PstPreview *preview); /* or NULL */
 PstValue pst_preview_get_now (const PstPreview *preview);
 
 /* In the plan's order, so a PstTable's `index` finds it. */

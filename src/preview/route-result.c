@@ -51,17 +51,14 @@ run_record (const Slice *slice, guint index)
   const PstDecodedRecord *decoded = pst_decoded_get (slice->work->decoded, route->stream, index);
   PstKnownCells known = { .columns = slice->kept_columns };
 
-  /* The fates of a tombstone and of a bad record are the transformer's to give, as in a run. */
-  if (!record->bytes || decoded->problem)
-    return pst_transformer_run (slice->transformer, route->stream, record,
-                                slice->arena)[route->index];
   if (slice->earlier)
     {
       known.cells = slice->earlier->fates[index].cells;
       known.n_columns = slice->earlier->route->columns->len;
       known.budget_used = slice->earlier->budgets_used[index];
     }
-  return pst_transformer_run_route (slice->transformer, route, record, decoded->value,
+  return pst_transformer_run_route (slice->transformer, route, record,
+                                    record->bytes && !decoded->problem ? &decoded->value : NULL,
                                     known.cells ? &known : NULL, &slice->fates->budgets_used[index],
                                     slice->arena);
 }

@@ -29,8 +29,9 @@ pst_trace_new (PstPreview *preview, guint record)
       const PstStream *stream = traced->outcomes[i].route->stream;
 
       if (i == 0 || stream != traced->outcomes[i - 1].route->stream)
-        pst_transformer_run_decoded (transformer, stream, traced->record,
-                                     pst_preview_get_value (preview, stream, record), self->arena);
+        pst_transformer_run (transformer, stream, traced->record,
+                             (PstValue[]){ pst_preview_get_value (preview, stream, record) },
+                             self->arena);
     }
   return self;
 }

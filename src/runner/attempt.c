@@ -5,7 +5,6 @@
 
 #include "connect/pause.h"
 #include "runner/error-topics.h"
-#include "runner/summary.h"
 #include "runner/worker-pool.h"
 
 #define PROGRESS_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
@@ -18,9 +17,12 @@ typedef struct
   PstTarget *target;
   PstPositions *positions;
   PstErrorTopics *error_topics; /* or NULL */
-  GPtrArray *summaries;         /* for the streams that group or limit their rows */
-  PstWorkerPool *pool;          /* for the others */
-  PstRunProgress written;       /* the report's totals, and what the next commit will add */
+  /* Of PstWorkerPool, which run one after another: one for each stream that groups or limits its
+   * rows, so that only one has its groups in memory, and then one for all the others. */
+  GPtrArray *pools;
+  PstWorkerPool *plain; /* that last one, or NULL */
+  guint n_pools_done;
+  PstRunProgress written; /* the report's totals, and what the next commit will add */
   gint64 progress_time;
   gboolean hands_in; /* its share of the partitions */
 } Attempt;
@@ -86,6 +88,34 @@ open_target (Attempt *self, GError **error)
   return enter_membership (self, error) && remove_replaced_rows (self, error);
 }
 
+static PstWorkerPool *
+insert_pool (Attempt *self, guint index)
+{
+  const PstRun *run = self->run;
+  guint n_threads = run->options->n_threads ? run->options->n_threads : g_get_num_processors ();
+
+  g_ptr_array_insert (
+      self->pools, (int) index,
+      pst_worker_pool_new (self->target, run->backfilled, n_threads, run->cancellable));
+  return self->pools->pdata[index];
+}
+
+static void
+add_source (Attempt *self, const PstStream *stream, PstSource *source, const char *key,
+            gboolean resumes)
+{
+  PstWorkerPool *pool = self->plain;
+
+  if (pst_stream_find_summarizing_route (stream))
+    {
+      pool = insert_pool (self, self->pools->len - (self->plain != NULL));
+      pst_worker_pool_roll_up (pool, stream, resumes);
+    }
+  else if (!pool)
+    pool = self->plain = insert_pool (self, self->pools->len);
+  pst_worker_pool_add_source (pool, source, key);
+}
+
 static gboolean
 open_source (Attempt *self, const PstStream *stream, const char *key, const GArray *bounds,
              GError **error)
@@ -94,7 +124,6 @@ open_source (Attempt *self, const PstStream *stream, const char *key, const GArr
   const GArray *positions = pst_positions_get (self->positions, key);
   g_autoptr (GArray) share =
       run->shares_partitions ? pst_kafka_group_dup_share (run->group, stream) : NULL;
-  const PstRoute *summarizing = pst_stream_find_summarizing_route (stream);
   PstSourceOptions options = run->reading;
   PstSource *source;
 
@@ -110,11 +139,7 @@ open_source (Attempt *self, const PstStream *stream, const char *key, const GArr
     return FALSE;
 
   run->report->resumed |= options.n_positions > 0;
-  if (summarizing)
-    g_ptr_array_add (self->summaries, pst_summary_new (run->plan, summarizing, self->target, source,
-                                                       key, options.n_positions > 0));
-  else
-    pst_worker_pool_add_source (self->pool, source, key);
+  add_source (self, stream, source, key, options.n_positions > 0);
   return TRUE;
 }
 
@@ -171,16 +196,15 @@ static gboolean
 open_sources (Attempt *self, GError **error)
 {
   PstRun *run = self->run;
-  guint n_threads = run->options->n_threads ? run->options->n_threads : g_get_num_processors ();
 
   if (run->options->uses_error_topic
       && !(self->error_topics = pst_error_topics_open (run->plan, run->cancellable, error)))
     return FALSE;
-  self->pool =
-      pst_worker_pool_new (run->plan, run->backfilled, self->target, n_threads, run->cancellable);
   for (guint i = 0; i < run->streams->len; i++)
     if (!open_stream (self, &g_array_index (run->streams, PstKeyedStream, i), error))
       return FALSE;
+  if (self->pools->len == 0)
+    insert_pool (self, 0);
   warn_of_gaps (self);
   return run->has_read = TRUE;
 }
@@ -189,7 +213,6 @@ static gboolean
 commit (Attempt *self, GError **error)
 {
   PstRun *run = self->run;
-  g_autoptr (GPtrArray) warnings = g_ptr_array_new ();
 
   if (pst_target_get_commit_time (self->target) == G_MAXINT64)
     return TRUE;
@@ -200,9 +223,6 @@ commit (Attempt *self, GError **error)
   run->n_setbacks = 0;
   if (run->group)
     pst_kafka_group_publish (run->group);
-  pst_target_list_warnings (self->target, warnings);
-  for (guint i = 0; i < warnings->len; i++)
-    pst_run_warn (run, warnings->pdata[i]);
   return TRUE;
 }
 
@@ -241,8 +261,8 @@ write_load (Attempt *self, PstLoad *load, GError **error)
   if (exceeds_error_limit (self, load))
     {
       g_set_error (error, PST_RUN_ERROR, PST_RUN_ERROR_TOO_MANY_FAILURES,
-                   _ ("More records failed than the limit of %llu. The last of them were not "
-                      "committed, and the next run will meet them again."),
+                   _ ("More records failed than the limit of %llu. The last batch was not "
+                      "committed, so the next run will read it again."),
                    (unsigned long long) *get_error_limit (run));
       return FALSE;
     }
@@ -265,44 +285,23 @@ report_progress (Attempt *self)
     observer->progress (&self->written, &run->report->totals, observer->data);
 }
 
-/* Each is freed once it is written, so that only one has its groups in memory. */
-static gboolean
-load_summaries (Attempt *self, GError **error)
-{
-  const PstRun *run = self->run;
-
-  for (guint n_done = 0; self->summaries->len > 0 && !*error; n_done++)
-    {
-      PstSummary *summary = self->summaries->pdata[0];
-      PstLoad *load;
-
-      while ((load = pst_summary_take (summary, run->cancellable, error))
-             && write_load (self, load, error))
-        {
-          self->written.fraction =
-              (n_done + pst_summary_get_fraction (summary)) / run->streams->len;
-          if (g_get_monotonic_time () >= self->progress_time)
-            report_progress (self);
-        }
-      g_ptr_array_remove_index (self->summaries, 0);
-    }
-  return !*error;
-}
-
 static void
-look_around (Attempt *self)
+look_around (Attempt *self, PstWorkerPool *pool)
 {
   PstRun *run = self->run;
 
-  self->written.fraction = run->is_endless ? -1 : pst_worker_pool_get_fraction (self->pool);
-  self->written.lag = pst_worker_pool_count_left (self->pool, PST_UNIT_RECORDS);
-  self->written.n_files_left = pst_worker_pool_count_left (self->pool, PST_UNIT_BYTES);
+  self->written.fraction = run->is_endless
+                               ? -1
+                               : (self->n_pools_done + pst_worker_pool_get_fraction (pool))
+                                     / (self->n_pools_done + self->pools->len);
+  self->written.lag = pst_worker_pool_count_left (pool, PST_UNIT_RECORDS);
+  self->written.n_files_left = pst_worker_pool_count_left (pool, PST_UNIT_BYTES);
   report_progress (self);
   if (!run->group)
     return;
   self->hands_in = pst_kafka_group_poll (run->group);
   if (self->hands_in)
-    pst_worker_pool_stop (self->pool);
+    pst_worker_pool_stop (pool);
   pst_run_warn (run, pst_kafka_group_take_complaint (run->group));
 }
 
@@ -313,29 +312,46 @@ get_commit_time (const Attempt *self)
 }
 
 static gboolean
-load_all (Attempt *self, GError **error)
+load_pool (Attempt *self, PstWorkerPool *pool, GError **error)
 {
   const PstRun *run = self->run;
+  PstLoad *load;
 
-  pst_worker_pool_start (self->pool);
+  pst_worker_pool_start (pool);
   do
     {
-      gint64 deadline = MIN (self->progress_time, get_commit_time (self));
-      PstLoad *load = pst_worker_pool_take (self->pool, deadline);
-
+      load = pst_worker_pool_take (pool, MIN (self->progress_time, get_commit_time (self)));
       if (load && !write_load (self, load, error))
         return FALSE;
       if (g_get_monotonic_time () >= get_commit_time (self) && !commit (self, error))
         return FALSE;
       if (g_get_monotonic_time () >= self->progress_time)
-        look_around (self);
+        look_around (self, pool);
     }
-  while (!pst_worker_pool_has_ended (self->pool));
+  while (!pst_worker_pool_has_ended (pool));
 
-  if (!run->commits_once)
-    return commit (self, error) && pst_worker_pool_finish (self->pool, run->report->notices, error);
-  return pst_worker_pool_finish (self->pool, run->report->notices, error)
-         && !g_cancellable_set_error_if_cancelled (run->cancellable, error) && commit (self, error);
+  if ((!run->commits_once && !commit (self, error))
+      || !pst_worker_pool_finish (pool, run->report->notices, error))
+    return FALSE;
+  while ((load = pst_worker_pool_take_groups (pool, error)) && write_load (self, load, error))
+    ;
+  return !*error;
+}
+
+static gboolean
+load_all (Attempt *self, GError **error)
+{
+  const PstRun *run = self->run;
+
+  for (; self->pools->len > 0; self->n_pools_done++)
+    {
+      if (!load_pool (self, self->pools->pdata[0], error))
+        return FALSE;
+      g_ptr_array_remove_index (self->pools, 0);
+    }
+  return !run->commits_once
+         || (!g_cancellable_set_error_if_cancelled (run->cancellable, error)
+             && commit (self, error));
 }
 
 static gboolean
@@ -394,8 +410,7 @@ attempt (Attempt *self, GError **error)
   if (opens_group && run->shares_partitions)
     return PST_ATTEMPT_AGAIN;
 
-  if (!open_sources (self, error) || !load_summaries (self, error) || !load_all (self, error)
-      || !check_backfill (self, error))
+  if (!open_sources (self, error) || !load_all (self, error) || !check_backfill (self, error))
     return PST_ATTEMPT_FAILED;
   return self->hands_in ? PST_ATTEMPT_AGAIN : PST_ATTEMPT_ENDED;
 }
@@ -403,8 +418,8 @@ attempt (Attempt *self, GError **error)
 PstAttemptResult
 pst_run_attempt (PstRun *run, GError **error)
 {
-  Attempt self = { run, .summaries =
-                            g_ptr_array_new_with_free_func ((GDestroyNotify) pst_summary_free) };
+  Attempt self = { run, .pools = g_ptr_array_new_with_free_func (
+                            (GDestroyNotify) pst_worker_pool_free) };
   PstAttemptResult result;
 
   pst_run_progress_init (&self.written, run->plan);
@@ -413,8 +428,7 @@ pst_run_attempt (PstRun *run, GError **error)
 
   if (run->group)
     pst_kafka_group_forget (run->group);
-  g_clear_pointer (&self.pool, pst_worker_pool_free);
-  g_ptr_array_unref (self.summaries);
+  g_ptr_array_unref (self.pools);
   g_clear_pointer (&self.error_topics, pst_error_topics_free);
   g_clear_pointer (&self.positions, pst_positions_free);
   g_clear_pointer (&self.target, pst_target_free);

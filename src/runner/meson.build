@@ -1,14 +1,17 @@
 engine_sources += files(
   'attempt.c',
   'error-topics.c',
+  'failure-sample.c',
   'membership.c',
   'positions.c',
+  'proposal.c',
+  'record-loop.c',
   'replay.c',
   'report.c',
   'reset.c',
   'run-group.c',
   'run-tables.c',
   'run.c',
-  'summary.c',
+  'trial.c',
   'worker-pool.c',
 )

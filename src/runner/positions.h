@@ -25,8 +25,11 @@ const PstPosition *pst_positions_find (const PstPositions *positions, const char
 /* Or PST_NO_POSITION. */
 gint64 pst_positions_get_offset (const PstPositions *positions, const char *source,
                                  const char *part);
+/* The same for the file or partition that a sampled record of the stream came from. */
+gint64 pst_positions_find_origin (const PstPositions *positions, const PstPlan *plan,
+                                  const PstStream *stream, const PstOrigin *origin);
 
-/* These add to the target's next commit, and leave the positions as it is. */
+/* These add to the target's next commit, and leave `positions` as it is. */
 
 /* From wherever the part is, whatever `position` says. */
 void pst_positions_move (const PstPositions *positions, PstTarget *target, const char *source,

@@ -6,8 +6,8 @@
 #include "base/messages.h"
 #include "connect/registry/schema-finder.h"
 #include "runner/positions.h"
+#include "runner/record-loop.h"
 #include "value/bounds.h"
-#include "value/datetime.h"
 
 /* What one commit takes. A target cannot be written while its failures are being read. */
 #define PAGE_SIZE (32 * PST_MIB)
@@ -77,22 +77,28 @@ gather (const PstStoredFailure *failure, gpointer data)
 }
 
 static gboolean
-write_load (Replay *self, PstLoad *load, GError **error)
+write_batch (Replay *self, PstRecordLoop *loop, PstLoad *load, GError **error)
 {
+  {
+    G_GNUC_UNUSED g_auto (PstEnglish) english = pst_english_begin (); /* reasons are stored */
+
+    pst_record_loop_run (loop, load, NULL, NULL);
+  }
   if (!pst_target_write (self->target, load, error))
     return FALSE;
   pst_run_report_list_failures (self->report, load);
   pst_run_progress_count (&self->written, load);
-  pst_load_clear (load);
   pst_batch_clear (load->batch);
+  g_ptr_array_set_size (load->only, 0);
   return TRUE;
 }
 
 static gboolean
-write_page (Replay *self, PstLoad *load, GError **error)
+write_page (Replay *self, GError **error)
 {
-  g_autoptr (PstTransformer) transformer = pst_transformer_new (self->plan, pst_timestamp_now ());
-  g_autoptr (PstArena) arena = pst_arena_new ();
+  PstPlan *bound = pst_target_get_plan (self->target);
+  g_autoptr (PstRecordLoop) loop = pst_record_loop_new (bound, pst_null ());
+  g_autoptr (PstLoad) load = pst_load_new (bound, pst_target_get_kind (self->target)->encoding);
   PstBatch *batch = load->batch;
 
   for (guint i = 0; i < self->page->len; i++)
@@ -106,30 +112,22 @@ write_page (Replay *self, PstLoad *load, GError **error)
       if (schemas && !pst_schema_finder_apply (schemas, &record, self->cancellable, error))
         return FALSE;
       if (i > 0 && (batch->stream != route->stream || batch->records->len == BATCH_RECORDS)
-          && !write_load (self, load, error))
+          && !write_batch (self, loop, load, error))
         return FALSE;
       batch->stream = route->stream;
       pst_batch_add_record (batch, &record);
-
-      G_GNUC_UNUSED g_auto (PstEnglish) english = pst_english_begin (); /* reasons are stored */
-
-      pst_target_encode (
-          self->target, load, batch->records->len - 1, route->table,
-          &pst_transformer_run (transformer, route->stream, &record, arena)[route->index]);
+      g_ptr_array_add (load->only, (gpointer) route->table);
       pst_target_remove_failure (self->target, entry->id);
-      pst_arena_reset (arena);
     }
-  return write_load (self, load, error);
+  return write_batch (self, loop, load, error);
 }
 
 static gboolean
 commit_page (Replay *self, GError **error)
 {
-  PstLoad *load = pst_load_new (self->plan);
   PstPosition count = { PST_COUNTER, self->n_commits, MAX (self->n_commits, 0) + 1 };
-  gboolean written = write_page (self, load, error);
+  gboolean written = write_page (self, error);
 
-  pst_load_free (load);
   pst_target_move (self->target, PST_REPLAYS, &count);
   if (!written || !pst_target_commit (self->target, error))
     return FALSE;
@@ -144,7 +142,8 @@ replay (Replay *self, const char *uri, GCancellable *cancellable, GError **error
   g_autoptr (PstPositions) positions = NULL;
 
   if (pst_plan_find_replaced_table (self->plan))
-    return pst_run_refuse (error, _ ("REPLACE reads all its records each time, so run it again"));
+    return pst_run_refuse (
+        error, _ ("REPLACE cannot be replayed; run it again, which reads all its records"));
   if (pst_plan_find_summarizing_route (self->plan))
     return pst_run_refuse (error, _ ("A record cannot be added to the result of GROUP BY or LIMIT "
                                      "afterwards: reset the pipeline, and run it again"));
@@ -212,53 +211,4 @@ pst_replay (PstPlan *plan, const PstRunOptions *options, GCancellable *cancellab
   pst_arena_free (self.arena);
   g_free (self.written.tables);
   return self.report;
-}
-
-typedef struct
-{
-  PstSample *sample;
-  GHashTable *seen;
-  GHashTable *origins;
-  guint limit;
-  gsize size;
-} Sampling;
-
-/* Each failure comes with an origin of its own, and a sample lists each origin that it is given. */
-static gboolean
-add_to_sample (const PstStoredFailure *failure, gpointer data)
-{
-  Sampling *sampling = data;
-  PstRecord record = failure->record;
-  g_autofree char *header =
-      record.origin->header
-          ? g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, record.origin->header)
-          : g_strdup ("");
-  g_autofree char *place =
-      g_strdup_printf ("%s %d %" G_GINT64_FORMAT " %s", record.origin->name,
-                       record.origin->partition, record.origin->modified, header);
-  char *identity = g_strdup_printf ("%s %" G_GINT64_FORMAT " %s", place, record.offset,
-                                    failure->stream ? failure->stream : "");
-
-  if (!g_hash_table_add (sampling->seen, identity))
-    return TRUE;
-  if (!g_hash_table_contains (sampling->origins, place))
-    g_hash_table_insert (sampling->origins, g_strdup (place), pst_origin_ref (record.origin));
-  record.origin = g_hash_table_lookup (sampling->origins, place);
-  pst_sample_add (sampling->sample, failure->stream, &record);
-  sampling->size += record.length;
-  return pst_sample_get_length (sampling->sample) < sampling->limit && sampling->size < PAGE_SIZE;
-}
-
-PstSample *
-pst_sample_failures (PstTarget *target, guint limit, GError **error)
-{
-  g_autoptr (PstSample) sample = pst_sample_new ();
-  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GHashTable) origins =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) pst_origin_unref);
-
-  if (!pst_target_read_failures (target, add_to_sample, &(Sampling){ sample, seen, origins, limit },
-                                 error))
-    return NULL;
-  return g_steal_pointer (&sample);
 }

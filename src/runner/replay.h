@@ -2,12 +2,8 @@
 #pragma once
 
 #include "runner/run.h"
-#include "source/sample/sample.h"
 
 /* Loads each stored failure into the table that it missed, and removes it in the same commit. One
  * that fails again is stored anew. The report counts a record once for each table. Of the options,
  * only the target and the observer's `warn` are read. Otherwise as pst_run(). */
 PstRunReport *pst_replay (PstPlan *plan, const PstRunOptions *options, GCancellable *cancellable);
-
-/* The first `limit` records that are set aside, each once however many tables it failed in. */
-PstSample *pst_sample_failures (PstTarget *target, guint limit, GError **error);

@@ -3,7 +3,7 @@
 
 #include "runner/run-private.h"
 
-#include "preview/table-ddl.h"
+#include "runner/proposal.h"
 
 static gboolean
 has_undeclared_column (const PstTable *table)
@@ -59,37 +59,33 @@ take_sample (PstRun *run, GError **error)
   return NULL;
 }
 
-static char *
-write_ddl (PstRun *run, const PstTarget *target, gboolean needs_sample, GError **error)
-{
-  PstDdlOptions options = { pst_target_get_kind (target)->system, pst_target_get_shapes (target),
-                            .loses_nothing = TRUE };
-  g_autoptr (PstSample) sample = needs_sample ? take_sample (run, error) : pst_sample_new ();
-  g_autoptr (PstPreview) preview =
-      sample ? pst_preview_new (run->plan, sample, NULL, run->cancellable, error) : NULL;
-
-  return preview ? pst_preview_write_ddl (preview, &options) : NULL;
-}
-
 gboolean
 pst_run_create_tables (PstRun *run, PstTarget *target, GError **error)
 {
-  const PstTableShape *shapes = pst_target_get_shapes (target);
+  PstPlan *plan = pst_target_get_plan (target);
+  const PstSqlSystem *system = pst_target_get_kind (target)->system;
   gboolean lacks_any = FALSE, needs_sample = FALSE;
-  g_autofree char *ddl = NULL;
+  g_autoptr (PstSample) sample = NULL;
+  g_autoptr (PstSchemas) proposed = NULL;
+  char *told;
 
-  for (guint i = 0; shapes && i < run->plan->tables->len; i++)
-    {
-      lacks_any |= !shapes[i].exists;
-      needs_sample |= !shapes[i].exists && has_undeclared_column (run->plan->tables->pdata[i]);
-    }
+  for (guint i = 0; system && i < plan->tables->len; i++)
+    if (pst_table_is_missing (plan->tables->pdata[i]))
+      {
+        lacks_any = TRUE;
+        needs_sample |= has_undeclared_column (plan->tables->pdata[i]);
+      }
   if (lacks_any && run->options->ddl)
     return pst_target_execute_ddl (target, run->options->ddl, error);
-  if (!lacks_any || !pst_target_get_kind (target)->needs_types)
+  if (!lacks_any || !system->needs_types)
     return TRUE;
-  ddl = write_ddl (run, target, needs_sample, error);
-  if (!ddl || !pst_target_execute_ddl (target, ddl, error))
+  /* A run that no one reviews never alters a table. */
+  if (!pst_plan_check_columns (plan, error)
+      || (needs_sample && !(sample = take_sample (run, error))))
     return FALSE;
-  pst_run_note (run, g_strchomp (g_steal_pointer (&ddl)));
+  proposed = pst_propose_schemas (plan, system, sample, PST_PROPOSE_FOR_RUN);
+  if (!(told = pst_target_create_tables (target, proposed, error)))
+    return FALSE;
+  pst_run_note (run, told);
   return TRUE;
 }

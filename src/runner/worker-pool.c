@@ -2,8 +2,8 @@
 #include "runner/worker-pool.h"
 
 #include "base/messages.h"
+#include "runner/record-loop.h"
 #include "value/bounds.h"
-#include "value/datetime.h"
 
 /* Small enough to stay in a core's cache, and large enough that handing it over costs nothing. */
 #define BATCH_BYTES ((gsize) 256 * 1024)
@@ -32,14 +32,14 @@ typedef struct
   Feed *feed;
   PstLoad *load;
   PstSourceProgress progress; /* after its batch */
+  guint64 number;             /* in the order of reading */
   gboolean encoded;
 } Job;
 
 typedef struct
 {
   PstWorkerPool *pool;
-  PstTransformer *transformer;
-  PstArena *arena;
+  PstRecordLoop *loop;
   GThread *thread; /* or NULL for the taker */
 } Worker;
 
@@ -47,8 +47,10 @@ struct PstWorkerPool
 {
   PstPlan *plan;
   const PstTable *only;
-  const PstTarget *target;
+  const PstEncoding *encoding;
   gsize batch_size;
+  PstRollup *rollup; /* or NULL */
+  PstLoad *groups;
   GPtrArray *feeds;
   Worker *workers;
   guint n_workers;
@@ -61,6 +63,10 @@ struct PstWorkerPool
   GCond has_room;
   GCond has_work;
   GCond has_load;
+  GCond has_rolled_up;
+  guint64 n_admitted; /* jobs */
+  guint64 n_rolled_up;
+  gboolean has_news; /* a run that finds nothing new must not add a row of empty totals */
   GQueue on_the_way; /* of Job, oldest first */
   GQueue to_encode;  /* those of them that no worker has yet */
   GQueue spare;
@@ -100,7 +106,7 @@ obtain_job (Feed *feed)
 {
   PstWorkerPool *self = feed->pool;
   Job *job = g_queue_pop_head (&self->spare);
-  PstLoad *load = job ? job->load : pst_load_new (self->plan);
+  PstLoad *load = job ? job->load : pst_load_new (self->plan, self->encoding);
 
   if (!job)
     job = g_new (Job, 1);
@@ -145,6 +151,8 @@ admit (PstWorkerPool *self, Job *job)
   /* Workers see to room before they read: the taker would wait for itself. */
   if (job->feed->thread)
     await_turn_and_room (self, job);
+  job->number = self->n_admitted++;
+  self->has_news |= batch->records->len > 0;
   self->n_bytes_on_the_way += batch->n_bytes;
   g_queue_push_tail (&self->on_the_way, job);
   return TRUE;
@@ -221,30 +229,47 @@ read_thread (gpointer data)
   return NULL;
 }
 
+/* Every earlier job is with a worker already, so this never waits for good. Hold the mutex. */
 static void
-encode (Worker *worker, PstLoad *load)
+await_earlier_jobs (PstWorkerPool *self, const Job *job)
 {
-  PstArena *arena = worker->arena;
-  const PstBatch *batch = load->batch;
-  const GPtrArray *routes = batch->stream->routes;
+  while (self->n_rolled_up != job->number)
+    g_cond_wait (&self->has_rolled_up, &self->mutex);
+}
+
+static void
+await_turn_cb (gpointer data)
+{
+  const Job *job = data;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&job->feed->pool->mutex);
+
+  await_earlier_jobs (job->feed->pool, job);
+}
+
+/* Hold the mutex, which is let go meanwhile. */
+static void
+encode (Worker *worker, Job *job)
+{
+  PstWorkerPool *self = worker->pool;
+  PstLoad *load = job->load;
+  PstRollupTurn turn = { self->rollup, await_turn_cb, job };
+  g_autoptr (GError) error = NULL;
   G_GNUC_UNUSED g_auto (PstEnglish) english = pst_english_begin (); /* reasons are stored */
 
-  pst_load_clear (load);
-  pst_evaluator_set_now (pst_transformer_get_evaluator (worker->transformer), pst_timestamp_now ());
-  for (guint record = 0; record < batch->records->len; record++)
-    {
-      const PstFate *fates = pst_transformer_run (worker->transformer, batch->stream,
-                                                  pst_batch_get_record (batch, record), arena);
+  g_mutex_unlock (&self->mutex);
+  while (self->only && load->only->len < load->batch->records->len)
+    g_ptr_array_add (load->only, (gpointer) self->only);
+  if (!pst_record_loop_run (worker->loop, load, self->rollup ? &turn : NULL, &error))
+    g_cancellable_cancel (self->stop_reading);
+  g_mutex_lock (&self->mutex);
 
-      for (guint i = 0; i < routes->len; i++)
-        {
-          const PstRoute *route = routes->pdata[i];
-
-          if (!worker->pool->only || route->table == worker->pool->only)
-            pst_target_encode (worker->pool->target, load, record, route->table, &fates[i]);
-        }
-      pst_arena_reset (arena);
-    }
+  if (!self->error)
+    self->error = g_steal_pointer (&error);
+  if (!self->rollup)
+    return;
+  await_earlier_jobs (self, job);
+  self->n_rolled_up++;
+  g_cond_broadcast (&self->has_rolled_up);
 }
 
 static Job *
@@ -271,9 +296,7 @@ work (Worker *worker)
 
   if (!job)
     return reads;
-  g_mutex_unlock (&self->mutex);
-  encode (worker, job->load);
-  g_mutex_lock (&self->mutex);
+  encode (worker, job);
   job->encoded = TRUE;
   if (job == g_queue_peek_head (&self->on_the_way))
     g_cond_signal (&self->has_load);
@@ -300,14 +323,14 @@ cancelled_cb (GCancellable *cancellable, gpointer stop_reading)
 }
 
 PstWorkerPool *
-pst_worker_pool_new (PstPlan *plan, const PstTable *only, const PstTarget *target, guint n_workers,
+pst_worker_pool_new (const PstTarget *target, const PstTable *only, guint n_workers,
                      GCancellable *cancellable)
 {
   PstWorkerPool *self = g_new0 (PstWorkerPool, 1);
 
-  self->plan = pst_plan_ref (plan);
+  self->plan = pst_plan_ref (pst_target_get_plan (target));
   self->only = only;
-  self->target = target;
+  self->encoding = pst_target_get_kind (target)->encoding;
   self->batch_size = MAX (BATCH_BYTES, pst_target_get_kind (target)->batch_size);
   self->feeds = g_ptr_array_new_with_free_func (feed_free);
   self->stop_reading = g_cancellable_new ();
@@ -318,15 +341,10 @@ pst_worker_pool_new (PstPlan *plan, const PstTable *only, const PstTarget *targe
   g_cond_init (&self->has_room);
   g_cond_init (&self->has_work);
   g_cond_init (&self->has_load);
+  g_cond_init (&self->has_rolled_up);
 
   self->n_workers = n_workers;
   self->workers = g_new0 (Worker, n_workers);
-  for (Worker *worker = self->workers; worker < self->workers + n_workers; worker++)
-    {
-      worker->pool = self;
-      worker->transformer = pst_transformer_new (plan, pst_timestamp_now ());
-      worker->arena = pst_arena_new ();
-    }
   return self;
 }
 
@@ -344,12 +362,13 @@ pst_worker_pool_free (PstWorkerPool *self)
   for (guint i = 0; i < self->n_workers; i++)
     {
       g_clear_pointer (&self->workers[i].thread, g_thread_join);
-      pst_transformer_free (self->workers[i].transformer);
-      pst_arena_free (self->workers[i].arena);
+      g_clear_pointer (&self->workers[i].loop, pst_record_loop_free);
     }
   g_free (self->workers);
   g_ptr_array_unref (self->feeds);
 
+  g_clear_pointer (&self->rollup, pst_rollup_free);
+  g_clear_pointer (&self->groups, pst_load_free);
   g_clear_pointer (&self->lent, job_free);
   g_queue_clear (&self->to_encode);
   g_queue_clear_full (&self->on_the_way, job_free);
@@ -357,6 +376,7 @@ pst_worker_pool_free (PstWorkerPool *self)
   g_cond_clear (&self->has_room);
   g_cond_clear (&self->has_work);
   g_cond_clear (&self->has_load);
+  g_cond_clear (&self->has_rolled_up);
   g_mutex_clear (&self->mutex);
   g_clear_error (&self->error);
   g_clear_object (&self->cancellable);
@@ -379,6 +399,16 @@ pst_worker_pool_add_source (PstWorkerPool *self, PstSource *source, const char *
 }
 
 void
+pst_worker_pool_roll_up (PstWorkerPool *self, const PstStream *stream, gboolean resumes)
+{
+  self->rollup = pst_rollup_new (
+      pst_stream_find_summarizing_route (self->plan->streams->pdata[stream->index]));
+  self->groups = pst_load_new (self->plan, self->encoding);
+  self->groups->batch->stream = stream;
+  self->has_news = !resumes;
+}
+
+void
 pst_worker_pool_start (PstWorkerPool *self)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
@@ -395,8 +425,11 @@ pst_worker_pool_start (PstWorkerPool *self)
     }
   self->taker = self->unread && self->n_workers > 1 ? self->workers : NULL;
   for (Worker *worker = self->workers; worker < self->workers + self->n_workers; worker++)
-    if (worker != self->taker)
-      worker->thread = g_thread_new ("transform", work_thread, worker);
+    {
+      *worker = (Worker){ self, pst_record_loop_new (self->plan, pst_null ()) };
+      if (worker != self->taker)
+        worker->thread = g_thread_new ("transform", work_thread, worker);
+    }
 }
 
 void
@@ -494,10 +527,24 @@ gboolean
 pst_worker_pool_finish (PstWorkerPool *self, GArray *notices, GError **error)
 {
   for (guint i = 0; i < self->n_workers; i++)
-    pst_evaluator_take_notices (pst_transformer_get_evaluator (self->workers[i].transformer),
-                                notices);
+    pst_record_loop_take_notices (self->workers[i].loop, notices);
   if (!self->error)
     return TRUE;
   g_propagate_error (error, g_steal_pointer (&self->error));
   return FALSE;
+}
+
+PstLoad *
+pst_worker_pool_take_groups (PstWorkerPool *self, GError **error)
+{
+  PstLoad *load = self->groups;
+
+  if (!load || !self->has_news || g_cancellable_set_error_if_cancelled (self->cancellable, error))
+    return NULL;
+  pst_load_clear (load);
+  return pst_record_loop_add_groups (self->workers[0].loop, load, self->rollup, self->batch_size,
+                                     error)
+                 && load->n_encoded > 0
+             ? load
+             : NULL;
 }

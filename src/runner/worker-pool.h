@@ -13,10 +13,10 @@
  * while none is ready, so that no more threads run than there are cores. */
 typedef struct PstWorkerPool PstWorkerPool;
 
-/* Fills every table, or `only` that one. `target` only encodes, and must outlive the pool.
+/* Its loads are for the target's plan as it is now. It fills every table, or `only` that one.
  * Cancelling ends the reading; what has been read still arrives. So does a source's failure. */
-PstWorkerPool *pst_worker_pool_new (PstPlan *plan, const PstTable *only, const PstTarget *target,
-                                    guint n_workers, GCancellable *cancellable);
+PstWorkerPool *pst_worker_pool_new (const PstTarget *target, const PstTable *only, guint n_workers,
+                                    GCancellable *cancellable);
 /* Drops what has not been taken. */
 void pst_worker_pool_free (PstWorkerPool *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstWorkerPool, pst_worker_pool_free)
@@ -24,6 +24,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstWorkerPool, pst_worker_pool_free)
 /* Takes `source`, and copies `key`, which its loads will bear. */
 void pst_worker_pool_add_source (PstWorkerPool *self, PstSource *source, const char *key);
 /* Call once, after the sources are added. */
+/* For a pool whose one source is of a stream that groups or limits its rows. `resumes` tells that
+ * it starts from a position. */
+void pst_worker_pool_roll_up (PstWorkerPool *self, const PstStream *stream, gboolean resumes);
 void pst_worker_pool_start (PstWorkerPool *self);
 /* As cancelling does. */
 void pst_worker_pool_stop (PstWorkerPool *self);
@@ -39,3 +42,6 @@ gint64 pst_worker_pool_count_left (PstWorkerPool *self, PstUnit unit);
 
 /* Once it has ended: adds the PstNotices of all the records, and fails if a source did. */
 gboolean pst_worker_pool_finish (PstWorkerPool *self, GArray *notices, GError **error);
+/* After that: the next load of the groups' rows, which lasts until the next call. NULL after the
+ * last, or with `error`. */
+PstLoad *pst_worker_pool_take_groups (PstWorkerPool *self, GError **error);

@@ -44,6 +44,14 @@ pst_batch_get_record (const PstBatch *batch, guint index)
   return &g_array_index (batch->records, PstRecord, index);
 }
 
+/* For a record that outlives the batch. */
+static inline void
+pst_batch_borrow_record (PstBatch *batch, const PstRecord *record)
+{
+  g_array_append_vals (batch->records, record, 1);
+  batch->n_bytes += record->length;
+}
+
 /* For sources. Both copy what they are given. */
 
 void pst_batch_add_record (PstBatch *batch, const PstRecord *record);

@@ -90,13 +90,6 @@ pst_target_write (PstTarget *target, PstLoad *load, GError **error)
   return TRUE;
 }
 
-void
-pst_target_list_warnings (const PstTarget *target, GPtrArray *warnings)
-{
-  if (target->class->list_warnings)
-    target->class->list_warnings (target, warnings);
-}
-
 gint64
 pst_target_get_commit_time (const PstTarget *target)
 {

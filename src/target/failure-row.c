@@ -30,6 +30,31 @@ const char *const pst_failure_columns[PST_N_FAILURE_COLUMNS + 1] = {
   [PST_FAILURE_HEADERS] = "record_headers",
 };
 
+static gpointer
+make_table (gpointer data)
+{
+  static PstPlan *plan;
+
+  plan = pst_plan_new ("", 0, &(PstCompileOptions){ 0 });
+
+  PstTable *table =
+      pst_plan_ensure_table (plan, (const char *[]){ PST_FAILURES_TABLE, NULL }, pst_span (0, 0));
+
+  for (guint i = 0; i < PST_N_FAILURE_COLUMNS; i++)
+    pst_plan_add_unfilled_column (
+        plan, table,
+        &(PstColumn){ pst_failure_columns[i], .type = pst_failure_column_get_type (i) });
+  return table;
+}
+
+const PstTable *
+pst_failure_table_get (void)
+{
+  static GOnce once = G_ONCE_INIT;
+
+  return g_once (&once, make_table, NULL);
+}
+
 /* A file's name, and so a message that quotes it, need not be UTF-8. */
 static PstValue
 text_cell (const char *text, PstArena *arena)

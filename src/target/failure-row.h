@@ -38,6 +38,9 @@ typedef enum
 /* Ends with NULL. */
 extern const char *const pst_failure_columns[PST_N_FAILURE_COLUMNS + 1];
 
+/* The table of those columns, for a PstEncoding. */
+const PstTable *pst_failure_table_get (void);
+
 /* The cells borrow from the plan and the load. */
 void pst_failure_row_fill (PstValue cells[PST_N_FAILURE_COLUMNS], const PstPlan *plan,
                            const PstLoad *load, const PstSetAside *failure);

@@ -1,19 +1,38 @@
 /* SPDX-License-Identifier: MIT */
 #include "target/load.h"
 
+#include <glib/gi18n.h>
+
 #include "base/cacheline.h"
+#include "target/target-private.h"
+#include "value/bounds.h"
+
+/* A batch commits whole, so its rows are all in memory. Past PST_MAX_COMPUTED_SIZE they may be so
+ * many times the size of its records. */
+#define MAX_GROWTH 32
+
+PstChunk
+pst_chunk_new (const PstEncoding *encoding, const PstTable *table, PstArena *arena)
+{
+  return (PstChunk){ encoding, encoding->prepare (table, arena),
+                     pst_arena_adopt (arena, pst_string_new_aligned (),
+                                      (GDestroyNotify) pst_string_free_aligned) };
+}
 
 PstLoad *
-pst_load_new (const PstPlan *plan)
+pst_load_new (PstPlan *plan, const PstEncoding *encoding)
 {
   PstLoad *load = pst_new_aligned (PstLoad, 1);
 
+  load->plan = pst_plan_ref (plan);
   load->batch = pst_batch_new ();
+  load->only = g_ptr_array_new ();
+  load->chunk_arena = pst_arena_new ();
   load->n_tables = plan->tables->len;
   load->tables = pst_new_aligned (PstTableLoad, load->n_tables);
   for (guint i = 0; i < load->n_tables; i++)
     {
-      load->tables[i].encoded = pst_string_new_aligned ();
+      load->tables[i].chunk = pst_chunk_new (encoding, plan->tables->pdata[i], load->chunk_arena);
       load->tables[i].groups = g_array_new (FALSE, FALSE, sizeof (PstRowGroup));
     }
   load->failures = g_array_new (FALSE, FALSE, sizeof (PstSetAside));
@@ -26,15 +45,15 @@ void
 pst_load_free (PstLoad *load)
 {
   for (guint i = 0; i < load->n_tables; i++)
-    {
-      pst_string_free_aligned (load->tables[i].encoded);
-      g_array_unref (load->tables[i].groups);
-    }
+    g_array_unref (load->tables[i].groups);
   g_aligned_free (load->tables);
   g_array_unref (load->failures);
   g_hash_table_unref (load->failed_records);
   pst_arena_free (load->arena);
+  pst_arena_free (load->chunk_arena);
+  g_ptr_array_unref (load->only);
   pst_batch_free (load->batch);
+  pst_plan_unref (load->plan);
   g_aligned_free (load);
 }
 
@@ -43,7 +62,7 @@ pst_load_clear (PstLoad *load)
 {
   for (guint i = 0; i < load->n_tables; i++)
     {
-      g_string_truncate (load->tables[i].encoded, 0);
+      pst_chunk_roll_back (&load->tables[i].chunk, 0);
       g_array_set_size (load->tables[i].groups, 0);
       load->tables[i].counts = (PstCounts){ 0 };
     }
@@ -59,12 +78,13 @@ pst_load_get_size (const PstLoad *load)
   gsize size = load->batch->n_bytes;
 
   for (guint i = 0; i < load->n_tables; i++)
-    size += load->tables[i].encoded->allocated_len;
+    size += load->tables[i].chunk.bytes->allocated_len;
   return size;
 }
 
-void
-pst_load_set_aside (PstLoad *load, const PstSetAside *failure)
+/* Copies the texts. */
+static void
+set_aside (PstLoad *load, const PstSetAside *failure)
 {
   PstSetAside copy = *failure;
 
@@ -76,12 +96,107 @@ pst_load_set_aside (PstLoad *load, const PstSetAside *failure)
   load->tables[failure->table->index].counts.failed++;
 }
 
-void
-pst_load_refuse (PstLoad *load, const PstTable *table, const PstRowGroup *group, const char *reason)
+gboolean
+pst_load_refuse (PstLoad *load, const PstTable *table, const PstRowGroup *group, const char *reason,
+                 GError **error)
 {
   PstCounts *counts = &load->tables[table->index].counts;
 
+  if (group->record == PST_NO_RECORD)
+    return pst_target_fail (error, PST_TARGET_ERROR_REFUSED,
+                            _ ("The table %s refuses a row of the GROUP BY: %s"), table->name,
+                            reason);
   counts->loaded--;
   counts->rows -= group->n_rows;
-  pst_load_set_aside (load, &(PstSetAside){ group->record, table, PST_STAGE_LOAD, NULL, reason });
+  set_aside (load, &(PstSetAside){ group->record, table, PST_STAGE_LOAD, NULL, reason });
+  return TRUE;
+}
+
+/* Returns NULL, or why the rows cannot be loaded; `*column` is then the one at fault, if any is. */
+static char *
+append_rows (PstChunk *chunk, const PstTable *table, const PstFate *fate, gsize start,
+             const char **column)
+{
+  for (gsize row = 0; row < fate->n_rows; row++)
+    {
+      guint index = PST_NO_COLUMN;
+      char *reason =
+          chunk->encoding->append (chunk, fate->cells + row * table->columns->len, &index);
+
+      if (G_UNLIKELY (reason))
+        {
+          if (index != PST_NO_COLUMN)
+            *column = ((const PstColumn *) table->columns->pdata[index])->name;
+          return reason;
+        }
+      /* The transformer has counted neither short values nor escapes. */
+      if (G_UNLIKELY (pst_chunk_mark (chunk) - start > PST_MAX_COMPUTED_SIZE))
+        return g_strdup_printf (_ ("the rows of this record exceed the limit of %u MiB"),
+                                (guint) (PST_MAX_COMPUTED_SIZE / PST_MIB));
+    }
+  return NULL;
+}
+
+static void
+add_rows (PstLoad *load, guint record, const PstTable *table, const PstFate *fate)
+{
+  PstTableLoad *rows = &load->tables[table->index];
+  PstRowGroup group = { record, fate->n_rows, pst_chunk_mark (&rows->chunk) };
+  const char *column = NULL;
+  g_autofree char *reason =
+      G_LIKELY (load->n_encoded <= PST_MAX_COMPUTED_SIZE + MAX_GROWTH * load->batch->n_bytes)
+          ? append_rows (&rows->chunk, table, fate, group.start, &column)
+          : g_strdup (_ ("the rows of the records that were read with this one exceed the limit of "
+                         "256 MiB; replay it"));
+
+  if (G_UNLIKELY (reason))
+    {
+      pst_chunk_roll_back (&rows->chunk, group.start);
+      set_aside (load, &(PstSetAside){ record, table, PST_STAGE_LOAD, column, reason });
+      return;
+    }
+
+  load->n_encoded += pst_chunk_mark (&rows->chunk) - group.start;
+  g_array_append_val (rows->groups, group);
+  rows->counts.rows += fate->n_rows;
+  rows->counts.loaded++;
+}
+
+void
+pst_load_add_fate (PstLoad *load, guint record, const PstTable *table, const PstFate *fate)
+{
+  switch (fate->kind)
+    {
+    case PST_FATE_LOADED:
+      add_rows (load, record, table, fate);
+      break;
+    case PST_FATE_FILTERED:
+      load->tables[table->index].counts.filtered++;
+      break;
+    case PST_FATE_FAILED:
+      set_aside (load, &(PstSetAside){ record, table, fate->failure->stage, fate->failure->column,
+                                       fate->failure->message });
+      break;
+    }
+}
+
+gboolean
+pst_load_add_group (PstLoad *load, const PstTable *table, const PstValue *cells, GError **error)
+{
+  PstTableLoad *rows = &load->tables[table->index];
+  PstRowGroup group = { PST_NO_RECORD, 1, pst_chunk_mark (&rows->chunk) };
+  g_autofree char *reason = rows->chunk.encoding->append (&rows->chunk, cells, &(guint){ 0 });
+
+  load->n_encoded += pst_chunk_mark (&rows->chunk) - group.start;
+  g_array_append_val (rows->groups, group);
+  rows->counts.rows++;
+  return !reason || pst_load_refuse (load, table, &group, reason, error);
+}
+
+void
+pst_load_finish (PstLoad *load)
+{
+  for (guint i = 0; i < load->n_tables; i++)
+    if (load->tables[i].chunk.encoding->finish)
+      load->tables[i].chunk.encoding->finish (&load->tables[i].chunk);
 }

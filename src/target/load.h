@@ -2,7 +2,8 @@
 #pragma once
 
 #include "source/batch.h"
-#include "transform/evaluator.h"
+#include "target/chunk.h"
+#include "transform/transformer.h"
 
 /* One table's rows, and the fates of the records that feed it. */
 typedef struct
@@ -18,13 +19,13 @@ typedef struct
 {
   guint record; /* in the batch; or PST_NO_RECORD */
   guint n_rows;
-  gsize start; /* in the table's encoded rows */
+  gsize start; /* a mark of the table's chunk */
 } PstRowGroup;
 
 typedef struct
 {
-  GString *encoded; /* in the target's own way */
-  GArray *groups;   /* of PstRowGroup */
+  PstChunk chunk;
+  GArray *groups; /* of PstRowGroup */
   PstCounts counts;
 } PstTableLoad;
 
@@ -41,7 +42,10 @@ typedef struct
 /* A batch on its way into a target. One thread at a time fills it, and then another writes it. */
 typedef struct
 {
+  PstPlan *plan; /* bound; the batch's stream may be that of the unbound one */
   PstBatch *batch;
+  /* For each record, the one PstTable that it goes to, or NULL for all; or else empty. */
+  GPtrArray *only;
   const char *source; /* the key of the batch's positions; borrowed */
   guint n_tables;
   PstTableLoad *tables;       /* in the plan's order */
@@ -49,18 +53,26 @@ typedef struct
   GArray *failures;           /* of PstSetAside */
   GHashTable *failed_records; /* the set of their PstRecords */
   PstArena *arena;
+  PstArena *chunk_arena;
 } PstLoad;
 
-PstLoad *pst_load_new (const PstPlan *plan);
+PstLoad *pst_load_new (PstPlan *plan, const PstEncoding *encoding);
 void pst_load_free (PstLoad *load);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstLoad, pst_load_free)
 
-/* Empties all but the batch, and keeps its memory. */
+/* Empties all but the batch and `only`, and keeps its memory. */
 void pst_load_clear (PstLoad *load);
 /* Roughly the memory that it holds. */
 gsize pst_load_get_size (const PstLoad *load);
 
-/* Copies the texts. */
-void pst_load_set_aside (PstLoad *load, const PstSetAside *failure);
-/* Sets aside a record that was counted as loaded, because the target would not have its rows. */
-void pst_load_refuse (PstLoad *load, const PstTable *table, const PstRowGroup *group,
-                      const char *reason);
+/* Adds the fate of the batch's `record` in `table`, and borrows nothing from it. */
+void pst_load_add_fate (PstLoad *load, guint record, const PstTable *table, const PstFate *fate);
+/* The same for the row of a group. No record can be set aside in its place, so this may fail. */
+gboolean pst_load_add_group (PstLoad *load, const PstTable *table, const PstValue *cells,
+                             GError **error);
+/* After the last of those. */
+void pst_load_finish (PstLoad *load);
+
+/* Sets aside the record whose rows the target would not have. Fails if they are a group's. */
+gboolean pst_load_refuse (PstLoad *load, const PstTable *table, const PstRowGroup *group,
+                          const char *reason, GError **error);

@@ -67,13 +67,3 @@ pst_target_resolve_path (PstTarget *target, const char *location, GError **error
     return NULL;
   return g_steal_pointer (&path);
 }
-
-const char **
-pst_target_list_columns (const PstTable *table)
-{
-  const char **names = g_new0 (const char *, table->columns->len + 1);
-
-  for (guint i = 0; i < table->columns->len; i++)
-    names[i] = ((const PstColumn *) table->columns->pdata[i])->name;
-  return names;
-}

@@ -32,21 +32,19 @@ typedef struct
   gboolean (*read_failures) (PstTarget *target, PstFailureRowFunc func, gpointer data,
                              GError **error);
 
-  /* Only a database has these three. The first fills the shape, and the columns' types. */
-  gboolean (*read_table) (PstTarget *target, PstTable *table, PstTableShape *shape, GError **error);
+  /* Only a target with typed tables has these. The first gives a proposed table with no columns for
+   * one that it lacks, and the second finds what is wrong once the plan is bound to them. */
+  PstTableSchema *(*read_table) (PstTarget *target, const PstTable *table, PstArena *arena,
+                                 GError **error);
+  gboolean (*check_table) (PstTarget *target, const PstTable *table, GError **error);
+  gboolean (*try_loads) (PstTarget *target, const PstScratchWork *work, GError **error);
   gboolean (*execute_ddl) (PstTarget *target, const char *ddl, GError **error);
   gboolean (*query) (PstTarget *target, const char *sql, PstSqlResult *result, GError **error);
 
   gboolean (*begin_writing) (PstTarget *target, const PstWriter *writer, GError **error);
-  /* Appends one row, on any thread. Returns NULL, or why the target cannot hold the cell at
-   * `*column`, or the row if that is left as it is. The caller frees it. */
-  char *(*encode_row) (const PstTarget *target, const PstTable *table, const PstValue *cells,
-                       GString *out, guint *column);
-  void (*list_warnings) (const PstTarget *target, GPtrArray *warnings); /* or NULL */
-
   gboolean (*replace) (PstTarget *target, const PstTable *table, const PstReplacement *replacement,
                        GError **error);
-  /* May call pst_target_refuse(). */
+  /* May call pst_load_refuse(). */
   gboolean (*write_rows) (PstTarget *target, PstLoad *load, GError **error);
   /* `cells` are those of target/failure-row.h. */
   gboolean (*write_failure) (PstTarget *target, const PstValue *cells, GError **error);
@@ -59,10 +57,9 @@ typedef struct
 struct PstTarget
 {
   const PstTargetClass *class;
-  PstPlan *plan;
+  PstPlan *plan; /* bound, once it has connected */
   char *name;
   PstSecrets *secrets;
-  PstTableShape *shapes;
   GArray *guards; /* of PstMove */
 
   /* The next commit. */
@@ -88,9 +85,8 @@ gboolean pst_target_fence (const PstTarget *target, const PstMove *move, GError 
 /* Takes the secrets out of the error of a call that has not `succeeded`, and returns that. */
 gboolean pst_target_conclude (const PstTarget *target, gboolean succeeded, GError **error);
 
-/* Sets aside the record whose rows the target would not have. Fails if they are a group's. */
-gboolean pst_target_refuse (PstLoad *load, const PstTable *table, const PstRowGroup *group,
-                            const char *reason, GError **error);
+/* Takes `what`. */
+void pst_scratch_work_note (const PstScratchWork *work, const PstTable *table, char *what);
 gboolean pst_target_check_version (const PstTarget *target, gint64 version, GError **error);
 
 /* Takes `cell`. */
@@ -103,10 +99,8 @@ gboolean pst_target_check_table_names (const PstPlan *plan, GError **error);
 /* Sets the target's name, and returns the absolute path that a location names if it is permitted.
  */
 char *pst_target_resolve_path (PstTarget *target, const char *location, GError **error);
-/* The columns' names, and NULL. Free the array, not the names. */
-const char **pst_target_list_columns (const PstTable *table);
-/* `"a", "b"`, of a list that ends with NULL. */
-char *pst_quote_sql_names (const char *const *names);
+/* `"a", "b"`: the bound table's columns, as the target has them. */
+char *pst_quote_sql_columns (const PstTable *table);
 /* The DELETE of the rows that are replaced. `table` is quoted already. */
 char *pst_write_replacing_delete (const char *table, const PstReplacement *replacement);
 

@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "target/sql/ddl.h"
 #include "target/target-private.h"
 
 G_DEFINE_QUARK (PstTargetError, pst_target_error)
@@ -79,32 +80,29 @@ moves_are_of_one_part (gconstpointer first, gconstpointer second)
   return g_str_equal (a->source, b->source) && g_str_equal (a->position.part, b->position.part);
 }
 
-static void
-clear_shapes (PstTarget *target)
-{
-  for (guint i = 0; target->shapes && i < target->plan->tables->len; i++)
-    {
-      g_free (target->shapes[i].name);
-      g_clear_pointer (&target->shapes[i].missing, g_ptr_array_unref);
-    }
-  g_clear_pointer (&target->shapes, g_free);
-}
-
 static gboolean
 read_tables (PstTarget *target, GError **error)
 {
-  const GPtrArray *tables = target->plan->tables;
+  const PstTargetClass *class = target->class;
+  g_autoptr (PstPlan) before = pst_plan_ref (target->plan);
+  g_autoptr (PstSchemas) schemas = pst_schemas_new (class->kind.system, target->name);
 
-  if (!target->class->read_table)
+  if (!class->read_table)
     return TRUE;
-  clear_shapes (target);
-  target->shapes = g_new0 (PstTableShape, tables->len);
-  for (guint i = 0; i < tables->len; i++)
+  for (guint i = 0; i < before->tables->len; i++)
     {
-      target->shapes[i].missing = g_ptr_array_new ();
-      if (!target->class->read_table (target, tables->pdata[i], &target->shapes[i], error))
+      PstTableSchema *table =
+          class->read_table (target, before->tables->pdata[i], schemas->arena, error);
+
+      if (!table)
         return FALSE;
+      g_ptr_array_add (schemas->tables, table);
     }
+  pst_plan_unref (target->plan);
+  target->plan = pst_plan_bind (before, schemas);
+  for (guint i = 0; i < before->tables->len; i++)
+    if (!class->check_table (target, target->plan->tables->pdata[i], error))
+      return FALSE;
   return TRUE;
 }
 
@@ -149,7 +147,6 @@ void
 pst_target_free (PstTarget *target)
 {
   target->class->close (target);
-  clear_shapes (target);
   g_array_unref (target->guards);
   g_ptr_array_unref (target->moves);
   g_hash_table_unref (target->moves_by_part);
@@ -173,52 +170,60 @@ pst_target_get_name (const PstTarget *target)
   return target->name;
 }
 
-const PstTableShape *
-pst_target_get_shapes (const PstTarget *target)
+PstPlan *
+pst_target_get_plan (const PstTarget *target)
 {
-  return target->shapes;
+  return target->plan;
 }
 
 gboolean
-pst_target_check_columns (const PstTarget *target, GError **error)
+pst_target_try (PstTarget *target, const PstScratchWork *work, GError **error)
 {
-  for (guint i = 0; target->shapes && i < target->plan->tables->len; i++)
-    {
-      const GPtrArray *missing = target->shapes[i].missing;
-      g_autoptr (GString) list = g_string_new (NULL);
+  return !target->class->try_loads
+         || pst_target_conclude (target, target->class->try_loads (target, work, error), error);
+}
 
-      for (guint k = 0; k < missing->len; k++)
-        g_string_append_printf (list, "%s“%s”", k ? ", " : "",
-                                ((const PstColumn *) missing->pdata[k])->name);
-      if (missing->len > 0)
-        return pst_target_fail (
-            error, PST_TARGET_ERROR_MISMATCH,
-            ngettext ("The table %s in %s has no column %s. Add it with ALTER TABLE, or take it "
-                      "out of the pipeline.",
-                      "The table %s in %s has no columns %s. Add them with ALTER TABLE, or take "
-                      "them out of the pipeline.",
-                      missing->len),
-            target->shapes[i].name, target->name, list->str);
+void
+pst_scratch_work_note (const PstScratchWork *work, const PstTable *table, char *what)
+{
+  g_array_append_vals (work->unchecked, &(PstUnchecked){ table, what }, 1);
+}
+
+/* Where a table needs no types, it needs no sample either. */
+static gboolean
+create_untyped_tables (PstTarget *target, GError **error)
+{
+  const PstSqlSystem *system = target->class->kind.system;
+  g_autoptr (PstSchemas) proposed = pst_schemas_new (system, target->name);
+  g_autofree char *ddl = NULL;
+
+  for (guint i = 0; !system->needs_types && i < target->plan->tables->len; i++)
+    if (pst_table_is_missing (target->plan->tables->pdata[i]))
+      pst_schemas_propose (proposed, target->plan, target->plan->tables->pdata[i], NULL,
+                           PST_PROPOSE_FOR_RUN);
+  return proposed->tables->len == 0 || (ddl = pst_target_create_tables (target, proposed, error));
+}
+
+static gboolean
+check_tables_exist (const PstTarget *target, GError **error)
+{
+  for (guint i = 0; i < target->plan->tables->len; i++)
+    {
+      const PstTable *table = target->plan->tables->pdata[i];
+
+      if (pst_table_is_missing (table))
+        return pst_target_fail (error, PST_TARGET_ERROR_MISMATCH, _ ("%s has no table %s"),
+                                target->name, table->stored->sql_name);
     }
   return TRUE;
 }
 
 gboolean
-pst_target_read_types (const char *uri, PstPlan *plan, GError **error)
-{
-  const PstTargetClass *class = find_class (uri, error);
-  g_autoptr (PstTarget) target = NULL;
-
-  if (!class || !class->read_table)
-    return class != NULL;
-  target = pst_target_connect (uri, plan, error);
-  return target && pst_target_check_columns (target, error);
-}
-
-gboolean
 pst_target_begin_writing (PstTarget *target, const PstWriter *writer, GError **error)
 {
-  return (writer->writes_no_rows || pst_target_check_columns (target, error))
+  return (writer->writes_no_rows || !target->class->read_table
+          || (pst_plan_check_columns (target->plan, error) && create_untyped_tables (target, error)
+              && check_tables_exist (target, error)))
          && pst_target_conclude (target, target->class->begin_writing (target, writer, error),
                                  error);
 }
@@ -291,9 +296,9 @@ pst_target_check_version (const PstTarget *target, gint64 version, GError **erro
 static gboolean
 check_database (const PstTarget *target, GError **error)
 {
-  return target->class->kind.system != PST_SQL_NONE
+  return target->class->kind.system
          || pst_target_fail (error, PST_TARGET_ERROR_MISMATCH,
-                             _ ("%s is no database, so it takes no SQL"), target->name);
+                             _ ("%s is not a database, so it cannot run SQL"), target->name);
 }
 
 gboolean
@@ -304,6 +309,14 @@ pst_target_execute_ddl (PstTarget *target, const char *ddl, GError **error)
                                   && target->class->execute_ddl (target, ddl, error)
                                   && read_tables (target, error),
                               error);
+}
+
+char *
+pst_target_create_tables (PstTarget *target, const PstSchemas *proposed, GError **error)
+{
+  g_autofree char *ddl = g_strchomp (pst_ddl_write (target->plan, proposed));
+
+  return pst_target_execute_ddl (target, ddl, error) ? g_steal_pointer (&ddl) : NULL;
 }
 
 void

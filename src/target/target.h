@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
+#include <gio/gio.h>
+
 #include "target/failure-row.h"
-#include "transform/transformer.h"
+#include "target/schemas.h"
 
 /* Messages hold no secret. Settings and permits fail as a source's do, with PST_SOURCE_ERROR. */
 #define PST_TARGET_ERROR (pst_target_error_quark ())
@@ -15,33 +17,21 @@ typedef enum
   PST_TARGET_ERROR_NEWER_FORMAT,
   PST_TARGET_ERROR_FENCED,      /* another runner has moved a position */
   PST_TARGET_ERROR_UNAVAILABLE, /* trying again may help */
+  PST_TARGET_ERROR_REFUSED,     /* a row that is no record's own */
   PST_TARGET_ERROR_FAILED,
 } PstTargetError;
-
-typedef enum
-{
-  PST_SQL_NONE, /* the target is no database */
-  PST_SQL_SQLITE,
-  PST_SQL_POSTGRES,
-  PST_SQL_OCIENT, /* never a target's own */
-} PstSqlSystem;
 
 typedef struct
 {
   const char *usage; /* such as "sqlite:FILE" */
-  PstSqlSystem system;
-  gboolean is_server;   /* so runners on several machines can share it */
-  gsize batch_size;     /* in bytes of records, if a write costs much whatever its size; or 0 */
-  gboolean needs_types; /* a missing table cannot be created without DDL */
+  const PstEncoding *encoding;
+  const PstSqlSystem *system; /* NULL if it is no database */
+  gboolean is_server;         /* so runners on several machines can share it */
+  gsize batch_size; /* in bytes of records, if a write costs much whatever its size; or 0 */
 } PstTargetKind;
 
 /* NULL unless `uri` names a kind of target that we have. Touches nothing. */
 const PstTargetKind *pst_target_find_kind (const char *uri, GError **error);
-
-/* Gives the columns of `plan`, which must not be shared yet, the types that they have in the
- * target's tables. Only reads; a target or table that does not exist yet changes nothing. A table
- * that lacks one of the plan's columns is an error. */
-gboolean pst_target_read_types (const char *uri, PstPlan *plan, GError **error);
 
 /* What SQLite and file targets call the table: its last part, or its full name where two would
  * collide. */
@@ -53,10 +43,10 @@ char *pst_escape_file_name (const char *name);
 char *pst_quote_sql_name (const char *name);
 
 /* Takes loads, and makes them last together with their positions or not at all. One thread at a
- * time may use it, except to encode. */
+ * time may use it. */
 typedef struct PstTarget PstTarget;
 
-/* Creates nothing. Reads the types into `plan`, which must not be shared yet. */
+/* Creates nothing. Reads its tables, and binds the plan to them. */
 PstTarget *pst_target_connect (const char *uri, PstPlan *plan, GError **error);
 /* Abandons what has not been committed. */
 void pst_target_free (PstTarget *target);
@@ -68,19 +58,8 @@ const char *pst_target_get_name (const PstTarget *target);
 
 /* Reading */
 
-/* What a database has of one of the plan's tables. */
-typedef struct
-{
-  char *name; /* as SQL must spell it */
-  gboolean exists;
-  gboolean has_schema; /* in PostgreSQL, if it names one */
-  GPtrArray *missing;  /* of PstColumn, if it exists */
-} PstTableShape;
-
-/* In the plan's order; NULL if the target is no database. */
-const PstTableShape *pst_target_get_shapes (const PstTarget *target);
-/* Fails if a table lacks one of the plan's columns. */
-gboolean pst_target_check_columns (const PstTarget *target, GError **error);
+/* The bound plan, for which loads are made. DDL gives a new one. */
+PstPlan *pst_target_get_plan (const PstTarget *target);
 
 /* All that one commit moves one part of one source. Moving to PST_NO_POSITION forgets the part. */
 typedef struct
@@ -119,10 +98,34 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstSqlResult, pst_sql_result_free)
 /* One statement, which can change nothing. */
 PstSqlResult *pst_target_query (PstTarget *target, const char *sql, GError **error);
 
+/* Something of a table that a trial could not check. */
+typedef struct
+{
+  const PstTable *table;
+  char *what; /* such as "its triggers" */
+} PstUnchecked;
+
+/* Loads to try on scratch copies of the tables. */
+typedef struct
+{
+  const PstPlan *plan;    /* bound to the target's tables and those that are proposed */
+  const GPtrArray *loads; /* of PstLoad, for that plan */
+  gboolean are_loaded;    /* already, so the tables' rows with their keys are their own */
+  GArray *unchecked;      /* of PstUnchecked, to add to */
+  GCancellable *cancellable;
+} PstScratchWork;
+
+/* Sets aside in the loads what pst_target_write() would, and changes nothing in the target. */
+gboolean pst_target_try (PstTarget *target, const PstScratchWork *work, GError **error);
+
 /* Writing */
 
-/* Runs all the statements or none, and reads the types again. */
+/* Runs all the statements or none, and binds the plan anew. */
 gboolean pst_target_execute_ddl (PstTarget *target, const char *ddl, GError **error);
+
+/* Creates the missing tables as they are proposed. Returns what to tell the user, such as the DDL.
+ */
+char *pst_target_create_tables (PstTarget *target, const PstSchemas *proposed, GError **error);
 
 typedef struct
 {
@@ -130,21 +133,11 @@ typedef struct
    * had it. NULL for a runner that is alone. */
   const char *name;
   gboolean commits_once;   /* so its transaction may be long */
-  gboolean writes_no_rows; /* so its tables are neither created nor checked */
+  gboolean writes_no_rows; /* so its tables need not be there */
 } PstWriter;
 
-/* Creates what is missing, as far as that needs no DDL. Call before all that follows. */
+/* Creates what is missing, but for tables that need types. Call before all that follows. */
 gboolean pst_target_begin_writing (PstTarget *target, const PstWriter *writer, GError **error);
-
-/* Adds the fate of the batch's `record` in `table` to `load`, which borrows nothing from it. Any
- * thread may call this at any time. */
-void pst_target_encode (const PstTarget *target, PstLoad *load, guint record, const PstTable *table,
-                        const PstFate *fate);
-/* The same for the row of a group. No record can be set aside in its place, so this may fail. */
-gboolean pst_target_encode_group (const PstTarget *target, PstLoad *load, const PstTable *table,
-                                  const PstValue *cells, GError **error);
-/* Appends a sentence for each column that is coarser than a value that has been encoded for it. */
-void pst_target_list_warnings (const PstTarget *target, GPtrArray *warnings);
 
 /* These add to the next commit. After a failure here or in a commit, only free the target. */
 

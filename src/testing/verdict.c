@@ -4,6 +4,7 @@
 #include "testing/test-file.h"
 
 #include "base/messages.h"
+#include "pipeline/pipeline.h"
 
 /* A failure's wording depends on the language and the version, so only its column must agree. */
 static void
@@ -33,7 +34,9 @@ pst_test_preview_new (PstPlan *plan, PstSample *sample, PstValue now, GCancellab
 {
   G_GNUC_UNUSED g_auto (PstEnglish) english = pst_english_begin ();
 
-  return pst_preview_new (plan, sample, &(PstPreviewOptions){ .now = now }, cancellable, error);
+  g_autoptr (PstPlan) alone = pst_pipeline_dup_without_target (plan);
+
+  return pst_preview_new (alone, sample, &(PstPreviewOptions){ .now = now }, cancellable, error);
 }
 
 PstVerdict *

@@ -94,16 +94,6 @@ take_route (PstTransformer *self, const PstRoute *route, PstValue record,
                                known);
 }
 
-static const PstFate *
-same_fate_on_all_routes (const PstStream *stream, PstFate fate, PstArena *arena)
-{
-  PstFate *fates = pst_arena_array (arena, PstFate, stream->routes->len);
-
-  for (guint i = 0; i < stream->routes->len; i++)
-    fates[i] = fate;
-  return fates;
-}
-
 static PstFate
 fail_to_decode (const GError *error, PstArena *arena)
 {
@@ -134,52 +124,6 @@ is_whole_enough (PstTransformer *self, const PstStream *stream, const PstRecord 
   return TRUE;
 }
 
-PstFate
-pst_transformer_run_route (PstTransformer *self, const PstRoute *route, const PstRecord *record,
-                           PstValue value, const PstKnownCells *known, double *budget_used,
-                           PstArena *arena)
-{
-  const PstExpr *filter = route->stream->filter;
-  PstFate fate;
-
-  if (!is_whole_enough (self, route->stream, record, arena, &fate))
-    return fate;
-  pst_evaluator_begin_record (self->evaluator, record, arena);
-  if (filter && !pst_filter_passes (self->evaluator, filter, value))
-    return pst_fate_stopped_by (self->evaluator, filter);
-  /* A run pays for every cell, so a record that may be near a limit computes them all. */
-  if (known && known->budget_used < MAX_BUDGET_USED_WITH_KNOWN_CELLS)
-    {
-      fate = take_route (self, route, value, known);
-      *budget_used = known->budget_used + pst_evaluator_get_budget_used (self->evaluator);
-      if (*budget_used < MAX_BUDGET_USED_WITH_KNOWN_CELLS)
-        return fate;
-    }
-  fate = take_route (self, route, value, NULL);
-  *budget_used = pst_evaluator_get_budget_used (self->evaluator);
-  return fate;
-}
-
-const PstFate *
-pst_transformer_run_decoded (PstTransformer *self, const PstStream *stream, const PstRecord *record,
-                             PstValue value, PstArena *arena)
-{
-  PstEvaluator *evaluator = self->evaluator;
-  PstFate refusal;
-
-  if (!is_whole_enough (self, stream, record, arena, &refusal))
-    return same_fate_on_all_routes (stream, refusal, arena);
-  pst_evaluator_begin_record (evaluator, record, arena);
-  if (stream->filter && !pst_filter_passes (evaluator, stream->filter, value))
-    return same_fate_on_all_routes (stream, pst_fate_stopped_by (evaluator, stream->filter), arena);
-
-  PstFate *fates = pst_arena_array (arena, PstFate, stream->routes->len);
-
-  for (guint i = 0; i < stream->routes->len; i++)
-    fates[i] = take_route (self, stream->routes->pdata[i], value, NULL);
-  return fates;
-}
-
 static const PstSelection *
 ensure_own_selection (PstTransformer *self, const PstStream *stream)
 {
@@ -194,17 +138,67 @@ ensure_own_selection (PstTransformer *self, const PstStream *stream)
   return own;
 }
 
-const PstFate *
-pst_transformer_run (PstTransformer *self, const PstStream *stream, const PstRecord *record,
-                     PstArena *arena)
+/* What befalls a record before any route: it is decoded, unless `decoded` is given, and filtered.
+ * FALSE if that settles its fate. */
+static inline gboolean
+begin_record (PstTransformer *self, const PstStream *stream, const PstRecord *record,
+              const PstValue *decoded, PstArena *arena, PstValue *value, PstFate *fate)
 {
   g_autoptr (GError) error = NULL;
-  PstValue value;
 
-  if (!record->bytes)
-    return same_fate_on_all_routes (stream, (PstFate){ PST_FATE_FILTERED }, arena);
-  if (pst_record_decode (record, &stream->format, ensure_own_selection (self, stream), arena,
-                         &value, &error))
-    return pst_transformer_run_decoded (self, stream, record, value, arena);
-  return same_fate_on_all_routes (stream, fail_to_decode (error, arena), arena);
+  *fate = (PstFate){ PST_FATE_FILTERED };
+  if (decoded)
+    *value = *decoded;
+  else if (!record->bytes)
+    return FALSE;
+  else if (!pst_record_decode (record, &stream->format, ensure_own_selection (self, stream), arena,
+                               value, &error))
+    {
+      *fate = fail_to_decode (error, arena);
+      return FALSE;
+    }
+  if (!is_whole_enough (self, stream, record, arena, fate))
+    return FALSE;
+  pst_evaluator_begin_record (self->evaluator, record, arena);
+  if (!stream->filter || pst_filter_passes (self->evaluator, stream->filter, *value))
+    return TRUE;
+  *fate = pst_fate_stopped_by (self->evaluator, stream->filter);
+  return FALSE;
+}
+
+const PstFate *
+pst_transformer_run (PstTransformer *self, const PstStream *stream, const PstRecord *record,
+                     const PstValue *decoded, PstArena *arena)
+{
+  PstValue value;
+  PstFate early;
+  gboolean goes_on = begin_record (self, stream, record, decoded, arena, &value, &early);
+  PstFate *fates = pst_arena_array (arena, PstFate, stream->routes->len);
+
+  for (guint i = 0; i < stream->routes->len; i++)
+    fates[i] = goes_on ? take_route (self, stream->routes->pdata[i], value, NULL) : early;
+  return fates;
+}
+
+PstFate
+pst_transformer_run_route (PstTransformer *self, const PstRoute *route, const PstRecord *record,
+                           const PstValue *decoded, const PstKnownCells *known, double *budget_used,
+                           PstArena *arena)
+{
+  PstValue value;
+  PstFate fate;
+
+  if (!begin_record (self, route->stream, record, decoded, arena, &value, &fate))
+    return fate;
+  /* A run pays for every cell, so a record that may be near a limit computes them all. */
+  if (known && known->budget_used < MAX_BUDGET_USED_WITH_KNOWN_CELLS)
+    {
+      fate = take_route (self, route, value, known);
+      *budget_used = known->budget_used + pst_evaluator_get_budget_used (self->evaluator);
+      if (*budget_used < MAX_BUDGET_USED_WITH_KNOWN_CELLS)
+        return fate;
+    }
+  fate = take_route (self, route, value, NULL);
+  *budget_used = pst_evaluator_get_budget_used (self->evaluator);
+  return fate;
 }

@@ -36,19 +36,15 @@ PstEvaluator *pst_transformer_get_evaluator (PstTransformer *self);
 void pst_transformer_narrow (PstTransformer *self, const PstStream *stream, PstExprTest is_wanted,
                              gpointer data);
 
-/* Decodes the record and returns its fates, one for each route of `stream`. They lie in `arena`,
- * and borrow from the record's bytes and from the plan. */
+/* The record's fates, one for each route of `stream`. It is decoded, unless `decoded` has its
+ * value. They lie in `arena`, and borrow from the record's bytes and from the plan. */
 const PstFate *pst_transformer_run (PstTransformer *self, const PstStream *stream,
-                                    const PstRecord *record, PstArena *arena);
+                                    const PstRecord *record, const PstValue *decoded,
+                                    PstArena *arena);
 /* The fate of a group, given its keys and then its aggregates. Where a route has a grouping, the
  * cells of a record's fate are the grouping's inputs. */
 PstFate pst_transformer_run_group (PstTransformer *self, const PstRoute *route,
                                    const PstValue *values, PstArena *arena);
-/* As pst_transformer_run(), for a record that has already been decoded, with success, into `value`.
- */
-const PstFate *pst_transformer_run_decoded (PstTransformer *self, const PstStream *stream,
-                                            const PstRecord *record, PstValue value,
-                                            PstArena *arena);
 
 /* Cells that need not be computed again, because the record gave them on a route with the same
  * steps. */
@@ -63,6 +59,6 @@ typedef struct
 /* The same on one route. `known` may be NULL. With rows comes a `budget_used`: no less than the
  * evaluator's would be if no cell were known. */
 PstFate pst_transformer_run_route (PstTransformer *self, const PstRoute *route,
-                                   const PstRecord *record, PstValue value,
+                                   const PstRecord *record, const PstValue *decoded,
                                    const PstKnownCells *known, double *budget_used,
                                    PstArena *arena);

@@ -69,13 +69,13 @@ pst_week_of (gint64 days, PstWeekRule rule, int *week_year)
   return (int) ((days - pst_week_year_start (year, rule)) / 7) + 1;
 }
 
+/* In whole microseconds, so that it fits PostgreSQL. */
 PstValue
 pst_timestamp_now (void)
 {
-  struct timespec now;
+  gint64 now = g_get_real_time ();
 
-  clock_gettime (CLOCK_REALTIME, &now);
-  return pst_timestamp (now.tv_sec, (guint32) now.tv_nsec);
+  return pst_timestamp (now / G_USEC_PER_SEC, (guint32) (now % G_USEC_PER_SEC) * 1000);
 }
 
 PstValue

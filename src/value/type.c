@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "value/type.h"
 
+#include "value/bounds.h"
+
 #define SIMPLE(name) [PST_TYPE_##name] = { { .kind = PST_TYPE_##name }, #name }
 
 static const struct
@@ -83,6 +85,27 @@ pst_type_to_string (const PstType *type)
 
   append_type (out, type);
   return g_string_free (out, FALSE);
+}
+
+const PstType *
+pst_type_from_string (const char *text, PstArena *arena)
+{
+  g_autofree char *name = g_strndup (text, strcspn (text, "(["));
+  const char *size = strchr (text, '(');
+  const char *scale = strchr (text, ',');
+  PstType simple = { PST_TYPE_JSON, size ? (guint) g_ascii_strtoull (size + 1, NULL, 10) : 0,
+                     scale ? (guint) g_ascii_strtoull (scale + 1, NULL, 10) : 0 };
+
+  while (simple.kind > PST_TYPE_ANY && !g_str_equal (name, simple_types[simple.kind].name))
+    simple.kind--;
+  if (simple.kind == PST_TYPE_ANY || simple.scale > simple.precision)
+    return NULL;
+
+  const PstType *type = pst_arena_memdup (arena, &simple, sizeof simple);
+
+  for (guint depth = 0; depth < PST_MAX_NESTING && (text = strchr (text + 1, '[')); depth++)
+    type = pst_type_array_of (type, arena);
+  return type;
 }
 
 /* JSON for arrays and objects. */

@@ -128,6 +128,7 @@ def test_every_stored_format_is_listed_with_its_version():
         "PST_TARGET_FORMAT": "Positions and failed records",
         "PST_DEPLOYMENT_FORMAT": "A deployment",
         "PST_ROW": "Parquet",
+        "PST_SCHEMAS_FILE": "Saved schemas",
         "FORMAT": "Unsaved text",
         "PENSTOCK_PLUGIN": "A plug-in",
         "LAT": "`pipeline.json`",

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "preview/column-profile.h"
-#include "preview/table-ddl.h"
 #include "preview/table-text.h"
+#include "runner/proposal.h"
 #include "support/shop.h"
 
 #define ONE_COLUMN "{\"transform\": {\"tables\": {\"t\": {\"columns\": {\"v\": \"v\"}}}}}"
@@ -45,7 +45,8 @@ test_ddl_loads_the_rows_that_it_describes (void)
   g_autoptr (PstPreview) preview = pst_test_preview (
       text,
       "{\"a\": 1, \"d\": 123456.789, \"xs\": [1], \"o\": {\"k\": 1}}{\"d\": 18446744073709551617}");
-  g_autofree char *ddl = pst_preview_write_ddl (preview, &(PstDdlOptions){ PST_SQL_OCIENT });
+  g_autofree char *ddl = pst_propose_ddl (pst_preview_get_plan (preview), &pst_ocient_system,
+                                          pst_preview_get_sample (preview));
   g_autoptr (PstDiagnostics) diagnostics = pst_diagnostics_new ();
   g_autoptr (PstPlan) plan =
       pst_compile (text, strlen (text), &(PstCompileOptions){ .schema = ddl }, diagnostics);

@@ -108,6 +108,11 @@ class Target:
     def failures(self) -> list[Json]:
         return self.rows("_penstock_errors")
 
+    def execute(self, script: str) -> str:
+        with closing(sqlite3.connect(self.path, timeout=30)) as db:
+            db.executescript(script)
+        return ""
+
     def query(self, sql: str, *parameters: object) -> list[Json]:
         with closing(sqlite3.connect(self.path, timeout=30, isolation_level=None)) as db:
             db.row_factory = sqlite3.Row
@@ -125,6 +130,9 @@ class PostgresTarget(Target):
     @property
     def uri(self) -> str:
         return self.database.uri
+
+    def execute(self, script: str) -> str:
+        return self.database.execute(script)
 
     def rows(self, table: str) -> list[Json]:
         names = self.database.query("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")

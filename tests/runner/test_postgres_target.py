@@ -95,19 +95,26 @@ def test_refused_rows_are_set_aside_and_the_rest_load(penstock, pg, tmp_path):
     assert "(id)=(0) already exists" in failures[499][1]
 
 
-def test_nanoseconds_are_cut_with_a_warning(penstock, pg, tmp_path):
-    pg.database.execute("CREATE TABLE t (fine timestamptz, coarse timestamp(0), whole time)")
-    moment = "2031-12-31T23:59:59.999999999Z"
-    record = {"fine": moment, "coarse": moment, "whole": "10:00:00.000001"}
-    done = penstock("run", local_pipeline(tmp_path, {"t": columns(*record)}, [record]), pg.option)
-    assert pg.rows("t") == [
-        record | {"fine": "2031-12-31T23:59:59.999999+00:00", "coarse": "2031-12-31T23:59:59"}
-    ]
-    assert [name in done.stderr for name in ["t.fine", "t.coarse", "t.whole"]] == [
-        True,
-        True,
-        False,
-    ]
+def test_a_time_that_would_be_rounded_fails(penstock, pg, tmp_path):
+    pg.database.execute(
+        "CREATE TABLE t (fine timestamptz, coarse timestamp(0), whole time, at timestamptz)"
+    )
+    fits = {
+        "fine": "2031-12-31T23:59:59.999999+00:00",
+        "coarse": "2031-12-31T23:59:59",
+        "whole": "10:00:00.000001",
+    }
+    finer = {
+        "fine": "2031-12-31T23:59:59.999999999Z",
+        "coarse": "2031-12-31T23:59:59.5Z",
+        "whole": "10:00:00.0000001",
+    }
+    table = {"columns": columns(*fits)["columns"] | {"at": "now()"}}
+    records = [fits, *(fits | {name: value} for name, value in finer.items())]
+    penstock("run", local_pipeline(tmp_path, {"t": table}, records), pg.option, status=3)
+    assert pg.database.query("SELECT fine, coarse, whole FROM t") == [fits]
+    assert [f["column_name"] for f in pg.failures()] == list(finer)
+    assert "would round 2031-12-31T23:59:59.500Z" in pg.failures()[1]["reason"]
 
 
 def test_names_stay_names(penstock, any_target, tmp_path):

@@ -1,3 +1,4 @@
 engine_tests += files(
+  'test-chunks.c',
   'test-sqlite-cell.c',
 )

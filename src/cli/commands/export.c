@@ -6,9 +6,8 @@
 
 #define MAX_REPLICAS 1000
 
-/* In the order of their enums. */
+/* In the order of their enum. */
 static const char *const kinds[] = { "bundle", "systemd", "kubernetes", "ddl", "vendor", NULL };
-static const char *const systems[] = { "", "sqlite", "postgresql", "ocient", NULL };
 
 static PstExportOptions wanted;
 static char *kind_name;
@@ -100,7 +99,7 @@ run_export (const char *path)
 {
   const PstCommand *command = &pst_command_export;
   int kind = find_name (kinds, kind_name);
-  int system = find_name (systems, system_name ? system_name : "");
+  const PstSqlSystem *system = pst_sql_system_find (system_name);
   g_autoptr (PstPipelineFile) file = NULL;
   PstRunOptions running;
 
@@ -111,7 +110,7 @@ run_export (const char *path)
   if (kind < 0)
     return pst_command_refuse (command,
                                _ ("--as takes bundle, systemd, kubernetes, ddl or vendor"));
-  if (system < 0 || (system_name && kind != PST_EXPORT_DDL))
+  if (system_name && (!system || kind != PST_EXPORT_DDL))
     return pst_command_refuse (
         command, _ ("--for goes with --as ddl, and takes postgresql, sqlite or ocient"));
   if (replicas_text && kind != PST_EXPORT_KUBERNETES)

@@ -10,21 +10,49 @@ static gboolean as_json;
 
 static const GOptionEntry options[] = {
   { "target", 0, 0, G_OPTION_ARG_FILENAME, &target_uri,
-    N_ ("Convert values to this target’s column types; nothing is written"), N_ ("URI") },
+    N_ ("Also show what this target would refuse; nothing is written"), N_ ("URI") },
   { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print the result as JSON") },
   G_OPTION_ENTRY_NULL,
 };
+
+/* FALSE if a run could not start. */
+static gboolean
+bind_to_target (PstPipelineFile *file, const PstTrial *trial)
+{
+  g_autoptr (GError) error = trial->error ? g_error_copy (trial->error) : NULL;
+
+  if (trial->schemas)
+    {
+      g_autoptr (PstPlan) unbound = file->plan;
+
+      file->plan = pst_plan_bind (unbound, trial->schemas);
+    }
+
+  gboolean can_start =
+      !(error && trial->is_offline)
+      && (!trial->schemas || pst_plan_check_columns (file->plan, error ? NULL : &error));
+
+  if (error)
+    pst_diagnose_error (file->diagnostics, PST_NOWHERE, "target", "%s", error->message);
+  for (guint i = 0; can_start && i < trial->unchecked->len; i++)
+    pst_diagnose_warning (file->diagnostics, PST_NOWHERE, "unchecked", "%s",
+                          (const char *) trial->unchecked->pdata[i]);
+  return can_start;
+}
 
 /* NULL if there is nothing to show. Adds what it finds to the file's diagnostics. */
 static PstPreview *
 compute_preview (PstPipelineFile *file)
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (PstSample) sample = pst_previewing_sample (file, pst_previewing.stream);
+  g_autoptr (PstTrial) trial =
+      sample && (target_uri || pst_plan_get_schemas (file->plan))
+          ? pst_trial_run (file->plan, sample, target_uri, pst_previewing.now, NULL)
+          : NULL;
 
-  if (!target_uri || pst_target_read_types (target_uri, file->plan, &error))
-    return pst_previewing_preview (file);
-  pst_diagnose_error (file->diagnostics, PST_NOWHERE, "target", "%s", error->message);
-  return NULL;
+  return sample && (!trial || bind_to_target (file, trial))
+             ? pst_previewing_preview_sample (file, sample, trial)
+             : NULL;
 }
 
 static void

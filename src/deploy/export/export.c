@@ -12,7 +12,7 @@
 #include "deploy/vendor/vendor-text.h"
 #include "language/writing.h"
 #include "plan/companion.h"
-#include "preview/table-ddl.h"
+#include "runner/proposal.h"
 
 #define DDL_FILE "_tables.sql"
 #define SCHEMA_FILE "_schema.sql"
@@ -53,14 +53,14 @@ pst_export_warn (PstExporting *self, char *sentence)
 static gboolean
 scrub (PstExporting *self, GError **error)
 {
-  g_autoptr (PstPlan) written = pst_spec_compile (self->spec, NULL, error);
+  g_autoptr (PstPlan) written = pst_spec_load (self->spec, NULL, error);
   g_autoptr (JsonObject) spec = pst_json_copy (self->spec);
   g_autofree char *text = written ? pst_scrub_pipeline (written) : NULL;
 
   if (!written)
     return FALSE;
   pst_json_set_text (spec, "pipeline", text);
-  self->plan = pst_spec_compile (spec, NULL, NULL);
+  self->plan = pst_spec_load (spec, NULL, NULL);
   if (!self->plan || pst_plan_holds_secret (self->plan))
     return pst_run_refuse (error, _ ("The pipeline holds a secret that cannot be removed "
                                      "automatically. Put ${env:NAME} in its place."));
@@ -68,19 +68,15 @@ scrub (PstExporting *self, GError **error)
 }
 
 static char *
-write_ddl (PstExporting *self, PstSqlSystem system)
+write_ddl (PstExporting *self, const PstSqlSystem *system)
 {
-  g_autoptr (PstSample) sample =
-      self->options->sample ? pst_sample_ref (self->options->sample) : pst_sample_new ();
-  g_autoptr (PstPreview) preview = pst_preview_new (self->plan, sample, NULL, NULL, NULL);
-
-  return pst_preview_write_ddl (preview, &(PstDdlOptions){ system });
+  return pst_propose_ddl (self->plan->unbound, system, self->options->sample);
 }
 
 static gboolean
 export_ddl (PstExporting *self, GError **error)
 {
-  PstSqlSystem system = self->options->system ? self->options->system : self->kind->system;
+  const PstSqlSystem *system = self->options->system ? self->options->system : self->kind->system;
 
   if (!system)
     return pst_run_refuse (

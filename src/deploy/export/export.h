@@ -19,10 +19,10 @@ typedef enum
 typedef struct
 {
   PstExportKind kind;
-  const char *name;    /* of the unit or the workload; or NULL */
-  PstSqlSystem system; /* of a DDL export; PST_SQL_NONE for the target's */
-  guint n_replicas;    /* or 0 */
-  PstSample *sample;   /* gives the DDL its types; with none, only a DDL export has any */
+  const char *name;           /* of the unit or the workload; or NULL */
+  const PstSqlSystem *system; /* of a DDL export; NULL for the target's */
+  guint n_replicas;           /* or 0 */
+  PstSample *sample;          /* gives the DDL its types; with none, only a DDL export has any */
 } PstExportOptions;
 
 typedef struct

@@ -8,6 +8,7 @@
 #include "connect/written-secrets.h"
 #include "deploy/failure.h"
 #include "deploy/preflight.h"
+#include "runner/failure-sample.h"
 #include "runner/replay.h"
 #include "source/sample/sample-file.h"
 #include "value/text.h"
@@ -229,8 +230,12 @@ sample_errors (Work *work, GError **error)
   g_autoptr (GBytes) bytes = pst_sample_serialize (sample);
   g_autofree char *text = g_strndup (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
   JsonObject *result = show_spec (work, error);
+  const PstSchemas *schemas = pst_plan_get_schemas (pst_target_get_plan (target));
+  g_autofree char *saved = schemas ? pst_schemas_write (schemas) : NULL;
 
   pst_json_set_text (result, "sample", text);
+  json_object_set_array_member (result, "failures", pst_sample_write_past_failures (sample));
+  pst_json_set_text (result, "schemas", saved);
   return result;
 }
 
@@ -283,7 +288,7 @@ static JsonObject *
 do_task (Work *work, const char *name, GError **error)
 {
   if (!pst_spec_check (work->spec, error)
-      || !(work->plan = pst_spec_compile (work->spec, NULL, error)))
+      || !(work->plan = pst_spec_load (work->spec, NULL, error)))
     return NULL;
   pst_run_progress_init (&work->sent, work->plan);
   for (gsize i = 0; i < G_N_ELEMENTS (tasks); i++)

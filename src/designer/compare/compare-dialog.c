@@ -48,7 +48,8 @@ compare_with_saved (Work *work, GCancellable *cancellable, GError **error)
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                  _ ("The pipeline has not been saved yet"));
   if (text)
-    pst_versions_compare (work->versions, text, &(PstCompileOptions){ work->path }, cancellable);
+    pst_versions_compare (work->versions, text,
+                          &pst_preview_get_plan (work->versions->preview)->options, cancellable);
 }
 
 /* A vendor is not asked: all that is known is what this window sent it. */
@@ -63,7 +64,10 @@ compare_with_deployed (Work *work, GCancellable *cancellable, GError **error)
                            NULL, cancellable, error);
   JsonObject *spec = pst_json_get_object (answer, "spec");
   const char *text = pst_json_get_text (spec, "pipeline");
-  PstCompileOptions options = { work->path, .schema = pst_json_get_text (spec, "schema") };
+  PstCompileOptions options = {
+    work->path, pst_preview_get_plan (work->versions->preview)->options.vendor_functions,
+    .schema = pst_json_get_text (spec, "schema")
+  };
 
   if (answer && !text)
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,

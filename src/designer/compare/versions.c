@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "pipeline/pipeline.h"
 #include "preview/compare/line-match.h"
 #include "preview/compare/sample-match.h"
 
@@ -73,9 +74,10 @@ preview_side (PstVersions *self, PstSide side, PstPlan *const *plans, GCancellab
   PstSample *whole = pst_preview_get_sample (self->preview);
   g_autoptr (PstSample) sample = pst_sample_adapt (whole, plans[side], plans[!side]);
   PstPreviewOptions options = { pst_preview_get_now (self->preview) };
-  PstPreview *preview = side == self->own_side && sample == whole
-                            ? pst_preview_ref (self->preview)
-                            : pst_preview_new (plans[side], sample, &options, cancellable, NULL);
+  PstPreview *preview =
+      side == self->own_side && sample == whole && !pst_preview_get_trial (self->preview)
+          ? pst_preview_ref (self->preview)
+          : pst_preview_new (plans[side], sample, &options, cancellable, NULL);
 
   if (preview)
     note_gaps (&self->sides[side], preview);
@@ -93,7 +95,10 @@ pst_versions_compare (PstVersions *self, const char *other_text, const PstCompil
 {
   PstVersion *other = &self->sides[!self->own_side];
   g_autoptr (PstDiagnostics) diagnostics = pst_diagnostics_new ();
-  g_autoptr (PstPlan) plan = pst_compile (other_text, strlen (other_text), options, diagnostics);
+  PstPipelineInputs inputs = { other_text, *options, PST_SKIP_SOURCES,
+                               .schemas =
+                                   pst_plan_get_schemas (pst_preview_get_plan (self->preview)) };
+  g_autoptr (PstPlan) plan = pst_pipeline_load (&inputs, diagnostics);
   PstPlan *plans[PST_N_SIDES] = { plan, plan };
 
   other->text = g_strdup (other_text);

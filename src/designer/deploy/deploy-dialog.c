@@ -227,6 +227,14 @@ deployed_cb (gpointer owner, JsonObject *status, const char *problem)
       show_page (self, "report", TRUE);
       return;
     }
+  if (pst_destination_get_place (self->destination) == PST_PLACE_HERE)
+    {
+      PstSetup setup = *pst_session_get_setup (self->session);
+
+      setup.target =
+          (char *) pst_json_get_text (pst_json_get_object (self->destination, "spec"), "target");
+      pst_session_set_setup (self->session, &setup, TRUE);
+    }
   pst_deployments_window_present (application, self->destination);
   gtk_window_destroy (GTK_WINDOW (self));
 }
@@ -264,7 +272,8 @@ pst_deploy_dialog_present (GtkWindow *parent, PstSession *session)
                            pst_json_show_text (last, fields[i].name));
   if (!pst_json_get_text (last, "name"))
     gtk_editable_set_text (get_field (self, "name"), name);
-  pst_run_form_set_up (self->form, session, pst_json_get_object (last, "spec"));
+  pst_run_form_set_up (self->form, session, pst_json_get_object (last, "spec"),
+                       pst_destination_get_place (last) == PST_PLACE_HERE);
   gtk_drop_down_set_selected (self->place, pst_destination_get_place (last));
   place_changed_cb (self);
   show_page (self, "form", FALSE);

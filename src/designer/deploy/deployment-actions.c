@@ -4,6 +4,7 @@
 #include "designer/widgets/present.h"
 #include "designer/widgets/prompts.h"
 #include "designer/widgets/widgets.h"
+#include "runner/failure-sample.h"
 #include "source/sample/sample-file.h"
 
 static const char *const actions[] = { "deployment.start", "deployment.stop", "deployment.remove",
@@ -122,7 +123,13 @@ failures_arrived_cb (gpointer owner, JsonObject *answer, const char *problem)
       answer ? pst_sample_parse (bytes, _ ("the failures"), &error) : NULL;
   g_autoptr (JsonObject) destination =
       describe_destination (self, pst_json_get_object (answer, "spec"));
+  JsonObject *spec = pst_json_get_object (destination, "spec");
 
+  if (!pst_json_get_text (spec, "target"))
+    pst_json_set_text (spec, "target", pst_json_get_text (self->status, "target"));
+  pst_json_set_text (destination, "schemas", pst_json_get_text (answer, "schemas"));
+  if (sample)
+    pst_sample_read_past_failures (sample, pst_json_get_array (answer, "failures"));
   done_cb (self, answer, error ? error->message : problem);
   if (sample && pst_sample_get_length (sample) == 0)
     pst_toast (self->toasts, _ ("No record is set aside"));

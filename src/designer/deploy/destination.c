@@ -7,63 +7,42 @@
 #include "designer/widgets/settings.h"
 
 #define KEY "destinations"
-#define MAX_REMEMBERED 100
 
 JsonObject *
 pst_destination_recall (PstSession *session)
 {
   JsonObject *kept = g_object_get_data (G_OBJECT (session), KEY);
-  GFile *file = pst_session_get_file (session);
-  g_autofree char *uri = file ? g_file_get_uri (file) : NULL;
-  g_autoptr (GVariant) all = g_settings_get_value (pst_settings_get (), KEY);
-  const char *text;
 
   if (kept)
     return json_object_ref (kept);
-  if (uri && g_variant_lookup (all, uri, "&s", &text))
-    kept = pst_json_read (text, strlen (text), NULL);
+  kept = pst_settings_recall (KEY, pst_session_get_file (session));
   return kept ? kept : json_object_new ();
 }
 
-static char *
-write_without_secrets (JsonObject *destination)
+static JsonObject *
+copy_without_secrets (JsonObject *destination)
 {
-  g_autoptr (JsonObject) copy = pst_json_copy (destination);
+  JsonObject *copy = pst_json_copy (destination);
   JsonObject *spec = pst_json_copy (pst_json_get_object (destination, "spec"));
   g_autofree char *target = pst_scrub_uri (pst_json_show_text (spec, "target"));
 
   if (!pst_text_is_reference (pst_json_show_text (copy, "secret")))
     pst_json_set_text (copy, "secret", NULL);
+  pst_json_set_text (copy, "schemas", NULL);
   pst_json_set_text (spec, "pipeline", NULL);
   pst_json_set_text (spec, "target", target);
   json_object_set_object_member (copy, "spec", spec);
-  return pst_json_write (copy);
+  return copy;
 }
 
 void
 pst_destination_remember (PstSession *session, JsonObject *destination)
 {
-  GFile *file = pst_session_get_file (session);
-  g_autofree char *uri = file ? g_file_get_uri (file) : NULL;
-  g_autofree char *text = write_without_secrets (destination);
-  g_autoptr (GVariant) all = g_settings_get_value (pst_settings_get (), KEY);
-  GVariantBuilder builder;
+  g_autoptr (JsonObject) harmless = copy_without_secrets (destination);
 
   g_object_set_data_full (G_OBJECT (session), KEY, json_object_ref (destination),
                           (GDestroyNotify) json_object_unref);
-  if (!uri)
-    return;
-  g_variant_builder_init (&builder, G_VARIANT_TYPE ("a{ss}"));
-  g_variant_builder_add (&builder, "{ss}", uri, text);
-  for (gsize i = 0; i < MIN (g_variant_n_children (all), MAX_REMEMBERED - 1); i++)
-    {
-      const char *other_uri, *other;
-
-      g_variant_get_child (all, i, "{&s&s}", &other_uri, &other);
-      if (!g_str_equal (other_uri, uri))
-        g_variant_builder_add (&builder, "{ss}", other_uri, other);
-    }
-  g_settings_set_value (pst_settings_get (), KEY, g_variant_builder_end (&builder));
+  pst_settings_remember (KEY, pst_session_get_file (session), harmless);
 }
 
 PstPlace

@@ -19,9 +19,9 @@ static const PstExportOptions choices[] = {
   { PST_EXPORT_BUNDLE },
   { PST_EXPORT_SYSTEMD },
   { PST_EXPORT_KUBERNETES },
-  { PST_EXPORT_DDL, .system = PST_SQL_POSTGRES },
-  { PST_EXPORT_DDL, .system = PST_SQL_SQLITE },
-  { PST_EXPORT_DDL, .system = PST_SQL_OCIENT },
+  { PST_EXPORT_DDL, .system = &pst_postgres_system },
+  { PST_EXPORT_DDL, .system = &pst_sqlite_system },
+  { PST_EXPORT_DDL, .system = &pst_ocient_system },
   { PST_EXPORT_VENDOR },
 };
 
@@ -171,7 +171,7 @@ pst_export_dialog_present (GtkWindow *parent, PstSession *session)
 {
   PstExportDialog *self = g_object_new (PST_TYPE_EXPORT_DIALOG, "transient-for", parent, NULL);
 
-  pst_run_form_set_up (self->form, session, NULL);
+  pst_run_form_set_up (self->form, session, NULL, TRUE);
   self->session = g_object_ref (session);
   start (self, NULL, 0);
   gtk_window_present (GTK_WINDOW (self));

@@ -117,13 +117,12 @@ run_cb (PstQueryView *self)
                                                  self->name, "query", body, answered_cb });
 }
 
-/* SQLite has only the last part of a table's name, and PostgreSQL the last two. */
 static void
 suggest (PstQueryView *self, const PstTargetKind *kind, const char *table)
 {
   g_auto (GStrv) parts = g_strsplit (table, ".", -1);
   guint n_parts = g_strv_length (parts);
-  guint first = n_parts - MIN (n_parts, kind->system == PST_SQL_POSTGRES ? 2 : 1);
+  guint first = n_parts - MIN (n_parts, kind->system->n_name_parts);
   g_autoptr (GString) sql = g_string_new ("SELECT * FROM ");
 
   for (guint i = first; i < n_parts; i++)

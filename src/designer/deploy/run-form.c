@@ -84,11 +84,12 @@ offer_options (PstRunForm *self, JsonObject *earlier)
 }
 
 void
-pst_run_form_set_up (PstRunForm *self, PstSession *session, JsonObject *earlier)
+pst_run_form_set_up (PstRunForm *self, PstSession *session, JsonObject *earlier, gboolean here)
 {
   g_autofree char *id = pst_escape_file_name (pst_session_get_plan (session)->id);
   g_autofree char *usual = g_strdup_printf ("sqlite:%s.db", id);
-  const char *target = pst_json_get_text (earlier, "target");
+  const char *chosen = pst_session_get_setup (session)->target;
+  const char *target = here && chosen ? chosen : pst_json_get_text (earlier, "target");
 
   self->plan = pst_plan_ref (pst_session_get_plan (session));
   self->deployed_file = g_strdup (pst_json_get_text (earlier, "file"));
@@ -98,23 +99,15 @@ pst_run_form_set_up (PstRunForm *self, PstSession *session, JsonObject *earlier)
   offer_options (self, earlier);
 }
 
-/* A bare path is a SQLite file. An unsaved text has no folder, so it takes the home folder. */
+/* An unsaved text has no folder, so it takes the home folder. */
 static char *
 read_target (PstRunForm *self, gboolean here)
 {
   g_autofree char *typed = pst_editable_dup_stripped (self->target);
-  g_autofree char *uri = g_strconcat (g_uri_peek_scheme (typed) ? "" : "sqlite:", typed, NULL);
-  const PstTargetKind *kind = pst_target_find_kind (uri, NULL);
-  const char *location = strchr (uri, ':') + 1;
-
-  if (!here || !kind || kind->is_server || g_str_has_prefix (location, "${"))
-    return g_steal_pointer (&uri);
-
   g_autofree char *folder =
-      pst_sandbox_dup_lockable (self->file ? self->plan->folder : g_get_home_dir ());
-  g_autofree char *path = pst_resolve_typed_path (location, folder);
+      here ? pst_sandbox_dup_lockable (self->file ? self->plan->folder : g_get_home_dir ()) : NULL;
 
-  return g_strdup_printf ("%.*s%s", (int) (location - uri), uri, path);
+  return pst_resolve_typed_target (typed, folder);
 }
 
 JsonObject *
@@ -125,7 +118,9 @@ pst_run_form_make_spec (PstRunForm *self, gboolean here)
   PstCompileOptions compiling = { self->file            ? g_file_peek_path (self->file)
                                   : self->deployed_file ? self->deployed_file
                                   : here                ? unsaved
-                                                        : NULL };
+                                                        : NULL,
+                                  self->plan->options.vendor_functions,
+                                  self->plan->options.schema };
   PstRunOptions running = {
     .target = target,
     .records = here && self->records ? g_file_peek_path (self->records) : NULL,

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/messages.h"
 #include "designer/records/record-view.h"
 #include "designer/widgets/note-list.h"
 #include "designer/widgets/present.h"
@@ -51,6 +52,28 @@ has_one_fate (const PstPreviewRecord *record)
   return record->n_outcomes > 1;
 }
 
+/* Why a run set the record aside. Returns the number of notes with those. */
+static guint
+add_past_failures (PstInspector *self, guint n_notes)
+{
+  PstSession *session = pst_panel_get_session (self);
+  const PstSampled *sampled =
+      pst_sample_get (pst_preview_get_sample (pst_session_get_preview (session)),
+                      pst_session_get_selected_record (session));
+
+  for (const PstPastFailure *past = sampled->past; past && n_notes < 2 * MAX_FATES;
+       past = past->next)
+    {
+      g_autofree char *place =
+          g_strconcat (past->table, past->column ? "." : NULL, past->column, NULL);
+      g_autofree char *title = g_strdup_printf (_ ("Was set aside in %s"), place);
+      g_autofree char *reason = pst_present_sentence (pst_message_translate (past->reason));
+
+      pst_note_list_set (self->fates, n_notes++, PST_FATE_FILTERED, title, reason, FALSE);
+    }
+  return n_notes;
+}
+
 static void
 show_fates (PstInspector *self, const PstPreviewRecord *record)
 {
@@ -72,7 +95,7 @@ show_fates (PstInspector *self, const PstPreviewRecord *record)
                                                  : "",
                          sentence, FALSE);
     }
-  pst_note_list_set_length (self->fates, n_fates);
+  pst_note_list_set_length (self->fates, add_past_failures (self, n_fates));
 }
 
 static void

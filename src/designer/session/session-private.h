@@ -26,6 +26,11 @@ struct _PstSession
   PstPreview *preview;
   GPtrArray *waiting; /* of GClosure, for the end of `busy` */
 
+  PstSetup *setup;
+  gboolean keeps_setup; /* for the file, also once it is saved as another */
+  PstSchemas *schemas;
+  PstTrial *trial;
+
   PstSample *taken;
   PstSample *pins;
   PstSample *edits;  /* the pins that differ from what was taken */
@@ -48,6 +53,7 @@ struct _PstSession
 };
 
 void pst_session_init_text (PstSession *self);
+void pst_session_init_target (PstSession *self);
 void pst_session_init_lineage (PstSession *self);
 void pst_session_renew_lineage (PstSession *self, gboolean new_preview);
 void pst_session_apply_pins (PstSession *self);

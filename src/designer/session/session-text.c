@@ -127,8 +127,13 @@ pst_session_load (PstSession *self, const PstDocument *document)
   pst_session_set_results (self, none, NULL, FALSE);
   pst_session_set_sample (self, NULL, NULL);
   pst_session_set_records_file (self, NULL);
+  self->keeps_setup = FALSE;
   take_traits (self, document);
 
+  g_autoptr (PstSetup) kept = pst_setup_recall (self->file);
+
+  pst_session_set_setup (self, kept, FALSE);
+  self->keeps_setup = kept->target || kept->schema_path || kept->vendor_functions;
   gtk_text_buffer_begin_irreversible_action (buffer);
   gtk_text_buffer_set_text (buffer, document->text, -1);
   gtk_text_buffer_end_irreversible_action (buffer);

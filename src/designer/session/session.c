@@ -12,6 +12,9 @@ enum
   PROP_DIAGNOSTICS,
   PROP_PLAN,
   PROP_PREVIEW,
+  PROP_SETUP,
+  PROP_SCHEMAS,
+  PROP_TRIAL,
   PROP_SAMPLE,
   PROP_SAMPLE_NAME,
   PROP_SAMPLE_NOTICE,
@@ -278,6 +281,15 @@ pst_session_get_property (GObject *object, guint id, GValue *value, GParamSpec *
     case PROP_PREVIEW:
       g_value_set_pointer (value, pst_session_get_preview (self));
       break;
+    case PROP_SETUP:
+      g_value_set_pointer (value, self->setup);
+      break;
+    case PROP_SCHEMAS:
+      g_value_set_pointer (value, self->schemas);
+      break;
+    case PROP_TRIAL:
+      g_value_set_pointer (value, self->trial);
+      break;
     case PROP_SAMPLE:
       g_value_set_pointer (value, pst_session_get_sample (self));
       break;
@@ -333,6 +345,9 @@ pst_session_finalize (GObject *object)
   g_clear_object (&self->sampling);
   g_clear_object (&self->deploying);
   g_clear_pointer (&self->preview, pst_preview_unref);
+  pst_setup_unref (self->setup);
+  g_clear_pointer (&self->schemas, pst_schemas_unref);
+  g_clear_pointer (&self->trial, pst_trial_unref);
   g_clear_pointer (&self->taken, pst_sample_unref);
   g_clear_pointer (&self->pins, pst_sample_unref);
   g_clear_pointer (&self->edits, pst_sample_unref);
@@ -362,6 +377,9 @@ install_properties (GObjectClass *object_class)
   properties[PROP_DIAGNOSTICS] = g_param_spec_pointer ("diagnostics", NULL, NULL, flags);
   properties[PROP_PLAN] = g_param_spec_pointer ("plan", NULL, NULL, flags);
   properties[PROP_PREVIEW] = g_param_spec_pointer ("preview", NULL, NULL, flags);
+  properties[PROP_SETUP] = g_param_spec_pointer ("setup", NULL, NULL, flags);
+  properties[PROP_SCHEMAS] = g_param_spec_pointer ("schemas", NULL, NULL, flags);
+  properties[PROP_TRIAL] = g_param_spec_pointer ("trial", NULL, NULL, flags);
   properties[PROP_SAMPLE] = g_param_spec_pointer ("sample", NULL, NULL, flags);
   properties[PROP_SAMPLE_NAME] = g_param_spec_string ("sample-name", NULL, NULL, NULL, flags);
   properties[PROP_SAMPLE_NOTICE] = g_param_spec_string ("sample-notice", NULL, NULL, NULL, flags);
@@ -407,5 +425,6 @@ pst_session_init (PstSession *self)
   self->selection = (PstSessionSelection){ PST_NONE, PST_NONE, PST_NONE, PST_NONE };
   self->record_to_select = PST_NONE;
   pst_session_init_text (self);
+  pst_session_init_target (self);
   pst_session_init_lineage (self);
 }

@@ -5,6 +5,7 @@
 
 #include "assist/fields.h"
 #include "designer/session/document.h"
+#include "designer/session/setup.h"
 #include "designer/session/table-model.h"
 #include "designer/widgets/job.h"
 #include "preview/plan-part.h"
@@ -69,6 +70,19 @@ void pst_session_set_results (PstSession *self, PstDiagnostics *diagnostics, Pst
                               gboolean stale);
 /* Calls `callback (object)` now, or once the session is not busy if `object` lives till then. */
 void pst_session_when_settled (PstSession *self, GCallback callback, gpointer object);
+
+/* The target, and what else is chosen beside the text (session-target.c) */
+
+PstSetup *pst_session_get_setup (PstSession *self);
+/* The target's tables as they were last seen, or NULL. */
+PstSchemas *pst_session_get_schemas (PstSession *self);
+/* The latest, which may be of an earlier text or sample; or NULL. */
+PstTrial *pst_session_get_trial (PstSession *self);
+
+/* It is kept for the file if `remembers`. */
+void pst_session_set_setup (PstSession *self, const PstSetup *choices, gboolean remembers);
+void pst_session_set_schemas (PstSession *self, PstSchemas *schemas);
+void pst_session_set_trial (PstSession *self, PstTrial *trial);
 
 /* The records (session.c) */
 

@@ -20,18 +20,32 @@ struct _PstTableModel
 
 G_DEFINE_FINAL_TYPE (PstTableModel, pst_table_model, G_TYPE_OBJECT)
 
+/* The target's own name for it, or else ours. */
 static char *
-describe_type (const PstPreviewColumn *column, guint n_rows)
+name_type (const PstPreviewTable *table, guint index)
 {
-  g_autofree char *type = column->type ? pst_type_to_string (column->type) : NULL;
+  const PstSchemaColumn *stored = ((const PstColumn *) table->table->columns->pdata[index])->stored;
+  const PstType *type = table->columns[index].type;
+  g_autofree char *own = type ? pst_type_to_string (type) : g_strdup (_ ("all NULL"));
+
+  if (stored && *stored->type_name)
+    return g_strdup (stored->type_name);
+  /* Translators: the type of a column that the target lacks, and would have to create. */
+  return table->table->stored && !stored ? g_strdup_printf (_ ("new · %s"), own)
+                                         : g_steal_pointer (&own);
+}
+
+static char *
+describe_type (const PstPreviewTable *table, guint index)
+{
+  const PstPreviewColumn *column = &table->columns[index];
+  g_autofree char *type = name_type (table, index);
 
   if (column->unavailable)
     return g_strdup (_ ("vendor only"));
-  if (!type)
-    return g_strdup (_ ("all NULL"));
-  if (column->n_nulls == 0)
+  if (!column->type || column->n_nulls == 0)
     return g_steal_pointer (&type);
-  return g_strdup_printf (_ ("%s · %u%% NULL"), type, pst_percent (column->n_nulls, n_rows));
+  return g_strdup_printf (_ ("%s · %u%% NULL"), type, pst_percent (column->n_nulls, table->n_rows));
 }
 
 PstTableModel *
@@ -42,10 +56,8 @@ pst_table_model_new (PstPreview *preview, guint index, guint sorted_by, gboolean
   PstGridColumn *columns = pst_arena_new0 (self->arena, PstGridColumn, table->n_columns);
 
   for (guint i = 0; i < table->n_columns; i++)
-    columns[i] = (PstGridColumn){
-      table->columns[i].name,
-      pst_arena_adopt (self->arena, describe_type (&table->columns[i], table->n_rows), g_free)
-    };
+    columns[i] = (PstGridColumn){ table->columns[i].name,
+                                  pst_arena_adopt (self->arena, describe_type (table, i), g_free) };
   self->preview = pst_preview_ref (preview);
   self->table = table;
   self->order = sorted_by != PST_NONE ? pst_table_sort_rows (table, sorted_by, descending) : NULL;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "designer/tables/table-tabs.h"
 
+#include <glib/gi18n.h>
+
 #include "designer/widgets/present.h"
 #include "designer/widgets/widgets.h"
 #include "target/target.h"
@@ -43,15 +45,33 @@ add_tab (PstTableTabs *self)
   g_array_append_val (self->tabs, tab);
 }
 
+static char *
+describe_table (const PstTable *table)
+{
+  const PstTableSchema *schema =
+      table->stored && !pst_table_is_missing (table) ? table->stored : table->declared;
+  GString *text = g_string_new (table->name);
+
+  for (guint i = 0; schema && i < schema->key->len; i++)
+    g_string_append_printf (text, "%s%s%s", i > 0 ? ", " : "\nPRIMARY KEY (",
+                            (const char *) schema->key->pdata[i],
+                            i + 1 == schema->key->len ? ")" : "");
+  if (schema && schema->partitioning)
+    g_string_append_printf (text, "\nPARTITION BY %s", schema->partitioning);
+  return g_string_free (text, FALSE);
+}
+
 static void
 fill_tab (const Tab *tab, const PstPlan *plan, const PstPreviewTable *table)
 {
   g_autofree char *counts = pst_present_fates (table->n_rows, table->n_filtered, table->n_failed);
+  g_autofree char *as_new = g_strdup_printf (_ ("new table · %s"), counts);
+  g_autofree char *description = describe_table (table->table);
 
   pst_label_update (tab->name, pst_target_get_table_name (plan, table->table));
-  pst_label_update (tab->counts, counts);
+  pst_label_update (tab->counts, pst_table_is_missing (table->table) ? as_new : counts);
   pst_widget_set_accessible_name (tab->button, table->table->name);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (tab->button), table->table->name);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (tab->button), description);
 }
 
 static void

@@ -7,8 +7,8 @@
 #include "designer/widgets/text-dialog.h"
 #include "preview/display.h"
 #include "preview/record-text.h"
-#include "preview/table-ddl.h"
 #include "preview/table-text.h"
+#include "runner/proposal.h"
 #include "value/text.h"
 
 /* The table on its way to a file or to the clipboard. */
@@ -109,16 +109,23 @@ export_cb (GtkWidget *widget, const char *action, GVariant *parameter)
                      g_strdelimit (name, "/", '_'), export_to);
 }
 
+/* In the target's SQL, or else in Ocient's. */
 static void
 show_ddl_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  const PstPreviewTable *table =
-      pst_table_model_get_table (pst_grid_get_model (PST_TABLE_VIEW (widget)->grid));
+  PstPreview *preview = pst_session_get_preview (pst_panel_get_session (widget));
+  const PstTable *table =
+      pst_table_model_get_table (pst_grid_get_model (PST_TABLE_VIEW (widget)->grid))->table;
+  PstPlan *plan = pst_preview_get_plan (preview);
+  const PstSqlSystem *system =
+      pst_plan_get_schemas (plan) ? pst_plan_get_schemas (plan)->system : &pst_ocient_system;
+  g_autoptr (PstSchemas) proposed = pst_propose_schemas (
+      plan->unbound, system, pst_preview_get_sample (preview), PST_PROPOSE_FOR_REVIEW);
+  const PstTableSchema *schema = proposed->tables->pdata[table->index];
   g_autoptr (GString) ddl = g_string_new (NULL);
 
-  pst_preview_append_ddl (ddl, pst_session_get_preview (pst_panel_get_session (widget)),
-                          table->table->index, &(PstDdlOptions){ PST_SQL_OCIENT });
-  pst_text_dialog_show (widget, table->table->name, ddl->str, "sql");
+  pst_ddl_append_table (ddl, system, schema, schema->sql_name);
+  pst_text_dialog_show (widget, table->name, ddl->str, "sql");
 }
 
 /* The column's name, or NULL if no cell is selected. */

@@ -16,6 +16,10 @@ struct _PstTableView
   GtkLabel *reason_title;
   GtkLabel *reason;
   GtkWidget *sample_button;
+  GtkWidget *target_button;
+  GtkImage *target_icon;
+  GtkLabel *target_name;
+  GtkLabel *target_note;
   GtkPopover *menu;
 
   char *sorted_table; /* names, which outlast an edit; or NULL */
@@ -30,3 +34,6 @@ void pst_table_view_sort (PstTableView *self, guint column);
 /* table-view-actions.c */
 void pst_table_view_install_actions (GtkWidgetClass *widget_class);
 void pst_table_view_update_actions (PstTableView *self);
+
+/* table-view-target.c */
+void pst_table_view_update_target (PstTableView *self);

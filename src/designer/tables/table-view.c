@@ -230,6 +230,8 @@ pst_table_view_attach (PstPanel *panel, PstSession *session)
                    "sampling", "sample-notice", NULL);
   pst_panel_watch (panel, G_CALLBACK (update_selection), "selected-record", "selected-row",
                    "selected-column", NULL);
+  pst_panel_watch (panel, G_CALLBACK (pst_table_view_update_target), "setup", "trial", "plan",
+                   NULL);
   pst_panel_watch (panel, G_CALLBACK (reveal_record), "selected-record", "selected-table", NULL);
   pst_panel_watch (panel, G_CALLBACK (reveal_column), "selected-column", "selected-table", NULL);
 }
@@ -259,6 +261,10 @@ pst_table_view_class_init (PstTableViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PstTableView, reason_title);
   gtk_widget_class_bind_template_child (widget_class, PstTableView, reason);
   gtk_widget_class_bind_template_child (widget_class, PstTableView, sample_button);
+  gtk_widget_class_bind_template_child (widget_class, PstTableView, target_button);
+  gtk_widget_class_bind_template_child (widget_class, PstTableView, target_icon);
+  gtk_widget_class_bind_template_child (widget_class, PstTableView, target_name);
+  gtk_widget_class_bind_template_child (widget_class, PstTableView, target_note);
   gtk_widget_class_bind_template_child (widget_class, PstTableView, menu);
   gtk_widget_class_bind_template_callback (widget_class, cell_picked_cb);
   gtk_widget_class_bind_template_callback (widget_class, cell_opened_cb);

@@ -41,7 +41,6 @@ typedef struct
 {
   PstVersions *versions;
   PstDialect to;
-  char *path; /* or NULL */
 } Work;
 
 static void
@@ -50,7 +49,6 @@ work_free (gpointer data)
   Work *work = data;
 
   g_clear_pointer (&work->versions, pst_versions_free);
-  g_free (work->path);
   g_free (work);
 }
 
@@ -73,7 +71,7 @@ convert (gpointer data, GCancellable *cancellable)
   Work *work = data;
   PstVersions *versions = work->versions;
   const PstVersion *own = &versions->sides[PST_SIDE_OLD];
-  PstCompileOptions compiling = { work->path };
+  PstCompileOptions compiling = pst_preview_get_plan (versions->preview)->options;
   PstConvertOptions options = {
     .to = work->to,
     .compile = &compiling,
@@ -133,7 +131,6 @@ start (PstConvertDialog *self)
   Work *work = g_new0 (Work, 1);
 
   work->to = choices[self->choice].dialect;
-  work->path = g_strdup (pst_session_get_path (self->session));
   work->versions = pst_versions_new (preview, PST_SIDE_OLD, title, _ (choices[self->choice].title));
   offer_result (self, FALSE);
   pst_latest_task_start (self, &task, work, 0);

@@ -14,6 +14,7 @@
 #include "designer/widgets/row-list.h"
 #include "designer/widgets/widgets.h"
 #include "designer/window/window.h"
+#include "pipeline/connecting.h"
 #include "source/browse.h"
 
 #define NAME_CHARS 200
@@ -181,9 +182,16 @@ static void
 visit_run (gpointer work, GCancellable *cancellable)
 {
   Visit *visit = work;
+  g_autoptr (PstDiagnostics) problems = pst_diagnostics_new ();
+  g_autoptr (PstPlan) written = visit->probe;
 
-  if (!pst_plan_try_to_connect (visit->probe, NULL, &visit->error))
-    return;
+  visit->probe = pst_plan_connect (written, NULL, problems);
+  if (problems->len > 0)
+    {
+      pst_source_fail (&visit->error, PST_SOURCE_ERROR_SETTINGS, "%s",
+                       ((const PstDiagnostic *) problems->pdata[0])->message);
+      return;
+    }
   if (visit->creating)
     visit->sample = pst_starter_take_sample (visit->probe, cancellable, &visit->error);
   else

@@ -8,6 +8,7 @@
 #include "designer/deploy/export-dialog.h"
 #include "designer/testing/test-dialog.h"
 #include "designer/window/convert-dialog.h"
+#include "designer/window/target-dialog.h"
 #include "designer/window/window-private.h"
 
 static void
@@ -46,6 +47,12 @@ offer_export (PstWindow *self)
 }
 
 static void
+offer_target (PstWindow *self)
+{
+  pst_target_dialog_present (GTK_WINDOW (self), self->session);
+}
+
+static void
 offer_test (PstWindow *self)
 {
   g_autoptr (GArray) listed = NULL;
@@ -70,6 +77,7 @@ static const struct
   const char *name;
   void (*offer) (PstWindow *self);
 } actions[] = {
+  { "win.choose-target", offer_target },
   { "win.compare-saved", offer_saved_version },
   { "win.compare-deployed", offer_deployed_version },
   { "win.convert", offer_conversion },

@@ -27,11 +27,26 @@ find_window (GtkApplication *application, GFile *file)
 }
 
 static void
+take_setup (PstWindow *self, const PstSetup *given)
+{
+  const PstSetup *kept = pst_session_get_setup (self->session);
+  PstSetup both = { given->target ? given->target : kept->target,
+                    given->schema_path ? given->schema_path : kept->schema_path, NULL,
+                    given->vendor_functions ? given->vendor_functions : kept->vendor_functions };
+
+  if (given->target || given->schema_path || given->vendor_functions)
+    pst_session_set_setup (self->session, &both, TRUE);
+}
+
+static void
 open_stand_ins (PstWindow *self)
 {
   g_autoptr (GFile) records = g_steal_pointer (&self->records_to_open);
   g_autoptr (GFile) sample = g_steal_pointer (&self->sample_to_open);
+  g_autoptr (PstSetup) setup = g_steal_pointer (&self->setup_to_open);
 
+  if (setup)
+    take_setup (self, setup);
   if (records)
     pst_session_set_records_file (self->session, records);
   if (sample)
@@ -68,6 +83,8 @@ pst_window_open (GtkApplication *application, const PstOpening *opening)
 
   g_set_object (&self->records_to_open, opening->records);
   g_set_object (&self->sample_to_open, opening->sample);
+  g_clear_pointer (&self->setup_to_open, pst_setup_unref);
+  self->setup_to_open = opening->setup ? pst_setup_ref (opening->setup) : NULL;
   if (self->has_document)
     open_stand_ins (self);
   else
@@ -212,6 +229,7 @@ pst_window_open_converted (PstSession *original, const char *text, PstSample *sa
       pst_window_present_document (GTK_APPLICATION (g_application_get_default ()),
                                    &(PstDocument){ .text = (char *) text, .unsaved = TRUE });
 
+  pst_session_set_setup (self->session, pst_session_get_setup (original), TRUE);
   sample = sample ? sample : pst_session_get_sample (original);
   if (sample && pst_sample_get_length (sample) > 0)
     pst_sampler_keep (self->sampler, sample, pst_session_get_sample_name (original));

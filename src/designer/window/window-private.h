@@ -8,6 +8,7 @@
 #include "designer/session/draft.h"
 #include "designer/session/previewer.h"
 #include "designer/session/sampler.h"
+#include "designer/session/target-checker.h"
 #include "designer/testing/test-bar.h"
 #include "designer/widgets/prompts.h"
 #include "designer/window/window.h"
@@ -27,6 +28,7 @@ struct _PstWindow
 
   PstSession *session;
   PstPreviewer *previewer;
+  PstTargetChecker *checker;
   PstSampler *sampler;
   PstDraft *draft;
 
@@ -49,7 +51,9 @@ struct _PstWindow
   gboolean has_document; /* or is opening one */
   GFile *records_to_open;
   GFile *sample_to_open;
+  PstSetup *setup_to_open;
   PstSample *failures_to_show;
+  JsonObject *failures_destination;
   GFile *saving_to;
   gboolean close_after_save;
   gboolean may_close;

@@ -7,6 +7,7 @@
 #include "designer/widgets/settings.h"
 #include "designer/widgets/widgets.h"
 #include "designer/window/window-private.h"
+#include "pipeline/pipeline.h"
 #include "preview/source-summary.h"
 
 /* The rows of the "Start at" list. */
@@ -83,23 +84,20 @@ dup_plan_to_sample (PstWindow *self, PstPlan *plan)
 {
   const char *other = pst_connection_picker_get (self->sample_connection);
   g_autoptr (PstDiagnostics) diagnostics = pst_diagnostics_new ();
-  g_autoptr (GError) error = NULL;
+  PstPlan *own =
+      other ? pst_pipeline_load (
+          &(PstPipelineInputs){ plan->text, plan->options, .connection = other }, diagnostics)
+            : pst_plan_ref (plan);
 
-  if (!other)
-    return pst_plan_ref (plan);
+  for (guint i = diagnostics->len; i-- > 0;)
+    {
+      const PstDiagnostic *problem = diagnostics->pdata[i];
+      g_autofree char *notice = pst_present_sentence (problem->message);
 
-  g_autoptr (PstPlan) own =
-      pst_compile (plan->text, strlen (plan->text),
-                   &(PstCompileOptions){ pst_session_get_path (self->session) }, diagnostics);
-
-  if (own && pst_plan_try_to_connect (own, other, &error))
-    return g_steal_pointer (&own);
-
-  g_autofree char *notice = pst_present_sentence (
-      own ? error->message : ((const PstDiagnostic *) diagnostics->pdata[0])->message);
-
-  pst_session_set_sample_notice (self->session, notice);
-  return NULL;
+      if (problem->severity == PST_SEVERITY_ERROR)
+        pst_session_set_sample_notice (self->session, notice);
+    }
+  return own;
 }
 
 static void

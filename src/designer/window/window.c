@@ -54,7 +54,7 @@ update_actions (PstWindow *self)
     "win.open-records", "win.paste-records", "win.find",          "win.replace",
     "win.find-next",    "win.find-previous", "win.focus",         "win.search-records",
     "win.export",       "win.convert",       "win.compare-saved", "win.compare-deployed",
-    "win.format",       "win.save-test"
+    "win.format",       "win.save-test",     "win.choose-target"
   };
   GtkWidget *widget = GTK_WIDGET (self);
   gboolean has_record = pst_session_get_selected_record (self->session) != PST_NONE;
@@ -90,6 +90,14 @@ announce_cb (PstWindow *self, const char *message)
   pst_toast (self->toasts, message);
 }
 
+/* The user may be back from altering a table. */
+static void
+active_changed_cb (PstWindow *self)
+{
+  if (self->checker && gtk_window_is_active (GTK_WINDOW (self)))
+    pst_target_checker_refresh (self->checker);
+}
+
 PstPlan *
 pst_window_require_plan (PstWindow *self)
 {
@@ -120,10 +128,13 @@ pst_window_dispose (GObject *object)
       pst_session_close (self->session);
     }
   g_clear_object (&self->previewer);
+  g_clear_object (&self->checker);
   g_clear_object (&self->sampler);
   g_clear_object (&self->draft);
   g_clear_pointer (&self->being_edited, pst_sample_unref);
   g_clear_pointer (&self->failures_to_show, pst_sample_unref);
+  g_clear_pointer (&self->failures_destination, json_object_unref);
+  g_clear_pointer (&self->setup_to_open, pst_setup_unref);
   g_clear_object (&self->records_to_open);
   g_clear_object (&self->sample_to_open);
   g_clear_object (&self->saving_to);
@@ -166,6 +177,8 @@ pst_window_init (PstWindow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   self->previewer = pst_previewer_new (self->session);
+  self->checker = pst_target_checker_new (self->session);
+  g_signal_connect (self, "notify::is-active", G_CALLBACK (active_changed_cb), NULL);
   self->draft = pst_draft_new ();
   pst_draft_attach (self->draft, self->session);
   pst_window_init_sampling (self);

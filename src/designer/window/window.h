@@ -16,6 +16,7 @@ typedef struct
   GFile *pipeline;
   GFile *records; /* either of these may stand in for the source */
   GFile *sample;
+  PstSetup *setup; /* what it has overrides what is kept for the file; or NULL */
 } PstOpening;
 
 /* In the window that has the pipeline already, else in one that has no document, else in a new one.
@@ -31,7 +32,8 @@ void pst_window_open_new (GtkApplication *application, const char *text, const P
 void pst_window_open_converted (PstSession *original, const char *text, PstSample *sample,
                                 GFile *file);
 
-/* The pipeline of the deployment at `destination`, with its failed records as the sample. */
+/* The pipeline of the deployment at `destination`, with its failed records as the sample.
+ * The destination also has the host's "schemas" of the target. */
 void pst_window_debug (GtkApplication *application, JsonObject *destination, PstSample *failures);
 
 /* A window for each text that a crash left unsaved; FALSE if there are none. A message names the

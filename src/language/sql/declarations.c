@@ -7,7 +7,7 @@
 typedef struct
 {
   const char *const *parts;
-  GPtrArray *columns; /* of PstColumn */
+  PstTableSchema *schema;
 } Declaration;
 
 typedef struct
@@ -17,35 +17,97 @@ typedef struct
   PstExpr *node;
 } AwaitedDefault;
 
-static gboolean
-parse_default (PstSqlParser *parser, PstColumn *column)
+/* From `first` up to the last token that was taken. */
+static const char *
+copy_text_from (PstSqlParser *parser, const PstSqlToken *first)
 {
+  return pst_arena_strndup (parser->builder->arena, parser->snippet->text + first->start,
+                            MAX (parser->token[-1].end, first->start) - first->start);
+}
+
+static gboolean
+parse_default (PstSqlParser *parser, PstSchemaColumn *column)
+{
+  const PstSqlToken *first = parser->token;
+
   ((PstOcient *) parser->context)->in_function = TRUE;
   column->fallback = pst_sql_parse_value (parser);
+  column->default_text = copy_text_from (parser, first);
   return column->fallback != NULL;
 }
 
 /* What else a column may say is about storage. */
 static gboolean
-parse_column (PstSqlParser *parser, GPtrArray *columns)
+parse_column (PstSqlParser *parser, PstTableSchema *table)
 {
-  PstColumn *column = pst_arena_new0 (parser->builder->arena, PstColumn, 1);
+  PstSpan span = pst_sql_span (parser, parser->token);
+  PstSchemaColumn *column =
+      pst_table_schema_add_column (table, &(PstSchemaColumn){ 0 }, parser->builder->arena);
 
-  column->span = pst_sql_span (parser, parser->token);
   if (!(column->name = pst_sql_parse_name (parser, _ ("a column’s name")))
       || !(column->type = pst_sql_parse_type (parser))
-      || !pst_build_admit (parser->builder, columns->len + 1, _ ("columns in one table"),
-                           column->span))
+      || !pst_build_admit (parser->builder, table->columns->len, _ ("columns in one table"), span))
     return FALSE;
-  g_ptr_array_add (columns, column);
-  for (pst_sql_pass_over (parser, ", NOT DEFAULT");
-       pst_sql_token_is_among (parser->token, "NOT DEFAULT");
-       pst_sql_pass_over (parser, ", NOT DEFAULT"))
-    if (pst_sql_accept (parser, "DEFAULT")
-            ? !parse_default (parser, column)
-            : !(column->not_null = pst_sql_expect (parser, "NOT NULL")))
+  for (pst_sql_pass_over (parser, ", NOT DEFAULT PRIMARY");
+       pst_sql_token_is_among (parser->token, "NOT DEFAULT PRIMARY");
+       pst_sql_pass_over (parser, ", NOT DEFAULT PRIMARY"))
+    if (pst_sql_accept (parser, "PRIMARY KEY"))
+      {
+        column->not_null = TRUE;
+        g_ptr_array_add (table->key, (gpointer) column->name);
+      }
+    else if (pst_sql_accept (parser, "DEFAULT")
+                 ? !parse_default (parser, column)
+                 : !(column->not_null = pst_sql_expect (parser, "NOT NULL")))
       return FALSE;
   return TRUE;
+}
+
+/* After PRIMARY KEY, once the columns are known. */
+static gboolean
+parse_key (PstSqlParser *parser, PstTableSchema *table)
+{
+  if (!pst_sql_expect (parser, "("))
+    return FALSE;
+  g_ptr_array_set_size (table->key, 0);
+  do
+    {
+      PstSpan span = pst_sql_span (parser, parser->token);
+      const char *name = pst_sql_parse_name (parser, _ ("a column’s name"));
+      PstSchemaColumn *column = name ? pst_table_schema_find_column (table, name) : NULL;
+
+      if (name && !column)
+        pst_build_error (parser->builder, span, "unknown-column",
+                         _ ("CREATE TABLE declares no column “%s”"), name);
+      if (!column)
+        return FALSE;
+      column->not_null = TRUE;
+      g_ptr_array_add (table->key, (gpointer) name);
+      pst_sql_pass_over (parser, ",");
+    }
+  while (pst_sql_accept (parser, ","));
+  return TRUE;
+}
+
+/* Of the constraints, only the key is kept. */
+static gboolean
+parse_definitions (PstSqlParser *parser, PstTableSchema *table)
+{
+  PstSqlParser at_key = { 0 };
+
+  do
+    if (pst_sql_token_is_among (parser->token,
+                                "CLUSTERING PRIMARY CONSTRAINT UNIQUE FOREIGN CHECK"))
+      {
+        pst_sql_pass_over (parser, ", PRIMARY");
+        if (pst_sql_accept (parser, "PRIMARY KEY"))
+          at_key = *parser;
+        pst_sql_pass_over (parser, ",");
+      }
+    else if (!parse_column (parser, table))
+      return FALSE;
+  while (pst_sql_accept (parser, ","));
+  return pst_sql_expect (parser, ")") && (!at_key.token || parse_key (&at_key, table));
 }
 
 gboolean
@@ -53,20 +115,24 @@ pst_ocient_parse_table (PstSqlParser *parser)
 {
   pst_sql_accept (parser, "IF NOT EXISTS");
 
-  Declaration table = { pst_sql_parse_qualified_name (parser, _ ("a table’s name")),
-                        pst_build_list (parser->builder) };
+  Declaration table = { pst_sql_parse_qualified_name (parser, _ ("a table’s name")) };
 
   if (!table.parts || !pst_sql_expect (parser, "("))
     return FALSE;
-  do
-    if (pst_sql_token_is_among (parser->token,
-                                "CLUSTERING PRIMARY CONSTRAINT UNIQUE FOREIGN CHECK"))
-      pst_sql_pass_over (parser, ",");
-    else if (!parse_column (parser, table.columns))
-      return FALSE;
-  while (pst_sql_accept (parser, ","));
-  if (!pst_sql_expect (parser, ")"))
+
+  g_autofree char *name = g_strjoinv (".", (char **) table.parts);
+
+  table.schema = pst_table_schema_new (name, PST_SCHEMA_DECLARED, parser->builder->arena);
+  if (!parse_definitions (parser, table.schema))
     return FALSE;
+  pst_sql_pass_over (parser, "CREATE START PREVIEW PARTITION");
+  if (pst_sql_accept (parser, "PARTITION BY"))
+    {
+      const PstSqlToken *first = parser->token;
+
+      pst_sql_pass_over (parser, "CREATE START PREVIEW WITH");
+      table.schema->partitioning = copy_text_from (parser, first);
+    }
   pst_sql_pass_over (parser, "CREATE START PREVIEW");
   g_ptr_array_add (parser->builder->declarations,
                    pst_arena_memdup (parser->builder->arena, &table, sizeof table));
@@ -188,7 +254,7 @@ pst_ocient_await_default (PstBuilder *builder, const PstTable *table, const char
 }
 
 /* The latest whose name is the table's, as far as both are qualified. */
-static const Declaration *
+static const PstTableSchema *
 find_declaration (const PstBuilder *builder, const PstTable *table)
 {
   for (guint i = builder->declarations->len; i-- > 0;)
@@ -199,27 +265,18 @@ find_declaration (const PstBuilder *builder, const PstTable *table)
 
       if (g_strv_equal (table->parts + ours - MIN (ours, theirs),
                         declaration->parts + theirs - MIN (ours, theirs)))
-        return declaration;
+        return declaration->schema;
     }
   return NULL;
 }
 
-static const PstColumn *
-find_column (const Declaration *declaration, const char *name)
-{
-  for (guint i = 0; declaration && i < declaration->columns->len; i++)
-    if (g_str_equal (((const PstColumn *) declaration->columns->pdata[i])->name, name))
-      return declaration->columns->pdata[i];
-  return NULL;
-}
-
 static void
-report_undeclared (PstBuilder *builder, const PstColumn *column, const Declaration *declaration)
+report_undeclared (PstBuilder *builder, const PstColumn *column, const PstTableSchema *declaration)
 {
   g_autofree const char **names = g_new0 (const char *, declaration->columns->len + 1);
 
   for (guint i = 0; i < declaration->columns->len; i++)
-    names[i] = ((const PstColumn *) declaration->columns->pdata[i])->name;
+    names[i] = ((const PstSchemaColumn *) declaration->columns->pdata[i])->name;
   pst_diagnostic_suggest (pst_build_error (builder, column->span, "unknown-column",
                                            _ ("CREATE TABLE declares no column “%s”"),
                                            column->name),
@@ -229,14 +286,16 @@ report_undeclared (PstBuilder *builder, const PstColumn *column, const Declarati
 
 /* A column that the pipeline leaves out matters only if it cannot just be null. */
 static void
-add_unfilled (PstBuilder *builder, PstTable *table, const PstColumn *declared)
+add_unfilled (PstBuilder *builder, PstTable *table, const PstSchemaColumn *declared)
 {
   guint index;
 
   if (pst_table_find_column (table, declared->name, &index))
     return;
   if (declared->fallback)
-    pst_plan_add_unfilled_column (builder->plan, table, declared);
+    pst_plan_add_unfilled_column (builder->plan, table,
+                                  &(PstColumn){ declared->name, table->span, declared->type,
+                                                declared->not_null, declared->fallback });
   else if (declared->not_null)
     pst_build_error (builder, table->span, "missing-column",
                      _ ("the column “%s” is NOT NULL and has no default, but nothing fills it"),
@@ -244,12 +303,13 @@ add_unfilled (PstBuilder *builder, PstTable *table, const PstColumn *declared)
 }
 
 static void
-apply (PstBuilder *builder, PstTable *table, const Declaration *declaration)
+apply (PstBuilder *builder, PstTable *table, const PstTableSchema *declaration)
 {
+  table->declared = declaration;
   for (guint i = 0; i < table->columns->len && !pst_builder_is_exhausted (builder); i++)
     {
       PstColumn *column = table->columns->pdata[i];
-      const PstColumn *declared = find_column (declaration, column->name);
+      const PstSchemaColumn *declared = pst_table_schema_find_column (declaration, column->name);
 
       if (!declared)
         report_undeclared (builder, column, declaration);
@@ -267,7 +327,8 @@ pst_sql_apply_declarations (PstBuilder *builder)
 {
   for (guint i = 0; i < builder->plan->tables->len; i++)
     {
-      const Declaration *declaration = find_declaration (builder, builder->plan->tables->pdata[i]);
+      const PstTableSchema *declaration =
+          find_declaration (builder, builder->plan->tables->pdata[i]);
 
       if (declaration)
         apply (builder, builder->plan->tables->pdata[i], declaration);
@@ -275,8 +336,9 @@ pst_sql_apply_declarations (PstBuilder *builder)
   for (guint i = 0; i < builder->awaited_defaults->len; i++)
     {
       const AwaitedDefault *awaited = builder->awaited_defaults->pdata[i];
-      const PstColumn *declared =
-          find_column (find_declaration (builder, awaited->table), awaited->column);
+      const PstTableSchema *table = awaited->table->declared;
+      const PstSchemaColumn *declared =
+          table ? pst_table_schema_find_column (table, awaited->column) : NULL;
       PstSpan span = awaited->node->span;
 
       if (!declared)

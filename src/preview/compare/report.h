@@ -8,14 +8,6 @@
 
 /* The span of a diagnostic that is about no place in the text, such as a file that cannot be
  * read. Its line and column are null in JSON. */
-#define PST_NOWHERE ((PstSpan){ G_MAXUINT32, G_MAXUINT32 })
-
-static inline gboolean
-pst_diagnostic_has_place (const PstDiagnostic *diagnostic)
-{
-  return diagnostic->span.start != G_MAXUINT32;
-}
-
 /* An array. `text` is what the spans refer to. */
 void pst_diagnostics_append_json (GString *out, const PstDiagnostics *diagnostics,
                                   const char *text);

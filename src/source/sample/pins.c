@@ -17,13 +17,8 @@ guint
 pst_sample_find (const PstSample *sample, const PstRecord *record)
 {
   for (guint i = 0; i < count (sample); i++)
-    {
-      const PstRecord *other = &pst_sample_get (sample, i)->record;
-
-      if (other->offset == record->offset && other->origin->partition == record->origin->partition
-          && g_str_equal (other->origin->name, record->origin->name))
-        return i;
-    }
+    if (pst_records_have_one_place (&pst_sample_get (sample, i)->record, record))
+      return i;
   return PST_NOT_PINNED;
 }
 
@@ -34,7 +29,7 @@ copy_without (const PstSample *pins, guint left_out)
 
   for (guint i = 0; i < count (pins); i++)
     if (i != left_out)
-      pst_sample_add (copy, pst_sample_get (pins, i)->stream, &pst_sample_get (pins, i)->record);
+      pst_sample_add_copy (copy, pst_sample_get (pins, i));
   return copy;
 }
 
@@ -49,7 +44,7 @@ pst_pins_add (const PstSample *pins, const PstSampled *sampled)
 {
   PstSample *more = pst_pins_remove (pins, &sampled->record);
 
-  pst_sample_add (more, sampled->stream, &sampled->record);
+  pst_sample_add_copy (more, sampled);
   return more;
 }
 

@@ -78,6 +78,27 @@ pst_sample_add (PstSample *sample, const char *stream, const PstRecord *record)
 }
 
 void
+pst_sample_add_past_failure (PstSample *sample, guint index, const PstPastFailure *failure)
+{
+  PstSampled *sampled = &g_array_index (sample->records, PstSampled, index);
+  PstArena *arena = sample->arena;
+  PstPastFailure copy = { pst_arena_strdup (arena, failure->table),
+                          pst_arena_strdup (arena, failure->column),
+                          pst_arena_strdup (arena, failure->stage),
+                          pst_arena_strdup (arena, failure->reason), sampled->past };
+
+  sampled->past = pst_arena_memdup (arena, &copy, sizeof copy);
+}
+
+void
+pst_sample_add_copy (PstSample *sample, const PstSampled *sampled)
+{
+  pst_sample_add (sample, sampled->stream, &sampled->record);
+  for (const PstPastFailure *past = sampled->past; past; past = past->next)
+    pst_sample_add_past_failure (sample, sample->records->len - 1, past);
+}
+
+void
 pst_sample_add_from (PstSample *sample, PstSample *other, guint index)
 {
   if (!g_hash_table_contains (sample->lenders, other))

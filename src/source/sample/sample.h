@@ -8,10 +8,21 @@
 /* The bytes of records at which taking a sample stops. */
 #define PST_SAMPLE_MAX_SIZE ((gsize) 256 * 1024 * 1024)
 
+/* Why a run set a record aside in one table. */
+typedef struct PstPastFailure
+{
+  const char *table;
+  const char *column; /* or NULL */
+  const char *stage;
+  const char *reason;
+  const struct PstPastFailure *next; /* in another table */
+} PstPastFailure;
+
 typedef struct
 {
   PstRecord record;
-  const char *stream; /* NULL: it is read as every stream */
+  const char *stream;         /* NULL: it is read as every stream */
+  const PstPastFailure *past; /* or NULL. A sample's file does not keep them */
 } PstSampled;
 
 /* Whether `stream` reads it. A stream with no name reads them all. */
@@ -83,6 +94,10 @@ PstSample *pst_sample_take (PstPlan *plan, const PstSampleOptions *options,
 
 PstSample *pst_sample_new (void);
 void pst_sample_add (PstSample *sample, const char *stream, const PstRecord *record);
+/* The same, with its past failures. */
+void pst_sample_add_copy (PstSample *sample, const PstSampled *sampled);
+/* Without its `next`. */
+void pst_sample_add_past_failure (PstSample *sample, guint index, const PstPastFailure *failure);
 /* Shares the record, and so keeps `other` alive. */
 void pst_sample_add_from (PstSample *sample, PstSample *other, guint index);
 void pst_sample_add_outcome (PstSample *sample, const PstSampleOutcome *outcome);

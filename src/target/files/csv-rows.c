@@ -1,35 +1,31 @@
 /* SPDX-License-Identifier: MIT */
-#include "target/files/row-format.h"
+#include "target/files/file-format.h"
 #include "value/csv.h"
 
 /* The names, as an array. */
-static gconstpointer
-csv_prepare (const char *const *columns, PstArena *arena)
+static gpointer
+csv_prepare (const PstTable *table, PstArena *arena)
 {
-  guint n_columns = g_strv_length ((char **) columns);
-  PstValue *names = pst_arena_array (arena, PstValue, n_columns);
-  PstValue header = pst_array (names, n_columns);
+  PstValue *names = pst_arena_array (arena, PstValue, table->columns->len);
+  PstValue header = pst_array (names, table->columns->len);
 
-  for (guint i = 0; i < n_columns; i++)
-    names[i] = pst_cstring (columns[i]);
+  for (guint i = 0; i < table->columns->len; i++)
+    names[i] = pst_cstring (((const PstColumn *) table->columns->pdata[i])->name);
   return pst_arena_memdup (arena, &header, sizeof header);
 }
 
-static void
-csv_append_row (gconstpointer prepared, const PstValue *cells, GString *out)
+static char *
+csv_append_row (PstChunk *chunk, const PstValue *cells, guint *column)
 {
-  pst_csv_append_row (out, cells, ((const PstValue *) prepared)->length, PST_CSV_EXACT);
+  pst_csv_append_row (chunk->bytes, cells, ((const PstValue *) chunk->state)->length,
+                      PST_CSV_EXACT);
+  return NULL;
 }
 
 static void
-csv_append_header (gconstpointer prepared, GString *out)
+csv_append_header (PstChunk *chunk)
 {
-  csv_append_row (prepared, ((const PstValue *) prepared)->items, out);
+  csv_append_row (chunk, ((const PstValue *) chunk->state)->items, NULL);
 }
 
-const PstRowFormat pst_csv_row_format = {
-  .suffix = ".csv",
-  .prepare = csv_prepare,
-  .append_header = csv_append_header,
-  .append_row = csv_append_row,
-};
+const PstFileFormat pst_csv_format = { ".csv", { csv_prepare, csv_append_row }, csv_append_header };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "target/files/row-format.h"
+#include "target/files/file-format.h"
 #include "value/append.h"
 #include "value/datetime.h"
 #include "value/number.h"
@@ -10,15 +10,16 @@
 #define ROOM_FOR_CELL (SHORT_LEAD + MAX (PST_NUMBER_TEXT_SIZE, PST_TIME_TEXT_SIZE) + sizeof "\"\"")
 
 /* For each column, the text that comes before its value; then null. */
-static gconstpointer
-jsonl_prepare (const char *const *columns, PstArena *arena)
+static gpointer
+jsonl_prepare (const PstTable *table, PstArena *arena)
 {
-  guint n_columns = g_strv_length ((char **) columns);
+  guint n_columns = table->columns->len;
   PstValue *leads = pst_arena_new0 (arena, PstValue, n_columns + 1);
 
   for (guint i = 0; i < n_columns; i++)
     {
-      g_autofree char *key = pst_value_to_json (pst_cstring (columns[i]));
+      g_autofree char *key =
+          pst_value_to_json (pst_cstring (((const PstColumn *) table->columns->pdata[i])->name));
       const char *lead = pst_arena_printf (arena, "%c%s:%*s", i ? ',' : '{', key, SHORT_LEAD, "");
 
       leads[i] = pst_string (lead, strlen (lead) - SHORT_LEAD);
@@ -49,10 +50,11 @@ put_simple_cell (char *at, PstValue cell)
   return at + 1;
 }
 
-static void
-jsonl_append_row (gconstpointer prepared, const PstValue *cells, GString *out)
+static char *
+jsonl_append_row (PstChunk *chunk, const PstValue *cells, guint *column)
 {
-  const PstValue *lead = prepared;
+  const PstValue *lead = chunk->state;
+  GString *out = chunk->bytes;
 
   if (lead->kind == PST_NULL)
     pst_append (out, "{", 1);
@@ -74,10 +76,7 @@ jsonl_append_row (gconstpointer prepared, const PstValue *cells, GString *out)
         pst_value_append_json (out, cell);
     }
   pst_append (out, "}\n", 2);
+  return NULL;
 }
 
-const PstRowFormat pst_jsonl_row_format = {
-  .suffix = ".jsonl",
-  .prepare = jsonl_prepare,
-  .append_row = jsonl_append_row,
-};
+const PstFileFormat pst_jsonl_format = { ".jsonl", { jsonl_prepare, jsonl_append_row } };

@@ -4,7 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "connect/kafka-properties.h"
-#include "target/files/row-format.h"
+#include "target/files/file-format.h"
 #include "target/kafka/kafka-positions.h"
 #include "value/bounds.h"
 
@@ -16,18 +16,13 @@
 
 typedef struct
 {
-  const char *topic;
-  gconstpointer prepared;
-} Output;
-
-typedef struct
-{
   PstTarget parent;
   PstArena *arena;
   PstKafkaSpec cluster;
   const char *prefix;
-  Output *tables;
-  Output failures;
+  const char **topics; /* of each table */
+  const char *failures_topic;
+  PstChunk failure;
   const char *positions_topic;
   PstKafkaClient *committed;
   PstKafkaClient *uncommitted;
@@ -83,37 +78,30 @@ check_properties (const KafkaTarget *self, GError **error)
 }
 
 static gboolean
-name_output (KafkaTarget *self, Output *output, const char *name, const char *const *columns,
-             GError **error)
+name_topic (KafkaTarget *self, const char **topic, const char *name, GError **error)
 {
-  output->topic = pst_arena_printf (self->arena, "%s%s", self->prefix, name);
-  output->prepared = pst_jsonl_row_format.prepare (columns, self->arena);
-  return g_regex_match_simple ("^(?!\\.\\.?$)[\\w.-]{1,249}$", output->topic,
+  *topic = pst_arena_printf (self->arena, "%s%s", self->prefix, name);
+  return g_regex_match_simple ("^(?!\\.\\.?$)[\\w.-]{1,249}$", *topic,
                                G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0)
          || pst_target_fail (error, PST_TARGET_ERROR_MISMATCH,
                              _ ("“%s” cannot be a topic’s name, which has up to 249 of the letters "
                                 "a to z, digits, dots, dashes and underscores"),
-                             output->topic);
+                             *topic);
 }
 
 static gboolean
-name_outputs (KafkaTarget *self, GError **error)
+name_topics (KafkaTarget *self, GError **error)
 {
   const GPtrArray *tables = self->parent.plan->tables;
 
   self->positions_topic =
       pst_arena_printf (self->arena, "%s" PST_RESERVED_PREFIX "_positions", self->prefix);
-  self->tables = pst_arena_new0 (self->arena, Output, tables->len);
+  self->topics = pst_arena_new0 (self->arena, const char *, tables->len);
   for (guint i = 0; i < tables->len; i++)
-    {
-      const PstTable *table = tables->pdata[i];
-      g_autofree const char **columns = pst_target_list_columns (table);
-
-      if (!name_output (self, &self->tables[i], table->name, columns, error))
-        return FALSE;
-    }
+    if (!name_topic (self, &self->topics[i], ((const PstTable *) tables->pdata[i])->name, error))
+      return FALSE;
   return pst_target_check_table_names (self->parent.plan, error)
-         && name_output (self, &self->failures, PST_FAILURES_TABLE, pst_failure_columns, error);
+         && name_topic (self, &self->failures_topic, PST_FAILURES_TABLE, error);
 }
 
 static PstKafkaClient *
@@ -147,8 +135,9 @@ kafka_connect (PstTarget *target, const char *location, GError **error)
   KafkaTarget *self = (KafkaTarget *) target;
 
   self->arena = pst_arena_new ();
+  self->failure = pst_chunk_new (&pst_jsonl_format.encoding, pst_failure_table_get (), self->arena);
   if (!parse_location (self, location, error) || !check_properties (self, error)
-      || !name_outputs (self, error)
+      || !name_topics (self, error)
       || !(self->committed = open_consumer (self, "read_committed", error))
       || !(self->uncommitted = open_consumer (self, "read_uncommitted", error)))
     return FALSE;
@@ -186,7 +175,7 @@ scan_failures (KafkaTarget *self, gint64 end, GHashTable *removed, PstFailureRow
                gpointer data, GError **error)
 {
   g_autoptr (PstKafkaTail) tail =
-      pst_kafka_tail_new (self->committed, self->failures.topic, RD_KAFKA_OFFSET_BEGINNING);
+      pst_kafka_tail_new (self->committed, self->failures_topic, RD_KAFKA_OFFSET_BEGINNING);
   g_autoptr (PstArena) arena = pst_arena_new ();
   GError *failure = NULL;
   const rd_kafka_message_t *message;
@@ -203,7 +192,7 @@ scan_failures (KafkaTarget *self, gint64 end, GHashTable *removed, PstFailureRow
         continue;
       else if (!pst_failure_row_parse (pst_string (message->payload, message->len), arena, cells))
         pst_target_fail (&failure, PST_TARGET_ERROR_FAILED, _ ("Offset %lld of %s is damaged"),
-                         (long long) message->offset, self->failures.topic);
+                         (long long) message->offset, self->failures_topic);
       else if (!func (cells, data))
         break;
     }
@@ -219,7 +208,7 @@ kafka_read_failures (PstTarget *target, PstFailureRowFunc func, gpointer data, G
   g_autoptr (GHashTable) removed = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   gint64 end;
 
-  return pst_kafka_find_end (self->uncommitted, self->failures.topic, &end, error)
+  return pst_kafka_find_end (self->uncommitted, self->failures_topic, &end, error)
          && (end == 0
              || (scan_failures (self, end, removed, NULL, NULL, error)
                  && scan_failures (self, end, removed, func, data, error)));
@@ -266,12 +255,12 @@ ensure_topics (KafkaTarget *self, const PstWriter *writer, GError **error)
                                               MAX_FAILURE_SIZE, NULL };
 
   for (guint i = 0; i < self->parent.plan->tables->len && !writer->writes_no_rows; i++)
-    if (!pst_kafka_ensure_topic (self->uncommitted, self->tables[i].topic, -1,
-                                 (const char *[]){ NULL }, error))
+    if (!pst_kafka_ensure_topic (self->uncommitted, self->topics[i], -1, (const char *[]){ NULL },
+                                 error))
       return FALSE;
   return pst_kafka_ensure_topic (self->uncommitted, self->positions_topic, 1, for_positions, error)
          && pst_kafka_check_keeps_positions (self->uncommitted, self->positions_topic, error)
-         && pst_kafka_ensure_topic (self->uncommitted, self->failures.topic, 1, for_failures,
+         && pst_kafka_ensure_topic (self->uncommitted, self->failures_topic, 1, for_failures,
                                     error);
 }
 
@@ -313,19 +302,25 @@ kafka_begin_writing (PstTarget *target, const PstWriter *writer, GError **error)
                         error);
 }
 
-static char *
-kafka_encode_row (const PstTarget *target, const PstTable *table, const PstValue *cells,
-                  GString *out, guint *column)
+static gpointer
+prepare_messages (const PstTable *table, PstArena *arena)
 {
-  gsize start = out->len;
+  return pst_jsonl_format.encoding.prepare (table, arena);
+}
 
-  pst_jsonl_row_format.append_row (((const KafkaTarget *) target)->tables[table->index].prepared,
-                                   cells, out);
-  if (out->len - start <= MAX_ROW_SIZE)
+static char *
+append_message (PstChunk *chunk, const PstValue *cells, guint *column)
+{
+  gsize start = chunk->bytes->len;
+
+  pst_jsonl_format.encoding.append (chunk, cells, column);
+  if (chunk->bytes->len - start <= MAX_ROW_SIZE)
     return NULL;
   return g_strdup_printf (_ ("a row of %zu bytes exceeds the limit of %d for a Kafka message"),
-                          out->len - start, MAX_ROW_SIZE);
+                          chunk->bytes->len - start, MAX_ROW_SIZE);
 }
+
+static const PstEncoding encoding = { prepare_messages, append_message };
 
 static gboolean
 kafka_replace (PstTarget *target, const PstTable *table, const PstReplacement *replacement,
@@ -361,11 +356,11 @@ kafka_write_rows (PstTarget *target, PstLoad *load, GError **error)
   KafkaTarget *self = (KafkaTarget *) target;
 
   for (guint i = 0; i < load->n_tables; i++)
-    for (const char *row = load->tables[i].encoded->str, *end; *row; row = end + 1)
+    for (const char *row = load->tables[i].chunk.bytes->str, *end; *row; row = end + 1)
       {
         end = strchr (row, '\n');
         if (!produce (self,
-                      &(PstKafkaMessage){ self->tables[i].topic,
+                      &(PstKafkaMessage){ self->topics[i],
                                           .value = pst_string (row, (gsize) (end - row)) },
                       error))
           return FALSE;
@@ -376,16 +371,17 @@ kafka_write_rows (PstTarget *target, PstLoad *load, GError **error)
 static gboolean
 produce_failure (KafkaTarget *self, PstValue id, PstValue row, GError **error)
 {
-  return produce (self, &(PstKafkaMessage){ self->failures.topic, &(gint32){ 0 }, id, row }, error);
+  return produce (self, &(PstKafkaMessage){ self->failures_topic, &(gint32){ 0 }, id, row }, error);
 }
 
 static gboolean
 kafka_write_failure (PstTarget *target, const PstValue *cells, GError **error)
 {
   KafkaTarget *self = (KafkaTarget *) target;
-  g_autoptr (GString) row = g_string_new (NULL);
+  const GString *row = self->failure.bytes;
 
-  pst_jsonl_row_format.append_row (self->failures.prepared, cells, row);
+  pst_chunk_roll_back (&self->failure, 0);
+  pst_jsonl_format.encoding.append (&self->failure, cells, NULL);
   return produce_failure (self, cells[PST_FAILURE_ID], pst_string (row->str, row->len - 1), error);
 }
 
@@ -420,7 +416,7 @@ kafka_commit (PstTarget *target, GError **error)
 
 const PstTargetClass pst_kafka_target_class = {
   .scheme = "kafka",
-  .kind = { "kafka://HOST:PORT/PREFIX", .is_server = TRUE },
+  .kind = { "kafka://HOST:PORT/PREFIX", &encoding, .is_server = TRUE },
   .instance_size = sizeof (KafkaTarget),
   .commit_size = 16 * PST_MIB,
   .commit_age = 500 * G_TIME_SPAN_MILLISECOND,
@@ -429,7 +425,6 @@ const PstTargetClass pst_kafka_target_class = {
   .read_positions = kafka_read_positions,
   .read_failures = kafka_read_failures,
   .begin_writing = kafka_begin_writing,
-  .encode_row = kafka_encode_row,
   .replace = kafka_replace,
   .write_rows = kafka_write_rows,
   .write_failure = kafka_write_failure,

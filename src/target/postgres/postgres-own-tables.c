@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "target/postgres/postgres-own-tables.h"
 
-#include "target/sql/ddl.h"
-
 #define DIVISION_BY_ZERO "22012"
 
 static const char create_positions[] =
@@ -33,8 +31,7 @@ create_own_tables (PGconn *connection, GError **error)
                           create_positions);
   for (guint i = 0; i < PST_N_FAILURE_COLUMNS; i++)
     {
-      g_autofree char *type =
-          pst_ddl_write_type (PST_SQL_POSTGRES, pst_failure_column_get_type (i));
+      g_autofree char *type = pst_postgres_system.write_type (pst_failure_column_get_type (i));
 
       g_string_append_printf (sql, "%s %s, ", pst_failure_columns[i], type);
     }
@@ -43,17 +40,10 @@ create_own_tables (PGconn *connection, GError **error)
 }
 
 gboolean
-pst_postgres_open_own_tables (PGconn *connection, const PstTarget *target,
-                              PstPostgresTable *failures, GError **error)
+pst_postgres_open_own_tables (PGconn *connection, const PstTarget *target, GError **error)
 {
   g_autoptr (PGresult) version = NULL;
   gboolean exist;
-
-  failures->n_columns = PST_N_FAILURE_COLUMNS;
-  failures->columns = g_new (PstPostgresColumn, PST_N_FAILURE_COLUMNS);
-  for (guint i = 0; i < PST_N_FAILURE_COLUMNS; i++)
-    failures->columns[i] = (PstPostgresColumn){ pst_failure_column_get_type (i), 1000 };
-  pst_postgres_table_set_copy (failures, PST_FAILURES_TABLE, pst_failure_columns);
 
   /* Even IF NOT EXISTS needs the right to create. */
   if (!find_own_tables (connection, &exist, error)

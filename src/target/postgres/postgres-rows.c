@@ -5,6 +5,12 @@
 
 #include "value/text.h"
 
+typedef struct
+{
+  const PstType *type; /* as it is stored; NULL after the last column */
+  guint32 time_step;
+} Column;
+
 /* For each character that must be escaped, what follows the backslash. */
 static const char in_field[256] = { ['\\'] = '\\', ['\t'] = 't', ['\n'] = 'n', ['\r'] = 'r' };
 static const char in_array[256] = { ['\\'] = '\\', ['"'] = '"' };
@@ -31,26 +37,33 @@ escape_from (GString *out, gsize start, const char escapes[256])
     }
 }
 
-/* The server would round, and so could move a time to the next day. */
-static PstValue
-cut_time (PstValue value, PstPostgresColumn *column)
+/* The server would round, which could even move a time to the next day. */
+static char *
+append_time (GString *out, PstValue time, const Column *column)
 {
-  gint64 excess = (value.kind == PST_TIME ? value.nanos_of_day : value.nanos) % column->tick;
+  gint64 nanos = time.kind == PST_TIME ? time.nanos_of_day : time.nanos;
+  g_autofree char *text = NULL;
+  int n_digits = 9;
 
-  if (G_LIKELY (excess == 0))
-    return value;
-  g_atomic_int_set (&column->has_cut_time, TRUE);
-  return value.kind == PST_TIME ? pst_time (value.nanos_of_day - excess)
-                                : pst_timestamp (value.seconds, value.nanos - (guint32) excess);
+  if (G_LIKELY (column->time_step == 0 || nanos % column->time_step == 0))
+    {
+      pst_value_append_text (out, time);
+      return NULL;
+    }
+  for (guint32 step = column->time_step; step > 1; step /= 10)
+    n_digits--;
+  text = pst_value_to_text (time);
+  return g_strdup_printf (_ ("PostgreSQL would round %s, since this column keeps %d digits of a "
+                             "second. Round it in the pipeline, or make the column text"),
+                          text, n_digits);
 }
 
-static const char *append_value (GString *out, PstValue value, const PstType *type,
-                                 PstPostgresColumn *column);
+static char *append_value (GString *out, PstValue value, const PstType *type, const Column *column);
 
-static const char *
-append_item (GString *out, PstValue item, const PstType *type, PstPostgresColumn *column)
+static char *
+append_item (GString *out, PstValue item, const PstType *type, const Column *column)
 {
-  const char *problem;
+  char *problem;
   gsize start;
 
   if (item.kind == PST_NULL)
@@ -59,7 +72,7 @@ append_item (GString *out, PstValue item, const PstType *type, PstPostgresColumn
       return NULL;
     }
   if (type->kind == PST_TYPE_ARRAY)
-    return item.length == 0 ? _ ("PostgreSQL cannot hold an empty array within an array")
+    return item.length == 0 ? g_strdup (_ ("PostgreSQL cannot hold an empty array within an array"))
                             : append_value (out, item, type, column);
   start = g_string_append_c (out, '"')->len;
   problem = append_value (out, item, type, column);
@@ -68,10 +81,10 @@ append_item (GString *out, PstValue item, const PstType *type, PstPostgresColumn
   return problem;
 }
 
-static const char *
-append_array (GString *out, PstValue array, const PstType *type, PstPostgresColumn *column)
+static char *
+append_array (GString *out, PstValue array, const PstType *type, const Column *column)
 {
-  const char *problem = NULL;
+  char *problem = NULL;
 
   g_string_append_c (out, '{');
   for (guint i = 0; i < array.length && !problem; i++)
@@ -81,8 +94,8 @@ append_array (GString *out, PstValue array, const PstType *type, PstPostgresColu
   return problem;
 }
 
-static const char *
-append_value (GString *out, PstValue value, const PstType *type, PstPostgresColumn *column)
+static char *
+append_value (GString *out, PstValue value, const PstType *type, const Column *column)
 {
   gsize start = out->len;
 
@@ -91,9 +104,9 @@ append_value (GString *out, PstValue value, const PstType *type, PstPostgresColu
   else if (value.kind == PST_ARRAY && type->kind == PST_TYPE_ARRAY)
     return append_array (out, value, type, column);
   else if (value.kind == PST_STRING && value.length > 0 && memchr (value.text, '\0', value.length))
-    return _ ("PostgreSQL cannot hold text with a NUL character (\\u0000)");
+    return g_strdup (_ ("PostgreSQL cannot hold text with a NUL character (\\u0000)"));
   else if (value.kind == PST_TIMESTAMP || value.kind == PST_TIME)
-    pst_value_append_text (out, cut_time (value, column));
+    return append_time (out, value, column);
   else
     pst_value_append_text (out, value);
   /* `0x` becomes `\x`. */
@@ -102,14 +115,32 @@ append_value (GString *out, PstValue value, const PstType *type, PstPostgresColu
   return NULL;
 }
 
-const char *
-pst_postgres_append_row (GString *out, const PstValue *cells, PstPostgresColumn *columns,
-                         guint n_columns, guint *column)
+static gpointer
+prepare (const PstTable *table, PstArena *arena)
 {
-  for (guint i = 0; i < n_columns; i++)
+  Column *columns = pst_arena_new0 (arena, Column, table->columns->len + 1);
+
+  for (guint i = 0; i < table->columns->len; i++)
+    {
+      const PstColumn *column = table->columns->pdata[i];
+      const PstType *type = column->stored ? column->stored->type : column->type;
+
+      columns[i] = (Column){ type ? type : pst_type_simple (PST_TYPE_VARCHAR),
+                             column->stored ? column->stored->time_step : 0 };
+    }
+  return columns;
+}
+
+static char *
+append_row (PstChunk *chunk, const PstValue *cells, guint *column)
+{
+  const Column *columns = chunk->state;
+  GString *out = chunk->bytes;
+
+  for (guint i = 0; columns[i].type; i++)
     {
       gsize start = out->len;
-      const char *problem = NULL;
+      char *problem = NULL;
 
       if (cells[i].kind == PST_NULL)
         g_string_append_len (out, "\\N", 2);
@@ -122,7 +153,9 @@ pst_postgres_append_row (GString *out, const PstValue *cells, PstPostgresColumn 
         }
       if (cells[i].kind != PST_NULL && !pst_value_is_number (cells[i]))
         escape_from (out, start, in_field);
-      g_string_append_c (out, i + 1 < n_columns ? '\t' : '\n');
+      g_string_append_c (out, columns[i + 1].type ? '\t' : '\n');
     }
   return NULL;
 }
+
+const PstEncoding pst_postgres_encoding = { prepare, append_row };

@@ -3,25 +3,33 @@
 
 #include <glib/gi18n.h>
 
+#include "target/postgres/postgres-rows.h"
 #include "target/sql/ddl.h"
 
 #define MAX_NAME_LENGTH 63
 #define MAX_DIMENSIONS 6
 #define FINEST_DIGITS 6
+#define FINEST_STEP 1000
 #define MODIFIER_HEADER 4
 
 /* Follows domains and arrays down to a plain type. */
 static const char columns_query[] =
-    "WITH RECURSIVE walk (name, required, dimensions, is_array, type, modifier) AS ("
-    "  SELECT attname, attnotnull, attndims, false, atttypid, atttypmod FROM pg_attribute"
+    "WITH RECURSIVE walk (number, is_array, type, modifier) AS ("
+    "  SELECT attnum, false, atttypid, atttypmod FROM pg_attribute"
     "  WHERE attrelid = $1::regclass AND attnum > 0 AND NOT attisdropped"
     "  UNION ALL"
-    "  SELECT name, required, dimensions, is_array OR typtype <> 'd',"
+    "  SELECT number, is_array OR typtype <> 'd',"
     "    CASE typtype WHEN 'd' THEN typbasetype ELSE typelem END, greatest (modifier, typtypmod)"
     "  FROM walk JOIN pg_type ON oid = type WHERE typtype = 'd' OR typcategory = 'A') "
-    "SELECT name, required, CASE WHEN is_array THEN greatest (dimensions, 1) ELSE 0 END, typname,"
-    "  modifier "
-    "FROM walk JOIN pg_type ON oid = type WHERE typtype <> 'd' AND typcategory <> 'A'";
+    "SELECT attname, attnotnull, CASE WHEN is_array THEN greatest (attndims, 1) ELSE 0 END, "
+    "typname,"
+    "  modifier, format_type (atttypid, atttypmod), pg_get_expr (adbin, adrelid),"
+    "  (SELECT array_position (conkey, attnum) FROM pg_constraint"
+    "   WHERE conrelid = attrelid AND contype = 'p') "
+    "FROM walk JOIN pg_type t ON t.oid = type"
+    "  JOIN pg_attribute ON attrelid = $1::regclass AND attnum = number"
+    "  LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum "
+    "WHERE typtype <> 'd' AND typcategory <> 'A' ORDER BY number";
 
 enum
 {
@@ -30,6 +38,9 @@ enum
   DIMENSIONS,
   TYPE,
   MODIFIER,
+  TYPE_NAME,
+  DEFAULT,
+  PLACE_IN_KEY,
 };
 
 /* Any other type is given text, which the server judges. */
@@ -55,110 +66,80 @@ static const struct
   { "jsonb", PST_TYPE_JSON },
 };
 
-void
-pst_postgres_table_clear (PstPostgresTable *stored)
-{
-  g_clear_pointer (&stored->columns, g_free);
-  g_clear_pointer (&stored->copy, g_free);
-}
-
-void
-pst_postgres_table_set_copy (PstPostgresTable *stored, const char *table, const char *const *names)
-{
-  g_autofree char *list = pst_quote_sql_names (names);
-
-  stored->copy = g_strdup_printf ("COPY %s (%s) FROM STDIN", table, list);
-}
-
 static gint64
 get_integer (const PGresult *result, int row, int column)
 {
   return g_ascii_strtoll (PQgetvalue (result, row, column), NULL, 10);
 }
 
-/* FALSE for a numeric that would round before its point, or has only some of its places. */
-static gboolean
-read_type (const PGresult *result, int row, PstArena *arena, PstPostgresColumn *stored)
+static const char *
+copy_text (const PGresult *result, int row, int column, PstArena *arena)
+{
+  return PQgetisnull (result, row, column)
+             ? NULL
+             : pst_arena_strdup (arena, PQgetvalue (result, row, column));
+}
+
+static PstTypeKind
+find_kind (const char *name)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (g_str_equal (name, kinds[i].name))
+      return kinds[i].kind;
+  return PST_TYPE_VARCHAR;
+}
+
+static void
+read_type (const PGresult *result, int row, PstArena *arena, PstSchemaColumn *column)
 {
   PstType *type = pst_arena_new0 (arena, PstType, 1);
   gint64 modifier = get_integer (result, row, MODIFIER);
 
-  type->kind = PST_TYPE_VARCHAR;
-  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
-    if (g_str_equal (PQgetvalue (result, row, TYPE), kinds[i].name))
-      type->kind = kinds[i].kind;
+  type->kind = find_kind (PQgetvalue (result, row, TYPE));
   if (type->kind == PST_TYPE_DECIMAL && modifier >= MODIFIER_HEADER)
     {
       type->precision = (guint) (modifier - MODIFIER_HEADER) >> 16;
       type->scale = (guint) (modifier - MODIFIER_HEADER) & 0xffff;
     }
-
-  stored->tick = 1000;
+  if (type->kind == PST_TYPE_TIME || type->kind == PST_TYPE_TIMESTAMP)
+    column->time_step = FINEST_STEP;
   for (gint64 digits = FINEST_DIGITS; digits > modifier && modifier >= 0; digits--)
-    stored->tick *= 10;
-  stored->type = type;
+    column->time_step *= 10;
+  column->type = type;
   for (gint64 i = MIN (get_integer (result, row, DIMENSIONS), MAX_DIMENSIONS); i > 0; i--)
-    stored->type = pst_type_array_of (stored->type, arena);
-  return type->scale <= type->precision;
+    column->type = pst_type_array_of (column->type, arena);
 }
 
-/* A declared type stays if the column is what it would create: TINYINT is stricter than smallint.
- */
+/* SQL's own names for these are too long for a column's header. */
+static const char *
+shorten_type_name (const char *name, PstArena *arena)
+{
+  GString *text = g_string_new (name);
+  gboolean has_zone = g_string_replace (text, " with time zone", "", 1) > 0;
+
+  g_string_replace (text, " without time zone", "", 1);
+  g_string_replace (text, "character varying", "varchar", 1);
+  if (has_zone)
+    g_string_insert (text, (gssize) strcspn (text->str, "(["), "tz");
+  return pst_arena_adopt (arena, g_string_free (text, FALSE), g_free);
+}
+
 static void
-adopt_type (PstColumn *column, const PstType *stored)
+read_column (const PGresult *result, int row, PstTableSchema *table, PstArena *arena)
 {
-  g_autofree char *declared = pst_ddl_write_type (PST_SQL_POSTGRES, column->type);
-  g_autofree char *actual = pst_ddl_write_type (PST_SQL_POSTGRES, stored);
+  int place_in_key = (int) get_integer (result, row, PLACE_IN_KEY);
+  PstSchemaColumn column = {
+    .name = copy_text (result, row, NAME, arena),
+    .type_name = shorten_type_name (PQgetvalue (result, row, TYPE_NAME), arena),
+    .not_null = *PQgetvalue (result, row, REQUIRED) == 't',
+    .default_text = copy_text (result, row, DEFAULT, arena),
+  };
 
-  if (!column->type || !g_str_equal (declared, actual))
-    column->type = stored;
-}
-
-/* As it is written; or else in lower case, as a name that was created without quotes. */
-static int
-find_row (GHashTable *rows, const PstTable *table, const char *name)
-{
-  g_autofree char *folded = g_ascii_strdown (name, -1);
-  gpointer row = g_hash_table_lookup (rows, name);
-  guint other;
-
-  if (!row && !pst_table_find_column (table, folded, &other))
-    row = g_hash_table_lookup (rows, folded);
-  return GPOINTER_TO_INT (row) - 1;
-}
-
-static gboolean
-match_columns (const PGresult *result, PstPlan *plan, PstTable *table, PstTableShape *shape,
-               PstPostgresTable *stored, GError **error)
-{
-  g_autoptr (GHashTable) rows = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autofree const char **names = pst_target_list_columns (table);
-
-  for (int row = 0; row < PQntuples (result); row++)
-    g_hash_table_insert (rows, PQgetvalue (result, row, NAME), GINT_TO_POINTER (row + 1));
-  stored->n_columns = table->columns->len;
-  stored->columns = g_new0 (PstPostgresColumn, stored->n_columns);
-  for (guint i = 0; i < stored->n_columns; i++)
-    {
-      PstColumn *column = table->columns->pdata[i];
-      int row = find_row (rows, table, column->name);
-
-      if (row < 0)
-        {
-          g_ptr_array_add (shape->missing, column);
-          continue;
-        }
-      if (!read_type (result, row, plan->arena, &stored->columns[i]))
-        return pst_target_fail (error, PST_TARGET_ERROR_MISMATCH,
-                                _ ("The column “%s” of %s would round numbers: its scale must lie "
-                                   "between 0 and its precision"),
-                                column->name, shape->name);
-      names[i] = PQgetvalue (result, row, NAME);
-      column->not_null |= *PQgetvalue (result, row, REQUIRED) == 't';
-      adopt_type (column, stored->columns[i].type);
-    }
-  pst_postgres_table_set_copy (stored, shape->name, names);
-  return TRUE;
+  read_type (result, row, arena, &column);
+  pst_table_schema_add_column (table, &column, arena);
+  g_ptr_array_set_size (table->key, MAX ((int) table->key->len, place_in_key));
+  if (place_in_key > 0)
+    table->key->pdata[place_in_key - 1] = (gpointer) column.name;
 }
 
 /* The server would cut a longer one short. */
@@ -187,31 +168,145 @@ check_names (const PstTable *table, GError **error)
          && (!schema || check_length (schema, error));
 }
 
-gboolean
-pst_postgres_read_table (PGconn *connection, PstPlan *plan, PstTable *table, PstTableShape *shape,
-                         PstPostgresTable *stored, GError **error)
+PstTableSchema *
+pst_postgres_read_table (PGconn *connection, const PstPlan *plan, const PstTable *table,
+                         PstArena *arena, GError **error)
 {
-  g_autofree char *written = pst_ddl_write_table_name (PST_SQL_POSTGRES, plan, table);
+  static const char table_query[] = "SELECT found, pg_get_partkeydef (found), NOT EXISTS (SELECT "
+                                    "FROM pg_namespace WHERE nspname = $3) "
+                                    "FROM coalesce (to_regclass ($1), to_regclass ($2)) found";
+  const char *written =
+      pst_arena_adopt (arena, pst_ddl_write_table_name (&pst_postgres_system, plan, table), g_free);
   g_autofree char *folded = g_ascii_strdown (written, -1);
-  const char *schema = pst_table_get_schema (table);
+  const char *space = pst_table_get_schema (table);
+  PstTableSchema *schema = pst_table_schema_new (table->name, PST_SCHEMA_PROPOSED, arena);
   g_autoptr (PGresult) found = NULL;
   g_autoptr (PGresult) columns = NULL;
 
-  if (!check_names (table, error))
-    return FALSE;
-  found =
-      pst_postgres_query (connection,
-                          "SELECT coalesce (to_regclass ($1), to_regclass ($2)), EXISTS (SELECT "
-                          "FROM pg_namespace WHERE nspname = $3)",
-                          (const char *[]){ written, folded, schema ? schema : "", NULL }, error);
-  if (!found)
-    return FALSE;
-  shape->exists = !PQgetisnull (found, 0, 0);
-  shape->has_schema = *PQgetvalue (found, 0, 1) == 't';
-  shape->name = g_strdup (shape->exists ? PQgetvalue (found, 0, 0) : written);
-  if (!shape->exists)
-    return TRUE;
-  columns =
-      pst_postgres_query (connection, columns_query, (const char *[]){ shape->name, NULL }, error);
-  return columns && match_columns (columns, plan, table, shape, stored, error);
+  if (!check_names (table, error)
+      || !(found = pst_postgres_query (
+               connection, table_query,
+               (const char *[]){ written, folded, space ? space : "", NULL }, error)))
+    return NULL;
+  if (PQgetisnull (found, 0, 0))
+    {
+      schema->sql_name = written;
+      schema->lacks_namespace = space && *PQgetvalue (found, 0, 2) == 't';
+      return schema;
+    }
+  schema->origin = PST_SCHEMA_STORED;
+  schema->sql_name = copy_text (found, 0, 0, arena);
+  schema->partitioning = copy_text (found, 0, 1, arena);
+  columns = pst_postgres_query (connection, columns_query,
+                                (const char *[]){ schema->sql_name, NULL }, error);
+  for (int row = 0; columns && row < PQntuples (columns); row++)
+    read_column (columns, row, schema, arena);
+  return columns ? schema : NULL;
 }
+
+/* Such a numeric would round before its point, or has only some of its places. */
+static gboolean
+has_odd_scale (const PstType *type)
+{
+  return type->kind == PST_TYPE_ARRAY ? has_odd_scale (type->elements[0])
+                                      : type->scale > type->precision;
+}
+
+gboolean
+pst_postgres_check_table (PstTarget *target, const PstTable *table, GError **error)
+{
+  for (guint i = 0; i < table->index; i++)
+    {
+      const PstTable *other = target->plan->tables->pdata[i];
+
+      if (g_str_equal (other->stored->sql_name, table->stored->sql_name))
+        return pst_target_fail (
+            error, PST_TARGET_ERROR_MISMATCH,
+            _ ("The tables “%s” and “%s” would have the same name in the target"), other->name,
+            table->name);
+    }
+  for (guint i = 0; i < table->columns->len; i++)
+    {
+      const PstColumn *column = table->columns->pdata[i];
+
+      if (column->stored && has_odd_scale (column->stored->type))
+        return pst_target_fail (error, PST_TARGET_ERROR_MISMATCH,
+                                _ ("The column “%s” of %s would round numbers: its scale must lie "
+                                   "between 0 and its precision"),
+                                column->name, table->stored->sql_name);
+    }
+  return TRUE;
+}
+
+/* The type of a column that is created for `type`. Its arrays of arrays must be rectangular, so
+ * those are JSON. */
+static const PstType *
+find_stored_type (const PstType *type, PstArena *arena)
+{
+  PstTypeKind kind = pst_type_get_kind (type);
+  const PstType *item = kind == PST_TYPE_ARRAY ? find_stored_type (type->elements[0], arena) : NULL;
+
+  if (item && item->kind != PST_TYPE_JSON && item->kind != PST_TYPE_ARRAY)
+    return pst_type_array_of (item, arena);
+  switch (kind)
+    {
+    case PST_TYPE_ANY:
+    case PST_TYPE_ARRAY:
+    case PST_TYPE_TUPLE:
+      return pst_type_simple (PST_TYPE_JSON);
+    case PST_TYPE_TINYINT:
+      return pst_type_simple (PST_TYPE_SMALLINT);
+    case PST_TYPE_BINARY:
+      return pst_type_simple (PST_TYPE_VARBINARY);
+    default:
+      return kind >= PST_TYPE_IPV4 && kind <= PST_TYPE_POLYGON ? pst_type_simple (PST_TYPE_VARCHAR)
+                                                               : type;
+    }
+}
+
+static char *
+write_type (const PstType *wanted)
+{
+  static const char *const names[] = {
+    [PST_TYPE_BOOLEAN] = "boolean",
+    [PST_TYPE_SMALLINT] = "smallint",
+    [PST_TYPE_INT] = "integer",
+    [PST_TYPE_BIGINT] = "bigint",
+    [PST_TYPE_DECIMAL] = "numeric",
+    [PST_TYPE_FLOAT] = "real",
+    [PST_TYPE_DOUBLE] = "double precision",
+    [PST_TYPE_VARCHAR] = "text",
+    [PST_TYPE_VARBINARY] = "bytea",
+    [PST_TYPE_DATE] = "date",
+    [PST_TYPE_TIME] = "time",
+    [PST_TYPE_TIMESTAMP] = "timestamptz",
+    [PST_TYPE_UUID] = "uuid",
+    [PST_TYPE_JSON] = "jsonb",
+  };
+  g_autoptr (PstArena) arena = pst_arena_new ();
+  const PstType *type = find_stored_type (wanted, arena);
+  const char *brackets = type->kind == PST_TYPE_ARRAY ? "[]" : "";
+
+  type = *brackets ? type->elements[0] : type;
+  if (type->kind == PST_TYPE_DECIMAL && type->precision > 0)
+    return g_strdup_printf ("numeric(%u,%u)%s", type->precision, type->scale, brackets);
+  return g_strconcat (names[type->kind], brackets, NULL);
+}
+
+static void
+propose (PstSchemaColumn *column, PstArena *arena)
+{
+  column->type = find_stored_type (column->type, arena);
+  column->time_step = g_str_has_prefix (column->type_name, "time") ? FINEST_STEP : 0;
+}
+
+const PstSqlSystem pst_postgres_system = {
+  .name = "postgresql",
+  .n_name_parts = 2, /* its database is the one that is connected to */
+  .needs_types = TRUE,
+  .usual_namespace = "public",
+  .encoding = &pst_postgres_encoding,
+  .write_name = pst_quote_sql_name,
+  .write_type = write_type,
+  .propose = propose,
+};

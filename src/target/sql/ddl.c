@@ -1,99 +1,202 @@
 /* SPDX-License-Identifier: MIT */
 #include "target/sql/ddl.h"
 
-#include "language/writing.h"
+#include "target/target.h"
+#include "transform/function.h"
 
-/* A decimal has no type in SQLite, where NUMERIC would round a long one. */
-static const struct
+/* What the column's expression is known to give; for a column that has shown no value. */
+static const PstType *
+find_written_type (const PstPlan *plan, const PstTable *table, guint column)
 {
-  const char *sqlite;
-  const char *postgres;
-} type_names[] = {
-  [PST_TYPE_ANY] = { "", "jsonb" },
-  [PST_TYPE_BOOLEAN] = { "BOOLEAN", "boolean" },
-  [PST_TYPE_TINYINT] = { "TINYINT", "smallint" },
-  [PST_TYPE_SMALLINT] = { "SMALLINT", "smallint" },
-  [PST_TYPE_INT] = { "INTEGER", "integer" },
-  [PST_TYPE_BIGINT] = { "BIGINT", "bigint" },
-  [PST_TYPE_DECIMAL] = { "", "numeric" },
-  [PST_TYPE_FLOAT] = { "", "real" },
-  [PST_TYPE_DOUBLE] = { "DOUBLE", "double precision" },
-  [PST_TYPE_VARCHAR] = { "TEXT", "text" },
-  [PST_TYPE_VARBINARY] = { "BLOB", "bytea" },
-  [PST_TYPE_BINARY] = { "BLOB", "bytea" },
-  [PST_TYPE_DATE] = { "DATE", "date" },
-  [PST_TYPE_TIME] = { "TIME", "time" },
-  [PST_TYPE_TIMESTAMP] = { "TIMESTAMP", "timestamptz" },
-  [PST_TYPE_UUID] = { "UUID", "uuid" },
-  [PST_TYPE_IPV4] = { "", "text" },
-  [PST_TYPE_IP] = { "", "text" },
-  [PST_TYPE_POINT] = { "", "text" },
-  [PST_TYPE_LINESTRING] = { "", "text" },
-  [PST_TYPE_POLYGON] = { "", "text" },
-  [PST_TYPE_JSON] = { "", "jsonb" },
-  [PST_TYPE_ARRAY] = { "", "jsonb" },
-  [PST_TYPE_TUPLE] = { "", "jsonb" },
-};
-
-char *
-pst_ddl_write_name (PstSqlSystem system, const char *name)
-{
-  return system == PST_SQL_OCIENT ? pst_write_name (PST_DIALECT_OCIENT, name)
-                                  : pst_quote_sql_name (name);
-}
-
-char *
-pst_ddl_write_table_name (PstSqlSystem system, const PstPlan *plan, const PstTable *table)
-{
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  guint n_parts = g_strv_length ((char **) table->parts);
-
-  if (system == PST_SQL_SQLITE)
-    return pst_quote_sql_name (pst_target_get_table_name (plan, table));
-  /* PostgreSQL's database is the one that is connected to. */
-  for (guint i = system == PST_SQL_POSTGRES ? MAX (n_parts, 2) - 2 : 0; i < n_parts; i++)
+  for (guint i = 0; i < plan->streams->len; i++)
     {
-      g_autofree char *part = pst_ddl_write_name (system, table->parts[i]);
+      const GPtrArray *routes = ((const PstStream *) plan->streams->pdata[i])->routes;
 
-      g_strv_builder_add (builder, part);
+      for (guint k = 0; k < routes->len; k++)
+        {
+          const PstRoute *route = routes->pdata[k];
+          const PstExpr *expr = route->table == table ? route->columns->pdata[column] : NULL;
+
+          if (expr && expr->type)
+            return expr->type;
+          if (expr && expr->kind == PST_EXPR_CALL && expr->function->returns == PST_TYPE_TIMESTAMP)
+            return pst_type_simple (PST_TYPE_TIMESTAMP);
+        }
     }
-
-  g_auto (GStrv) parts = g_strv_builder_end (builder);
-
-  return g_strjoinv (".", parts);
+  return NULL;
 }
 
-/* Its arrays of arrays must be rectangular, so those are JSON. */
-static char *
-write_postgres_type (const PstType *type)
+static const PstType *
+widen_numbers (const PstType *type, PstArena *arena)
 {
   PstTypeKind kind = pst_type_get_kind (type);
-  g_autofree char *item = kind == PST_TYPE_ARRAY ? write_postgres_type (type->elements[0]) : NULL;
 
-  if (item && !g_str_equal (item, "jsonb") && !g_str_has_suffix (item, "[]"))
-    return g_strconcat (item, "[]", NULL);
-  if (kind == PST_TYPE_DECIMAL && type->precision > 0)
-    return g_strdup_printf ("numeric(%u,%u)", type->precision, type->scale);
-  return g_strdup (type_names[kind].postgres);
+  if (kind == PST_TYPE_ARRAY)
+    return pst_type_array_of (widen_numbers (type->elements[0], arena), arena);
+  return kind >= PST_TYPE_TINYINT && kind <= PST_TYPE_DOUBLE ? pst_type_simple (PST_TYPE_DECIMAL)
+                                                             : type;
 }
 
-/* It has no JSON, and a column that has shown no value yet most likely holds text. */
-static char *
-write_ocient_type (const PstType *type)
+static gboolean
+is_untyped (const PstSqlSystem *system, PstProposalKind kind)
 {
-  PstTypeKind kind = pst_type_get_kind (type);
-  g_autofree char *item = kind == PST_TYPE_ARRAY ? write_ocient_type (type->elements[0]) : NULL;
+  return kind == PST_PROPOSE_FOR_RUN && !system->needs_types;
+}
 
-  if (item)
-    return g_strconcat (item, "[]", NULL);
-  return kind == PST_TYPE_ANY || kind == PST_TYPE_JSON ? g_strdup ("VARCHAR")
-                                                       : pst_type_to_string (type);
+static const PstType *
+choose_type (PstSchemas *schemas, const PstPlan *plan, const PstTable *table, guint index,
+             const PstType *seen, PstProposalKind kind)
+{
+  const PstType *declared = ((const PstColumn *) table->columns->pdata[index])->type;
+
+  if (is_untyped (schemas->system, kind))
+    return NULL;
+  if (pst_type_get_kind (declared) != PST_TYPE_ANY)
+    return declared;
+  seen = seen ? seen : find_written_type (plan, table, index);
+  return kind == PST_PROPOSE_FOR_RUN ? widen_numbers (seen, schemas->arena) : seen;
+}
+
+/* A key is of use only if the pipeline fills all of it. */
+static void
+propose_key (PstTableSchema *schema, const PstTable *table)
+{
+  if (!table->declared)
+    return;
+  for (guint i = 0; i < table->declared->key->len; i++)
+    if (!pst_table_find_column (table, table->declared->key->pdata[i], &(guint){ 0 }))
+      return;
+  g_ptr_array_extend (schema->key, table->declared->key, NULL, NULL);
+}
+
+const PstTableSchema *
+pst_schemas_propose (PstSchemas *schemas, const PstPlan *plan, const PstTable *table,
+                     const PstType *const *seen, PstProposalKind kind)
+{
+  const PstSqlSystem *system = schemas->system;
+  const PstTableSchema *stored = table->stored;
+  PstArena *arena = schemas->arena;
+  PstTableSchema *schema =
+      pst_table_schema_new (table->name, stored ? stored->origin : PST_SCHEMA_PROPOSED, arena);
+  const char *space = pst_table_get_schema (table);
+
+  schema->sql_name =
+      stored ? stored->sql_name
+             : pst_arena_adopt (arena, pst_ddl_write_table_name (system, plan, table), g_free);
+  schema->lacks_namespace =
+      stored ? stored->lacks_namespace
+             : system->usual_namespace && space && !g_str_equal (space, system->usual_namespace);
+  if (schema->origin == PST_SCHEMA_PROPOSED)
+    {
+      propose_key (schema, table);
+      schema->partitioning = table->declared ? table->declared->partitioning : NULL;
+    }
+  else
+    g_ptr_array_extend (schema->columns, stored->columns, NULL, NULL);
+
+  for (guint i = 0; i < table->columns->len; i++)
+    {
+      const PstColumn *column = table->columns->pdata[i];
+      PstSchemaColumn proposed = { column->name, .is_proposed = TRUE };
+
+      if (column->stored)
+        continue;
+      proposed.type = choose_type (schemas, plan, table, i, seen ? seen[i] : NULL, kind);
+      proposed.type_name = pst_arena_adopt (arena, system->write_type (proposed.type), g_free);
+      /* The rows that are there have no value for an added column. */
+      proposed.not_null =
+          column->not_null && schema->origin == PST_SCHEMA_PROPOSED && !is_untyped (system, kind);
+      if (system->propose)
+        system->propose (&proposed, arena);
+      pst_table_schema_add_column (schema, &proposed, arena);
+    }
+  g_ptr_array_add (schemas->tables, schema);
+  return schema;
 }
 
 char *
-pst_ddl_write_type (PstSqlSystem system, const PstType *type)
+pst_ddl_write_table_name (const PstSqlSystem *system, const PstPlan *plan, const PstTable *table)
 {
-  if (system == PST_SQL_SQLITE)
-    return g_strdup (type_names[pst_type_get_kind (type)].sqlite);
-  return system == PST_SQL_POSTGRES ? write_postgres_type (type) : write_ocient_type (type);
+  guint n_parts = g_strv_length ((char **) table->parts);
+  GString *name;
+
+  if (system->n_name_parts == 1)
+    return system->write_name (pst_target_get_table_name (plan, table));
+  name = g_string_new (NULL);
+  for (guint i = n_parts - MIN (n_parts, system->n_name_parts); i < n_parts; i++)
+    {
+      g_autofree char *part = system->write_name (table->parts[i]);
+
+      g_string_append_printf (name, "%s%s", name->len > 0 ? "." : "", part);
+    }
+  return g_string_free (name, FALSE);
+}
+
+static void
+append_column (GString *out, const PstSqlSystem *system, const PstSchemaColumn *column)
+{
+  g_autofree char *name = system->write_name (column->name);
+
+  g_string_append_printf (out, "%s%s%s%s", name, *column->type_name ? " " : "", column->type_name,
+                          column->not_null ? " NOT NULL" : "");
+}
+
+static void
+append_creation (GString *out, const PstSqlSystem *system, const PstTableSchema *table,
+                 const char *name)
+{
+  g_string_append_printf (out, "CREATE TABLE IF NOT EXISTS %s (", name);
+  for (guint i = 0; i < table->columns->len; i++)
+    append_column (g_string_append (out, i > 0 ? ",\n    " : "\n    "), system,
+                   table->columns->pdata[i]);
+  for (guint i = 0; i < table->key->len; i++)
+    {
+      g_autofree char *column = system->write_name (table->key->pdata[i]);
+
+      g_string_append_printf (out, "%s%s%s", i > 0 ? ", " : ",\n    PRIMARY KEY (", column,
+                              i + 1 == table->key->len ? ")" : "");
+    }
+  g_string_append (out, "\n);\n");
+}
+
+void
+pst_ddl_append_table (GString *out, const PstSqlSystem *system, const PstTableSchema *table,
+                      const char *name)
+{
+  if (table->origin == PST_SCHEMA_PROPOSED)
+    append_creation (out, system, table, name);
+  for (guint i = 0; table->origin != PST_SCHEMA_PROPOSED && i < table->columns->len; i++)
+    if (((const PstSchemaColumn *) table->columns->pdata[i])->is_proposed)
+      {
+        g_string_append_printf (out, "ALTER TABLE %s ADD COLUMN ", name);
+        append_column (out, system, table->columns->pdata[i]);
+        g_string_append (out, ";\n");
+      }
+}
+
+static void
+append_namespace (GString *out, const PstSqlSystem *system, const PstTable *table)
+{
+  g_autofree char *name = system->write_name (pst_table_get_schema (table));
+  g_autofree char *statement = g_strconcat ("CREATE SCHEMA IF NOT EXISTS ", name, ";\n", NULL);
+
+  if (!strstr (out->str, statement))
+    g_string_append (out, statement);
+}
+
+char *
+pst_ddl_write (const PstPlan *plan, const PstSchemas *proposed)
+{
+  GString *out = g_string_new (NULL);
+
+  for (guint i = 0; i < proposed->tables->len; i++)
+    {
+      const PstTableSchema *schema = proposed->tables->pdata[i];
+      const PstTable *table = pst_plan_find_table (plan, schema->name);
+
+      if (schema->lacks_namespace && pst_table_get_schema (table))
+        append_namespace (out, proposed->system, table);
+      pst_ddl_append_table (out, proposed->system, schema, schema->sql_name);
+    }
+  return g_string_free (out, FALSE);
 }

@@ -1,11 +1,27 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-#include "target/target.h"
+#include "target/schemas.h"
 
-/* Names and types as each system's DDL spells them. */
+/* Proposing the tables and columns that a database lacks, and writing their DDL. */
 
-char *pst_ddl_write_name (PstSqlSystem system, const char *name);
-char *pst_ddl_write_table_name (PstSqlSystem system, const PstPlan *plan, const PstTable *table);
-/* The nearest type that loses nothing. For SQLite that may be none, which is "". */
-char *pst_ddl_write_type (PstSqlSystem system, const PstType *type);
+typedef enum
+{
+  PST_PROPOSE_FOR_REVIEW, /* the narrowest types that the rows suggest */
+  PST_PROPOSE_FOR_RUN,    /* no one reviews it, so any number fits a number's column */
+} PstProposalKind;
+
+/* Adds the table to `schemas` as the target has it, if it does, and with each column that is still
+ * missing. That has its declared type, or else the one in `seen`, which may be NULL. */
+const PstTableSchema *pst_schemas_propose (PstSchemas *schemas, const PstPlan *plan,
+                                           const PstTable *table, const PstType *const *seen,
+                                           PstProposalKind kind);
+
+char *pst_ddl_write_table_name (const PstSqlSystem *system, const PstPlan *plan,
+                                const PstTable *table);
+/* Appends CREATE TABLE for a proposed table, or ALTER TABLE for each proposed column, or nothing.
+ * `name` is quoted already. */
+void pst_ddl_append_table (GString *out, const PstSqlSystem *system, const PstTableSchema *table,
+                           const char *name);
+/* The same for the plan's tables, with the schemas that they lie in. */
+char *pst_ddl_write (const PstPlan *plan, const PstSchemas *proposed);

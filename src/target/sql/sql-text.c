@@ -14,13 +14,15 @@ pst_quote_sql_name (const char *name)
 }
 
 char *
-pst_quote_sql_names (const char *const *names)
+pst_quote_sql_columns (const PstTable *table)
 {
   GString *list = g_string_new (NULL);
 
-  for (guint i = 0; names[i]; i++)
+  for (guint i = 0; i < table->columns->len; i++)
     {
-      g_autofree char *quoted = pst_quote_sql_name (names[i]);
+      const PstColumn *column = table->columns->pdata[i];
+      g_autofree char *quoted =
+          pst_quote_sql_name (column->stored ? column->stored->name : column->name);
 
       g_string_append_printf (list, "%s%s", i ? ", " : "", quoted);
     }

@@ -21,11 +21,3 @@ PstValue pst_sqlite_get_value (sqlite3_stmt *query, int column);
 
 /* Reports the last failure, and returns FALSE. */
 gboolean pst_sqlite_fail (sqlite3 *db, GError **error);
-
-/* These quote every name. `columns` ends with NULL. */
-
-/* Unless the table exists. Its columns have no affinity, so they keep values as they are given. */
-gboolean pst_sqlite_create_table (sqlite3 *db, const char *table, const char *const *columns,
-                                  GError **error);
-sqlite3_stmt *pst_sqlite_prepare_insert (sqlite3 *db, const char *table, const char *const *columns,
-                                         GError **error);

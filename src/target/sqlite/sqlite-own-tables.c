@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "target/sqlite/sqlite-own-tables.h"
 
+#include "target/sqlite/sqlite-rows.h"
+
 static const char create_positions[] =
     "CREATE TABLE IF NOT EXISTS _penstock_positions ("
     "pipeline TEXT NOT NULL, source TEXT NOT NULL, part TEXT NOT NULL, "
@@ -10,18 +12,22 @@ static const char create_positions[] =
 sqlite3_stmt *
 pst_sqlite_open_own_tables (sqlite3 *db, const PstTarget *target, GError **error)
 {
+  g_autofree char *columns = pst_quote_sql_columns (pst_failure_table_get ());
+  g_autofree char *create_failures =
+      g_strdup_printf ("CREATE TABLE IF NOT EXISTS _penstock_errors (%s)", columns);
   gint64 version = 0;
   gboolean is_ready =
       pst_sqlite_execute (db, create_positions, error)
       && pst_sqlite_query_integer (db, "SELECT max (format_version) FROM _penstock_positions",
                                    &version, error)
       && pst_target_check_version (target, version, error)
-      && pst_sqlite_create_table (db, PST_FAILURES_TABLE, pst_failure_columns, error)
+      && pst_sqlite_execute (db, create_failures, error)
       && pst_sqlite_execute (
           db, "CREATE INDEX IF NOT EXISTS _penstock_errors_id ON _penstock_errors (id)", error);
 
-  return is_ready ? pst_sqlite_prepare_insert (db, PST_FAILURES_TABLE, pst_failure_columns, error)
-                  : NULL;
+  return is_ready
+             ? pst_sqlite_prepare_insert (db, PST_FAILURES_TABLE, pst_failure_table_get (), error)
+             : NULL;
 }
 
 /* Prepares `sql` with the pipeline as ?1. */

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "target/sqlite/sqlite-types.h"
 
-#include <glib/gi18n.h>
-
-#include "target/sqlite/sqlite-database.h"
+#include "target/sqlite/sqlite-rows.h"
+#include "target/target.h"
 
 typedef struct
 {
@@ -70,93 +69,91 @@ parse_type (const char *declaration, PstArena *arena)
   return type->kind == PST_TYPE_ANY ? NULL : type;
 }
 
-/* An INTEGER PRIMARY KEY fills itself, so NULL may be given even if it is declared NOT NULL. */
-static const char columns_query[] =
-    "SELECT name, upper (type), \"notnull\" AND NOT (pk AND upper (type) = 'INTEGER'),"
-    "  upper (type) = 'ANY' AND (SELECT strict FROM pragma_table_list (?1)) "
-    "FROM pragma_table_info (?1)";
-
-static PstSqliteColumn
-read_column (sqlite3_stmt *query, PstColumn *column, PstArena *arena)
+static void
+read_declaration (PstSchemaColumn *column, PstArena *arena)
 {
-  const char *declaration = (const char *) sqlite3_column_text (query, 1);
-  gboolean has_affinity = *declaration && !sqlite3_column_int (query, 3);
-  PstTypeKind affinity = find_affinity (declaration);
+  PstTypeKind affinity = find_affinity (column->type_name);
 
-  column->not_null |= sqlite3_column_int (query, 2);
-  if (!has_affinity)
-    return (PstSqliteColumn){ 0 };
-
-  column->type = parse_type (declaration, arena);
-  return (PstSqliteColumn){
-    .reads_numbers = affinity != PST_TYPE_VARCHAR && affinity != PST_TYPE_VARBINARY,
-    .holds_json = column->type && column->type->kind == PST_TYPE_JSON,
-  };
+  column->type = parse_type (column->type_name, arena);
+  column->numeric_affinity =
+      *column->type_name && affinity != PST_TYPE_VARCHAR && affinity != PST_TYPE_VARBINARY;
 }
 
-/* From each column's name, as SQLite compares it, to its place in the table's array. */
-static GHashTable *
-index_columns (const PstTable *table, GError **error)
+/* ANY in a strict table has no affinity. An INTEGER PRIMARY KEY fills itself, so NULL may be given
+ * even if it is declared NOT NULL. */
+static const char columns_query[] =
+    "SELECT name,"
+    "  iif (upper (type) = 'ANY' AND (SELECT strict FROM pragma_table_list (?1)), '', upper "
+    "(type)),"
+    "  \"notnull\" AND NOT (pk AND upper (type) = 'INTEGER'), dflt_value, pk "
+    "FROM pragma_table_info (?1)";
+
+static const char *
+copy_text (sqlite3_stmt *query, int column, PstArena *arena)
 {
-  g_autoptr (GHashTable) places = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-
-  for (guint i = 0; i < table->columns->len; i++)
-    {
-      const PstColumn *column = table->columns->pdata[i];
-
-      if (!g_hash_table_insert (places, g_ascii_strdown (column->name, -1),
-                                &table->columns->pdata[i]))
-        {
-          g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_MISMATCH,
-                       _ ("The table “%s” has two columns that SQLite reads as “%s”, because it "
-                          "ignores case"),
-                       table->name, column->name);
-          return NULL;
-        }
-    }
-  return g_steal_pointer (&places);
+  return pst_arena_strdup (arena, (const char *) sqlite3_column_text (query, column));
 }
 
 static void
-list_missing (const PstTable *table, GHashTable *unseen, GPtrArray *missing)
+read_column (sqlite3_stmt *query, PstTableSchema *table, PstArena *arena)
 {
-  for (guint i = 0; i < table->columns->len; i++)
-    {
-      PstColumn *column = table->columns->pdata[i];
-      g_autofree char *key = g_ascii_strdown (column->name, -1);
+  PstSchemaColumn column = { copy_text (query, 0, arena), .type_name = copy_text (query, 1, arena),
+                             .not_null = sqlite3_column_int (query, 2),
+                             .default_text = copy_text (query, 3, arena) };
+  int place_in_key = sqlite3_column_int (query, 4);
 
-      if (g_hash_table_contains (unseen, key))
-        g_ptr_array_add (missing, column);
-    }
+  read_declaration (&column, arena);
+  pst_table_schema_add_column (table, &column, arena);
+  g_ptr_array_set_size (table->key, MAX ((int) table->key->len, place_in_key));
+  if (place_in_key > 0)
+    table->key->pdata[place_in_key - 1] = (gpointer) column.name;
 }
 
-gboolean
-pst_sqlite_read_types (sqlite3 *db, PstPlan *plan, PstTable *table, PstTableShape *shape,
-                       PstSqliteColumn *stored, GError **error)
+PstTableSchema *
+pst_sqlite_read_table (sqlite3 *db, const PstPlan *plan, const PstTable *table, PstArena *arena,
+                       GError **error)
 {
   const char *name = pst_target_get_table_name (plan, table);
-  g_autoptr (GHashTable) unseen = index_columns (table, error);
-  g_autoptr (sqlite3_stmt) query = unseen ? pst_sqlite_prepare (db, columns_query, error) : NULL;
+  g_autoptr (sqlite3_stmt) query = pst_sqlite_prepare (db, columns_query, error);
+  PstTableSchema *schema = pst_table_schema_new (table->name, PST_SCHEMA_PROPOSED, arena);
   int result;
 
   if (!query)
-    return FALSE;
-
+    return NULL;
+  schema->sql_name = pst_arena_adopt (arena, pst_quote_sql_name (name), g_free);
   sqlite3_bind_text (query, 1, name, -1, SQLITE_STATIC);
   while ((result = sqlite3_step (query)) == SQLITE_ROW)
     {
-      g_autofree char *key = g_ascii_strdown ((const char *) sqlite3_column_text (query, 0), -1);
-      gpointer *place = g_hash_table_lookup (unseen, key);
-
-      shape->exists = TRUE;
-      if (!place)
-        continue;
-      stored[place - table->columns->pdata] = read_column (query, *place, plan->arena);
-      g_hash_table_remove (unseen, key);
+      schema->origin = PST_SCHEMA_STORED;
+      read_column (query, schema, arena);
     }
-
-  shape->name = pst_quote_sql_name (name);
-  if (shape->exists)
-    list_missing (table, unseen, shape->missing);
-  return result == SQLITE_DONE || pst_sqlite_fail (db, error);
+  return result == SQLITE_DONE || pst_sqlite_fail (db, error) ? schema : NULL;
 }
+
+/* Other types have no name here. NUMERIC would round a long decimal. */
+static char *
+write_type (const PstType *type)
+{
+  static const char *const names[PST_TYPE_TUPLE + 1] = {
+    [PST_TYPE_BOOLEAN] = "BOOLEAN",   [PST_TYPE_TINYINT] = "TINYINT",
+    [PST_TYPE_SMALLINT] = "SMALLINT", [PST_TYPE_INT] = "INTEGER",
+    [PST_TYPE_BIGINT] = "BIGINT",     [PST_TYPE_DOUBLE] = "DOUBLE",
+    [PST_TYPE_VARCHAR] = "TEXT",      [PST_TYPE_VARBINARY] = "BLOB",
+    [PST_TYPE_BINARY] = "BLOB",       [PST_TYPE_DATE] = "DATE",
+    [PST_TYPE_TIME] = "TIME",         [PST_TYPE_TIMESTAMP] = "TIMESTAMP",
+    [PST_TYPE_UUID] = "UUID",
+  };
+  const char *name = names[pst_type_get_kind (type)];
+
+  return g_strdup (name ? name : "");
+}
+
+const PstSqlSystem pst_sqlite_system = {
+  .name = "sqlite",
+  .n_name_parts = 1,
+  .ignores_case = TRUE,
+  .encoding = &pst_sqlite_encoding,
+  .write_name = pst_quote_sql_name,
+  .write_type = write_type,
+  .propose = read_declaration,
+};

@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
-#include "target/sqlite/sqlite-cell.h"
-#include "target/target.h"
+#include "target/schemas.h"
+#include "target/sqlite/sqlite-database.h"
 
-/* Gives the table's columns the types that they have in `db`, and fills `shape` and, for each
- * column, `stored`. */
-gboolean pst_sqlite_read_types (sqlite3 *db, PstPlan *plan, PstTable *table, PstTableShape *shape,
-                                PstSqliteColumn *stored, GError **error);
+/* As a PstTargetClass's `read_table`. */
+PstTableSchema *pst_sqlite_read_table (sqlite3 *db, const PstPlan *plan, const PstTable *table,
+                                       PstArena *arena, GError **error);

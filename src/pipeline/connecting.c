@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Puts connections into a plan. */
+#include "pipeline/connecting.h"
 
 #include <glib/gi18n.h>
 
@@ -9,7 +9,6 @@
 #include "connect/properties.h"
 #include "connect/written-secrets.h"
 #include "plan/companion.h"
-#include "source/source-private.h"
 
 typedef struct
 {
@@ -157,38 +156,29 @@ adopt_registry (PstStream *stream)
         (PstRegistrySpec){ url->value, registry->subject, spec->properties, spec->n_properties };
 }
 
-void
+PstPlan *
 pst_plan_connect (PstPlan *plan, const char *other, PstDiagnostics *diagnostics)
 {
   g_autoptr (PstDiagnostics) found = pst_diagnostics_new ();
-  gboolean has_server = FALSE;
+  PstPlan *connected = NULL;
 
   for (guint i = 0; i < plan->streams->len; i++)
     {
-      PstStream *stream = plan->streams->pdata[i];
+      const PstSourceSpec *source = &((const PstStream *) plan->streams->pdata[i])->source;
 
-      if (stream->source.kind != PST_SOURCE_KAFKA && stream->source.kind != PST_SOURCE_S3)
+      if (source->kind != PST_SOURCE_KAFKA && source->kind != PST_SOURCE_S3)
         continue;
-      has_server = TRUE;
-      if (other || stream->source.connection)
-        connect_stream (plan, stream, other, found);
-      adopt_registry (stream);
+      if (!connected)
+        connected = pst_plan_derive (plan);
+      if (other || source->connection)
+        connect_stream (connected, connected->streams->pdata[i], other, found);
+      adopt_registry (connected->streams->pdata[i]);
     }
-  if (other && !has_server)
+  if (other && !connected)
     pst_diagnose_error (
         found, pst_span (0, 0), "connection",
         _ ("the pipeline reads neither Kafka nor S3, so it has no use for a connection"));
   pst_diagnostics_tidy (found);
   pst_diagnostics_extend (diagnostics, found);
-}
-
-gboolean
-pst_plan_try_to_connect (PstPlan *plan, const char *other, GError **error)
-{
-  g_autoptr (PstDiagnostics) diagnostics = pst_diagnostics_new ();
-
-  pst_plan_connect (plan, other, diagnostics);
-  return diagnostics->len == 0
-         || pst_source_fail (error, PST_SOURCE_ERROR_SETTINGS, "%s",
-                             ((const PstDiagnostic *) diagnostics->pdata[0])->message);
+  return connected ? connected : pst_plan_ref (plan);
 }

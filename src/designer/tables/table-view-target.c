@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: MIT */
+/* Which target the rows are checked against, and what is not known of it. */
+
+#include "connect/written-secrets.h"
+#include "designer/tables/table-view-private.h"
+#include "designer/widgets/present.h"
+#include "designer/widgets/widgets.h"
+
+/* Its file, database or prefix. */
+static char *
+shorten (const char *name)
+{
+  g_autofree char *address = g_strndup (name, strcspn (name, "?"));
+
+  return g_filename_display_basename (address);
+}
+
+static char *
+describe_doubts (const PstSetup *setup, const PstSchemas *schemas, const PstTrial *trial)
+{
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (0, NULL, TRUE);
+  g_autofree char *problem =
+      trial && trial->error ? pst_present_sentence (trial->error->message) : NULL;
+
+  if (trial && trial->is_offline && setup->target)
+    g_ptr_array_add (
+        parts,
+        schemas ? _ ("The target is out of reach. Its last known types are shown, and its "
+                     "constraints are not checked.")
+                : _ ("The target is out of reach, so its types and constraints are not checked."));
+  else if (schemas && !setup->target)
+    g_ptr_array_add (
+        parts,
+        _ ("These are the target’s saved types. Choose the target to check its constraints too."));
+  if (problem)
+    g_ptr_array_add (parts, problem);
+  if (trial)
+    g_ptr_array_extend (parts, trial->unchecked, NULL, NULL);
+  return parts->len > 0 ? g_strjoinv (" ", (char **) parts->pdata) : g_strdup ("");
+}
+
+void
+pst_table_view_update_target (PstTableView *self)
+{
+  PstSession *session = pst_panel_get_session (self);
+  const PstSetup *setup = pst_session_get_setup (session);
+  const PstPlan *plan = pst_session_get_plan (session);
+  const PstSchemas *schemas = plan ? pst_plan_get_schemas (plan) : NULL;
+  const PstTrial *trial = pst_session_get_trial (session);
+  g_autofree char *name = setup->target ? pst_scrub_uri (setup->target)
+                          : schemas     ? g_strdup (schemas->target)
+                                        : NULL;
+  g_autofree char *short_name = name ? shorten (name) : NULL;
+  g_autofree char *doubts = describe_doubts (setup, schemas, trial);
+  gboolean is_amiss = trial && trial->error;
+
+  pst_label_update (self->target_name, name ? short_name : _ ("No Target"));
+  pst_image_update (self->target_icon, is_amiss                  ? "dialog-warning-symbolic"
+                                       : setup->target && !trial ? "content-loading-symbolic"
+                                                                 : "drive-harddisk-symbolic");
+  pst_widget_set_css_class (self->target_name, "dim-label", !name);
+  gtk_widget_set_tooltip_text (self->target_button, name ? name : _ ("Choose a Target"));
+  pst_label_update (self->target_note, doubts);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->target_note), doubts);
+  pst_widget_set_css_class (self->target_note, "offline", is_amiss);
+  gtk_widget_set_visible (GTK_WIDGET (self->target_note), *doubts != '\0');
+}

@@ -1,0 +1,4 @@
+engine_sources += files(
+  'connecting.c',
+  'pipeline.c',
+)

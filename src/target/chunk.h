@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "plan/plan.h"
+
+/* Rows of one table, encoded as its target wants them. Encoding needs only the bound table, and
+ * no connection, so any thread may fill a chunk of its own. */
+typedef struct PstChunk PstChunk;
+
+typedef struct
+{
+  /* Gives the chunk's `state`, in `arena`. */
+  gpointer (*prepare) (const PstTable *table, PstArena *arena);
+  /* Returns NULL, or why the target cannot hold the cell at `*column`, or the row if that is left
+   * as it is. The caller frees it, and rolls back. */
+  char *(*append) (PstChunk *chunk, const PstValue *cells, guint *column);
+
+  /* For an encoding that gathers its rows elsewhere than in `bytes`, such as by column; else NULL.
+   * A mark is 0 for no rows, and grows with them; limits take it for a size in bytes. */
+  gsize (*mark) (const PstChunk *chunk);
+  void (*roll_back) (PstChunk *chunk, gsize mark);
+  void (*finish) (PstChunk *chunk); /* after the last row, on the same thread */
+} PstEncoding;
+
+struct PstChunk
+{
+  const PstEncoding *encoding;
+  gpointer state;
+  GString *bytes;
+};
+
+static inline gsize
+pst_chunk_mark (const PstChunk *chunk)
+{
+  return chunk->encoding->mark ? chunk->encoding->mark (chunk) : chunk->bytes->len;
+}
+
+static inline void
+pst_chunk_roll_back (PstChunk *chunk, gsize mark)
+{
+  if (chunk->encoding->roll_back)
+    chunk->encoding->roll_back (chunk, mark);
+  else
+    g_string_truncate (chunk->bytes, mark);
+}
+
+/* One that needs no freeing, and lasts as long as `arena`. */
+PstChunk pst_chunk_new (const PstEncoding *encoding, const PstTable *table, PstArena *arena);

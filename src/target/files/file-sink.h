@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "target/files/manifest.h"
+
+/* Where a folder target's files go, whatever they hold. Bytes stream into a staged part for each
+ * folder. Replacing the manifest commits all the parts, and whoever next holds the lock can finish
+ * giving them their names. */
+typedef struct PstFileSink PstFileSink;
+/* One table's files, or those of the failures. */
+typedef struct PstSinkFolder PstSinkFolder;
+
+/* Creates nothing. Sets the target's name. */
+PstFileSink *pst_file_sink_new (PstTarget *target, const char *location, GError **error);
+/* Removes the parts that have not been committed. */
+void pst_file_sink_free (PstFileSink *self);
+
+/* It lasts as long as the sink. Each of its files starts with `header`, which is borrowed. */
+PstSinkFolder *pst_file_sink_add_folder (PstFileSink *self, const char *name, const char *suffix,
+                                         const GString *header, GError **error);
+
+/* Whether nothing has ever been written to it. */
+gboolean pst_file_sink_is_new (const PstFileSink *self);
+/* Call these before writing. */
+gboolean pst_file_sink_create (PstFileSink *self, GError **error);
+gboolean pst_sink_folder_create (const PstSinkFolder *folder, GError **error);
+
+gboolean pst_sink_folder_append (PstSinkFolder *folder, const GString *bytes, GError **error);
+
+/* A turn at the sink, during which no other runner commits. */
+typedef struct
+{
+  PstFileSink *sink;
+  PstManifest *manifest; /* as of the last commit; the next stores its positions */
+} PstSinkTurn;
+
+PstSinkTurn *pst_file_sink_take_turn (PstFileSink *self, GError **error);
+void pst_sink_turn_end (PstSinkTurn *turn);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstSinkTurn, pst_sink_turn_end)
+
+/* These are for a turn. */
+
+/* Of char *: the names of the files that have been committed to it, in order. */
+GPtrArray *pst_sink_folder_list (const PstSinkFolder *folder, GError **error);
+/* `*place` gets what messages call the file. */
+GBytes *pst_sink_folder_read (const PstSinkFolder *folder, const char *name, char **place,
+                              GError **error);
+/* With the commit. */
+void pst_sink_turn_remove (PstSinkTurn *turn, const PstSinkFolder *folder, const char *name);
+gboolean pst_sink_turn_commit (PstSinkTurn *turn, GError **error);

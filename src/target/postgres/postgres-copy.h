@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "target/postgres/postgres-connection.h"
+
+/* Sending chunks by COPY, within a transaction. */
+
+/* A deferred constraint could not tell whose row is at fault. */
+#define PST_POSTGRES_BEGIN_LOADING                                                                 \
+  "BEGIN ISOLATION LEVEL READ COMMITTED; SET CONSTRAINTS ALL IMMEDIATE;"
+
+typedef struct
+{
+  PGconn *connection;
+  const PstTable *table;
+  const char *name;    /* of the table that takes the rows, quoted already */
+  gboolean keeps_load; /* as it is, passing over the rows that are refused */
+  GCancellable *cancellable;
+} PstPostgresCopy;
+
+/* Sets aside in `load` the records whose rows are refused. */
+gboolean pst_postgres_copy_load (const PstPostgresCopy *copy, PstLoad *load, GError **error);
+/* All the rows, or none. */
+gboolean pst_postgres_copy_chunk (const PstPostgresCopy *copy, const PstChunk *chunk,
+                                  GError **error);

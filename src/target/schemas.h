@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "target/chunk.h"
+
+/* How a database spells tables in its DDL, and matches their columns to a pipeline's. */
+typedef struct
+{
+  const char *name;            /* in options and in saved schemas */
+  guint n_name_parts;          /* the most that a table's name has there */
+  gboolean ignores_case;       /* otherwise a name matches as written, or else in lower case */
+  gboolean needs_types;        /* otherwise a run creates columns that have none */
+  const char *usual_namespace; /* any other may have to be created; NULL if none ever is */
+  const PstEncoding *encoding; /* of its target, if it is one */
+  char *(*write_name) (const char *name);
+  /* The nearest type that loses nothing, or "" for none. */
+  char *(*write_type) (const PstType *type);
+  /* Fills in what a column that is created for its `type` will be like. May be NULL. */
+  void (*propose) (PstSchemaColumn *column, PstArena *arena);
+} PstSqlSystem;
+
+extern const PstSqlSystem pst_sqlite_system;
+extern const PstSqlSystem pst_postgres_system;
+extern const PstSqlSystem pst_ocient_system; /* never a target's own */
+
+/* NULL if there is none of that name. */
+const PstSqlSystem *pst_sql_system_find (const char *name);
+
+/* The tables that a target has, or would create, for one pipeline. Once shared it never changes. */
+typedef struct
+{
+  PstArena *arena;
+  const PstSqlSystem *system;
+  const char *target; /* its name, fit to show; or NULL */
+  GPtrArray *tables;  /* of PstTableSchema */
+} PstSchemas;
+
+PstSchemas *pst_schemas_new (const PstSqlSystem *system, const char *target);
+PstSchemas *pst_schemas_ref (PstSchemas *schemas);
+void pst_schemas_unref (PstSchemas *schemas);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstSchemas, pst_schemas_unref)
+
+/* A new plan, whose columns have the types and NOT NULL of the target's. It starts from the plan
+ * as it was before any binding. A table that the schemas do not list stays as it is. */
+PstPlan *pst_plan_bind (PstPlan *plan, PstSchemas *schemas);
+/* Those that it is bound to, or NULL. */
+PstSchemas *pst_plan_get_schemas (const PstPlan *plan);
+
+/* Whether it is bound to a target that would have to create it. */
+gboolean pst_table_is_missing (const PstTable *table);
+/* Fails if a table that exists lacks one of the plan's columns. */
+gboolean pst_plan_check_columns (const PstPlan *plan, GError **error);
+
+/* schemas-file.c: as JSON (docs/types.md). */
+
+#define PST_SCHEMAS_FILE_VERSION 1
+
+char *pst_schemas_write (const PstSchemas *schemas);
+PstSchemas *pst_schemas_read (const char *text, GError **error);

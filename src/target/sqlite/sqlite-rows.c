@@ -1,0 +1,144 @@
+/* SPDX-License-Identifier: MIT */
+#include "target/sqlite/sqlite-rows.h"
+
+#include <glib/gi18n.h>
+
+#include "target/sqlite/sqlite-cell.h"
+#include "target/target-private.h"
+#include "value/text.h"
+
+typedef struct
+{
+  guint n_columns;
+  PstSqliteColumn columns[];
+} Layout;
+
+static gpointer
+prepare (const PstTable *table, PstArena *arena)
+{
+  Layout *layout =
+      pst_arena_alloc0 (arena, sizeof (Layout) + table->columns->len * sizeof (PstSqliteColumn));
+
+  layout->n_columns = table->columns->len;
+  for (guint i = 0; i < layout->n_columns; i++)
+    {
+      const PstSchemaColumn *stored = ((const PstColumn *) table->columns->pdata[i])->stored;
+
+      if (stored)
+        layout->columns[i] = (PstSqliteColumn){ stored->numeric_affinity,
+                                                pst_type_get_kind (stored->type) == PST_TYPE_JSON };
+    }
+  return layout;
+}
+
+static char *
+append (PstChunk *chunk, const PstValue *cells, guint *column)
+{
+  const Layout *layout = chunk->state;
+
+  for (guint i = 0; i < layout->n_columns; i++)
+    if (!pst_sqlite_cell_pack (chunk->bytes, cells[i], layout->columns[i]))
+      {
+        g_autofree char *value = pst_value_describe (cells[i]);
+
+        *column = i;
+        return g_strdup_printf (_ ("SQLite would change %s to suit the column’s numeric affinity; "
+                                   "a TEXT column, or one with no type, would keep it"),
+                                value);
+      }
+  return NULL;
+}
+
+const PstEncoding pst_sqlite_encoding = { prepare, append };
+
+sqlite3_stmt *
+pst_sqlite_prepare_insert (sqlite3 *db, const char *name, const PstTable *table, GError **error)
+{
+  g_autofree char *columns = pst_quote_sql_columns (table);
+  g_autoptr (GString) sql = g_string_new (NULL);
+
+  g_string_printf (sql, "INSERT INTO main.%s (%s) VALUES (", name, columns);
+  for (guint i = 0; i < table->columns->len; i++)
+    g_string_append (sql, i ? ", ?" : "?");
+  return pst_sqlite_prepare (db, g_string_append_c (sql, ')')->str, error);
+}
+
+int
+pst_sqlite_insert_rows (sqlite3_stmt *insert, const char *cursor, guint64 n_rows)
+{
+  int n_columns = sqlite3_bind_parameter_count (insert);
+  int result = SQLITE_DONE;
+
+  for (guint64 row = 0; row < n_rows && result == SQLITE_DONE; row++)
+    {
+      result = SQLITE_OK;
+      for (int i = 1; i <= n_columns && result == SQLITE_OK; i++)
+        result = pst_sqlite_cell_bind (insert, i, &cursor);
+      if (result == SQLITE_OK)
+        result = sqlite3_step (insert);
+      sqlite3_reset (insert);
+    }
+  return result;
+}
+
+/* Whether the row is at fault, not the database, and the transaction has survived it. */
+static gboolean
+is_refusal (sqlite3 *db, int result)
+{
+  return (result == SQLITE_CONSTRAINT || result == SQLITE_MISMATCH || result == SQLITE_TOOBIG)
+         && !sqlite3_get_autocommit (db);
+}
+
+static gboolean
+breaks_deferred_key (sqlite3 *db)
+{
+  int is_broken = FALSE;
+
+  sqlite3_db_status (db, SQLITE_DBSTATUS_DEFERRED_FKS, &is_broken, &(int){ 0 }, FALSE);
+  return is_broken;
+}
+
+/* Inserts all the rows, or on a refusal none of them: `*refusal` then says why. A deferred foreign
+ * key is checked at once, since the commit could not tell whose row is at fault. */
+static gboolean
+try_rows (sqlite3_stmt *insert, const char *encoded, guint64 n_rows, char **refusal, GError **error)
+{
+  sqlite3 *db = sqlite3_db_handle (insert);
+  gboolean was_broken = breaks_deferred_key (db);
+  int result;
+
+  if (!pst_sqlite_execute (db, "SAVEPOINT attempt", error))
+    return FALSE;
+  result = pst_sqlite_insert_rows (insert, encoded, n_rows);
+  if (result == SQLITE_DONE && (was_broken || !breaks_deferred_key (db)))
+    return pst_sqlite_execute (db, "RELEASE attempt", error);
+  if (result != SQLITE_DONE && !is_refusal (db, result))
+    return pst_sqlite_fail (db, error);
+
+  *refusal =
+      g_strdup (result == SQLITE_DONE ? "FOREIGN KEY constraint failed" : sqlite3_errmsg (db));
+  return pst_sqlite_execute (db, "ROLLBACK TO attempt; RELEASE attempt", error);
+}
+
+/* Refusals are rare and savepoints are slow, so records go in one by one only after a refusal. */
+gboolean
+pst_sqlite_write_rows (sqlite3_stmt *insert, PstLoad *load, const PstTable *table, GError **error)
+{
+  const PstTableLoad *rows = &load->tables[table->index];
+  const char *encoded = rows->chunk.bytes->str;
+  g_autofree char *any_refusal = NULL;
+
+  if (rows->counts.rows > 0 && !try_rows (insert, encoded, rows->counts.rows, &any_refusal, error))
+    return FALSE;
+
+  for (guint i = 0; any_refusal && i < rows->groups->len; i++)
+    {
+      const PstRowGroup *group = &g_array_index (rows->groups, PstRowGroup, i);
+      g_autofree char *refusal = NULL;
+
+      if (!try_rows (insert, encoded + group->start, group->n_rows, &refusal, error)
+          || (refusal && !pst_load_refuse (load, table, group, refusal, error)))
+        return FALSE;
+    }
+  return TRUE;
+}

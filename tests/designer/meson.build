@@ -1,0 +1,1 @@
+executable('show-preview', 'show-preview.c', dependencies: designer_dep)

@@ -1,0 +1,151 @@
+# SPDX-License-Identifier: MIT
+"""The designer knows the target."""
+
+import socket
+
+from designer.window import texts_in
+from rigs.host import TOKEN, serving
+from rigs.process import wait_for
+from runner.loading import Target, columns, local_pipeline, new_target
+
+ORDERS = [
+    {"id": 1, "qty": 5},
+    {"id": 2, "qty": 0},
+    {"id": 3, "qty": 40_000},
+    {"id": 1, "qty": 6},
+    {"id": 9, "qty": 7},
+    {"id": 4, "qty": 8},
+]
+
+
+def header(window, column):
+    cell = window.cell(0, column)
+    cell.clearCache()
+    return texts_in(cell)
+
+
+def wait_for_type(window, column, text):
+    window.wait(lambda: text in header(window, column), f"the type {text}")
+
+
+def select_record(window, index):
+    window.keys("alt+1", "Home", *["Down"] * index)
+
+
+def test_what_postgres_refuses_is_shown_debugged_and_replayed(designer, request, tmp_path):
+    target = new_target("postgresql", tmp_path, request.getfixturevalue)
+    target.execute(
+        "CREATE TABLE t (id integer UNIQUE, qty smallint NOT NULL CHECK (qty > 0));"
+        "INSERT INTO t VALUES (9, 1)"
+    )
+    pipeline = local_pipeline(tmp_path, {"t": columns("id", "qty")}, ORDERS)
+    with designer(pipeline) as window:
+        window.find("6 rows", "label")
+        window.press("Choose a Target")
+        assert window.unnamed_controls() == []
+        window.fill("Target", "mysql://db")
+        window.press("Apply")
+        window.find("A target must be one of.*")
+        window.fill("Target", target.uri)
+        window.press("Apply")
+        window.find("2 rows · 4 failed", "label")
+        wait_for_type(window, 1, "smallint")
+        assert [window.row(1), window.row(2)] == [["1", "5"], ["4", "8"]]
+        window.display.screenshot(tmp_path / "target.png")
+        assert target.ids("t") == [9]
+
+        window.press("Deploy…")
+        window.press("Check")
+        window.find("3 sampled records fail in t: .*t_qty_check.*")
+        window.press("Deploy")
+        window.find("4 failures are set aside.")
+        assert [failure["record_offset"] for failure in target.failures()] == [2, 1, 3, 4]
+
+        window.press("Debug Failures")
+        window.find("4 records from the failures")
+        window.find("0 rows · 4 failed", "label")
+        window.focus("pipeline")
+        select_record(window, 1)
+        window.find("Was set aside in t .*t_qty_check.*")
+        # This mends the check and the narrow type, but not the keys.
+        window.fill("Pipeline", window.text().replace('"qty": "qty"', '"qty": "`1`"'))
+        window.find("2 rows · 2 failed", "label")
+        window.find("Was set aside in t .*t_qty_check.*")
+        window.display.screenshot(tmp_path / "debugging.png")
+        window.fill("Pipeline", window.text().replace('"id": "id"', '"id": "sum([id, `100`])"'))
+        window.find("4 rows", "label")
+
+        window.press("Deploy…")
+        window.press("Check")
+        window.find("All 4 sampled records fit the tables.")
+        window.press("Deploy")
+        window.wait(lambda: "Preflight" not in window.names(), "the dialog to close")
+        window.press("Replay")
+        window.find("4 failures were replayed")
+    assert target.ids("t") == [1, 4, 9, 101, 102, 103, 109]
+    assert target.failures() == []
+    kept = b"".join(p.read_bytes() for p in (tmp_path / "config").rglob("*") if p.is_file())
+    assert target.database.name.encode() in kept
+    assert b"pass%40word" not in kept
+
+
+def test_the_choices_are_kept_and_the_last_schema_serves_offline(designer, tmp_path):
+    target = Target("sqlite", tmp_path / "shop.db")
+    target.execute("CREATE TABLE t (id TINYINT UNIQUE, qty SMALLINT)")
+    (schema := tmp_path / "f.sql").write_text("CREATE PIPELINE FUNCTION twice (n INT) RETURN n * 2")
+    selected = {"id": "id", "qty": "qty", "more": "twice(id)"}
+    tables = {"t": {"columns": selected}, "u": {"columns": {"x": "theirs(id)"}}}
+    pipeline = local_pipeline(tmp_path, tables, ORDERS)
+    cache = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    options = (target.option, f"--schema={schema}", "--vendor-function=theirs")
+    with designer(pipeline, *options, env=cache) as window:
+        window.find("4 rows · 2 failed", "label")
+        window.find("new table · 6 rows", "label")
+        wait_for_type(window, 0, "TINYINT")
+        wait_for_type(window, 2, "new · BIGINT")
+        window.close()
+
+    target.path.write_text("no database, and so out of reach" * 10)
+    with designer(pipeline, env=cache) as window:
+        window.find("The target is out of reach. Its last known types are shown.*")
+        window.find("5 rows · 1 failed", "label")
+        wait_for_type(window, 1, "SMALLINT")
+        window.display.screenshot(tmp_path / "offline.png")
+
+
+def test_a_target_that_hangs_holds_up_no_keystroke(designer, tmp_path):
+    pipeline = local_pipeline(tmp_path, {"t": columns("id")}, ORDERS)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        uri = f"postgresql://127.0.0.1:{silent.getsockname()[1]}/shop?connect_timeout=600"
+        with designer(pipeline, f"--target={uri}") as window:
+            window.wait_for_row(1, ["1"])
+            silent.settimeout(60)
+            with silent.accept()[0]:
+                window.fill("Pipeline", window.text().replace('"id": "id"', '"id": "qty"'))
+                window.wait_for_row(1, ["5"])
+
+
+def test_a_refusal_that_cannot_be_checked_is_not_shown_as_loaded(penstock, designer, tmp_path):
+    (lake := tmp_path / "lake").mkdir()
+    target = Target("sqlite", lake / "shop.db")
+    target.execute("CREATE TABLE t (id INTEGER, qty SMALLINT CHECK (qty > 0))")
+    pipeline = local_pipeline(lake, {"t": columns("id", "qty")}, ORDERS)
+    with serving(penstock, tmp_path, "--allow-folder", lake) as host:
+        with designer(pipeline, env={"HOST_TOKEN": TOKEN}) as window:
+            window.wait_for_row(1, ["1", "5"])
+            window.press("Deploy…")
+            window.focus("Deploy$")
+            window.choose("Run on", 1)
+            window.fill("Address", host.url)
+            window.fill("Token, or .*", "${env:HOST_TOKEN}")
+            window.press("Check")
+            window.find("The source can be reached.")
+            window.press("Deploy")
+            wait_for(lambda: len(target.failures()) == 2, "the failures")
+            window.find("2 failures are set aside.")
+            window.press("Debug Failures")
+            window.find("2 records from the failures")
+            window.find("0 rows · 2 failed", "label")
+            window.find("These are the target’s saved types.*")
+            window.fill("Pipeline", window.text().replace('"qty": "qty"', '"qty": "id"'))
+            window.find("1 row · 1 failed", "label")
