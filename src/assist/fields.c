@@ -7,7 +7,9 @@
 #include "value/datetime.h"
 
 /* Records that use data as keys would otherwise give a field for each. */
-#define MAX_FIELDS 2000
+#define MAX_LISTED_FIELDS 2000
+/* Leaves a table room for a key and a time. */
+#define MAX_WRITTEN_FIELDS 4094
 #define MAX_DEPTH 16
 /* After each run of so many records, the columns that have found all their fields are let be. */
 #define RECORDS_PER_NARROWING 50
@@ -15,7 +17,8 @@
 typedef struct
 {
   PstField field;
-  guint last_record; /* from 1 */
+  guint last_record;   /* from 1 */
+  GHashTable *by_name; /* its children; NULL until the first */
 } Counted;
 
 typedef struct
@@ -23,7 +26,7 @@ typedef struct
   PstFields *fields;
   PstPreview *preview;
   PstTransformer *transformer; /* if it is to find out what is read */
-  guint n_fields;
+  guint n_fields_left;
   GHashTable *read;  /* of the PstMember of this record */
   GHashTable *found; /* the nodes that have read a member */
 } Survey;
@@ -38,25 +41,30 @@ new_field (PstArena *arena, const PstField *parent)
   return field;
 }
 
-/* Records mostly keep their keys in one order, so the search starts at `guess`. */
+/* Records mostly keep their keys in one order, so `guess` is tried first. */
 static PstField *
 ensure_child (Survey *survey, PstField *parent, PstValue key, guint guess)
 {
-  GPtrArray *children = parent->children;
-  PstField *child;
+  PstArena *arena = survey->fields->arena;
+  GHashTable **by_name = &((Counted *) parent)->by_name;
+  PstField *child = guess < parent->children->len ? parent->children->pdata[guess] : NULL;
+  gpointer known;
 
-  for (guint i = 0; i < children->len; i++)
-    {
-      child = children->pdata[(guess + i) % children->len];
-      if (pst_text_equal (pst_cstring (child->name), key))
-        return child;
-    }
-  if (survey->n_fields == MAX_FIELDS || (key.length > 0 && memchr (key.text, '\0', key.length)))
+  if (child && pst_text_equal (pst_cstring (child->name), key))
+    return child;
+  if (*by_name && (known = g_hash_table_lookup (*by_name, &key)))
+    return known;
+  survey->fields->is_cut |= survey->n_fields_left == 0;
+  if (survey->n_fields_left == 0 || (key.length > 0 && memchr (key.text, '\0', key.length)))
     return NULL;
-  survey->n_fields++;
-  child = new_field (survey->fields->arena, parent);
-  child->name = pst_arena_strndup (survey->fields->arena, key.text, key.length);
-  g_ptr_array_add (children, child);
+  survey->n_fields_left--;
+  child = new_field (arena, parent);
+  child->name = pst_arena_strndup (arena, key.text, key.length);
+  key = pst_cstring (child->name);
+  if (!*by_name)
+    *by_name = pst_arena_adopt (arena, pst_value_set_new (), (GDestroyNotify) g_hash_table_unref);
+  g_hash_table_insert (*by_name, pst_arena_memdup (arena, &key, sizeof key), child);
+  g_ptr_array_add (parent->children, child);
   return child;
 }
 
@@ -236,7 +244,8 @@ survey_records (PstPreview *preview, const PstStream *stream, gboolean traces)
       traces && plan ? pst_transformer_new (plan, pst_preview_get_now (preview)) : NULL;
   g_autoptr (GHashTable) read = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) found = g_hash_table_new (NULL, NULL);
-  Survey survey = { self, preview, transformer, .read = read, .found = found };
+  Survey survey = { self, preview, transformer, traces ? MAX_LISTED_FIELDS : MAX_WRITTEN_FIELDS,
+                    read, found };
 
   if (transformer)
     pst_evaluator_set_observer (pst_transformer_get_evaluator (transformer), observe, &survey);

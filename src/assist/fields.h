@@ -14,11 +14,12 @@ typedef struct
   PstField *root;
   GPtrArray *all; /* of PstField, without the root; each just before its children */
   guint n_records;
+  gboolean is_cut; /* the records have more fields than are kept */
 } PstFields;
 
 /* Of the records that `stream` takes; with NULL, of all. */
 PstFields *pst_fields_new (PstPreview *preview, const PstStream *stream);
-/* Quicker, because it does not find out what is read. */
+/* Quicker, because it does not find out what is read. It keeps as many fields as a table holds. */
 PstFields *pst_fields_new_unread (PstPreview *preview);
 void pst_fields_free (PstFields *fields);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstFields, pst_fields_free)

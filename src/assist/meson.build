@@ -3,6 +3,8 @@ engine_sources += files(
   'fields.c',
   'hints.c',
   'new-column.c',
+  'starter-check.c',
+  'starter-delimited.c',
   'starter-probe.c',
   'starter.c',
 )

@@ -3,25 +3,26 @@
 
 #include <glib/gi18n.h>
 
-#include "assist/starter.h"
+#include "assist/starter-private.h"
 #include "connect/registry/schema-finder.h"
 #include "format/schema.h"
 #include "format/sniff.h"
 
-#define COMPRESSED "(\\.(gz|zst|bz2|xz|lz4|sz|snappy))?$"
+#define COMPRESSED "(\\.(gz|zst|bz2|xz|lz4|sz|snappy))*$"
 
-static void
-choose_format (PstFormatSpec *format, const char *name)
+static PstFormatSpec *
+get_format (PstPlan *probe)
 {
-  static const char *const comma[] = { ",", NULL }, *const tab[] = { "\t", NULL };
-  gboolean is_csv = g_regex_match_simple ("\\.csv" COMPRESSED, name, G_REGEX_CASELESS, 0);
+  return &((PstStream *) probe->streams->pdata[0])->format;
+}
 
-  if (is_csv || g_regex_match_simple ("\\.tsv" COMPRESSED, name, G_REGEX_CASELESS, 0))
-    *format = (PstFormatSpec){ PST_FORMAT_DELIMITED, .empty_as_null = TRUE,
-                               .delimited = { is_csv ? comma : tab, .quote = '"',
-                                              .n_header_lines = 1, .named_by_header = TRUE } };
-  else if (g_regex_match_simple ("\\.xml" COMPRESSED, name, G_REGEX_CASELESS, 0))
-    *format = (PstFormatSpec){ PST_FORMAT_XML, .empty_as_null = TRUE };
+/* `extensions` is a pattern. */
+static gboolean
+has_extension (const char *name, const char *extensions)
+{
+  g_autofree char *pattern = g_strconcat ("\\.(", extensions, ")" COMPRESSED, NULL);
+
+  return g_regex_match_simple (pattern, name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
 /* `orders` for `exports/Orders.jsonl.gz`. */
@@ -56,7 +57,6 @@ pst_starter_new_probe (const PstSourceSpec *source)
         (PstProperty){ pst_arena_strdup (plan->arena, source->kafka.properties[i].name),
                        pst_arena_strdup (plan->arena, source->kafka.properties[i].value) };
   copy->kafka.properties = properties;
-  choose_format (&stream->format, copy->files.prefix ? copy->files.prefix : "");
   pst_plan_finish (plan);
   return plan;
 }
@@ -79,52 +79,98 @@ is_unreadable (const PstSample *sample)
          && g_error_matches (outcome->error, PST_SOURCE_ERROR, PST_SOURCE_ERROR_HELD_BACK);
 }
 
-/* The reader refuses a header that seems to have another delimiter, as spreadsheets write. */
-static PstSample *
-take_with_any_delimiter (PstPlan *probe, GCancellable *cancellable, GError **error)
-{
-  static const char *const others[][2] = { { ";" }, { "\t" }, { "|" }, { "," } };
-  PstFormatSpec *format = &((PstStream *) probe->streams->pdata[0])->format;
-  g_autoptr (PstSample) first = take_some (probe, 0, cancellable, error);
-
-  for (guint i = 0;
-       i < G_N_ELEMENTS (others) && format->kind == PST_FORMAT_DELIMITED && is_unreadable (first);
-       i++)
-    {
-      format->delimited.delimiters = others[i];
-
-      g_autoptr (PstSample) sample = take_some (probe, 0, cancellable, NULL);
-
-      if (sample && pst_sample_get_length (sample) > 0)
-        return g_steal_pointer (&sample);
-    }
-  return g_steal_pointer (&first);
-}
-
-/* These formats refuse a file of any other at once. */
-static gboolean
+/* These formats refuse a file of any other at once. JSON is left if they all do. */
+static void
 try_marked_formats (PstPlan *probe, GCancellable *cancellable)
 {
-  static const PstFormatKind kinds[] = { PST_FORMAT_PARQUET, PST_FORMAT_AVRO, PST_FORMAT_XML };
-  PstFormatSpec *format = &((PstStream *) probe->streams->pdata[0])->format;
+  static const PstFormatKind kinds[] = { PST_FORMAT_JSON, PST_FORMAT_PARQUET, PST_FORMAT_AVRO,
+                                         PST_FORMAT_XML };
 
   for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
     {
-      *format = (PstFormatSpec){ kinds[i], .empty_as_null = kinds[i] == PST_FORMAT_XML };
+      *get_format (probe) = (PstFormatSpec){ kinds[i] };
 
       g_autoptr (PstSample) sample = take_some (probe, 1, cancellable, NULL);
-      const PstRecord *record =
-          sample && pst_sample_get_length (sample) > 0 ? &pst_sample_get (sample, 0)->record : NULL;
-      PstFormatKind guess;
 
-      if (record
-          && (kinds[i] != PST_FORMAT_XML
-              || (pst_sniff_format (pst_bytes (record->bytes, record->length), &guess)
-                  && guess == PST_FORMAT_XML)))
+      if (sample && pst_sample_get_length (sample) > 0)
+        return;
+    }
+  *get_format (probe) = (PstFormatSpec){ 0 };
+}
+
+static gboolean
+has_line_like (const PstSample *lines, guint n_lines, const char *pattern)
+{
+  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW | G_REGEX_ANCHORED, 0, NULL);
+
+  for (guint i = 0; i < MIN (n_lines, pst_sample_get_length (lines)); i++)
+    {
+      const PstRecord *line = &pst_sample_get (lines, i)->record;
+
+      if (g_regex_match_full (regex, line->bytes, (gssize) line->length, 0, 0, NULL, NULL))
         return TRUE;
     }
-  *format = (PstFormatSpec){ 0 };
   return FALSE;
+}
+
+/* FALSE if the text is in no format. */
+static gboolean
+choose_text_format (PstPlan *probe, const PstSample *lines)
+{
+  const char *name = pst_sample_get (lines, 0)->record.origin->name;
+  const char *usual = has_extension (name, "csv") ? "," : has_extension (name, "tsv") ? "\t" : NULL;
+  PstFormatSpec *format = get_format (probe);
+
+  *format = (PstFormatSpec){ PST_FORMAT_JSON };
+  if (has_extension (name, "xml") || (!usual && has_line_like (lines, 1, "\\s*<[A-Za-z_!]")))
+    format->kind = PST_FORMAT_XML;
+  else if (usual
+           || !(has_extension (name, "json|jsonl|ndjson")
+                || has_line_like (lines, G_MAXUINT, "\\s*\\{\\s*(\"|$)")
+                || has_line_like (lines, 1, "\\s*\\[(.*\\])?\\s*$")))
+    {
+      *format = (PstFormatSpec){ PST_FORMAT_DELIMITED, .empty_as_null = TRUE };
+      return pst_starter_guess_delimited (lines, usual, probe->arena, format);
+    }
+  return TRUE;
+}
+
+static gboolean
+have_one_header (const PstSample *sample)
+{
+  for (guint i = 1; i < pst_sample_get_length (sample); i++)
+    {
+      GBytes *first = pst_sample_get (sample, 0)->record.origin->header;
+      GBytes *header = pst_sample_get (sample, i)->record.origin->header;
+
+      if (header != first && (!header || !first || !g_bytes_equal (header, first)))
+        return FALSE;
+    }
+  return pst_sample_get_end (sample) != PST_SAMPLE_END_FAILED;
+}
+
+static gboolean
+is_one_file (const PstPlan *probe, const PstSample *sample)
+{
+  const char *prefix = ((const PstStream *) probe->streams->pdata[0])->source.files.prefix;
+
+  return prefix && *prefix
+         && g_str_has_suffix (pst_sample_get (sample, 0)->record.origin->name, prefix);
+}
+
+/* If files may differ in their titles or their order, each one's header is found by its names. */
+static PstSample *
+take_with_any_header (PstPlan *probe, GCancellable *cancellable, GError **error)
+{
+  PstDelimitedSpec *spec = &get_format (probe)->delimited;
+  g_autoptr (PstSample) sample = take_some (probe, 0, cancellable, error);
+
+  if (!sample || pst_sample_get_length (sample) == 0 || !spec->named_by_header
+      || (have_one_header (sample) && (spec->n_header_lines == 1 || is_one_file (probe, sample))))
+    return g_steal_pointer (&sample);
+  spec->named_by_header = FALSE;
+  spec->n_header_lines = 1;
+  return take_some (probe, 0, cancellable, error);
 }
 
 /* If a file is one document whose root's first child comes again, each such child is a record. */
@@ -146,35 +192,47 @@ find_record_element (PstPlan *probe, GCancellable *cancellable)
     root++;
   if (record
       && g_regex_match_full (repeated, root, end - root, 0, G_REGEX_MATCH_ANCHORED, &match, NULL))
-    ((PstStream *) probe->streams->pdata[0])->format.record_element = pst_arena_adopt (
+    get_format (probe)->record_element = pst_arena_adopt (
         probe->arena, g_match_info_fetch (match, g_match_info_get_match_count (match) - 1), g_free);
 }
 
-/* A folder's name does not tell its format, so its first file does. */
+/* The first file tells the format. Read between commas, one that has the mark of another format is
+ * refused at once. */
 static PstSample *
 take_from_files (PstPlan *probe, GCancellable *cancellable, GError **error)
 {
-  PstFormatSpec *format = &((PstStream *) probe->streams->pdata[0])->format;
+  static const char *const comma[] = { ",", NULL };
+  PstFormatSpec *format = get_format (probe);
 
-  if (format->kind == PST_FORMAT_JSON)
+  *format =
+      (PstFormatSpec){ PST_FORMAT_DELIMITED, .delimited = { comma, .keeps_blank_lines = TRUE } };
+
+  g_autoptr (PstSample) lines = take_some (probe, 0, cancellable, error);
+
+  if (is_unreadable (lines))
+    try_marked_formats (probe, cancellable);
+  else if (!lines || pst_sample_get_length (lines) == 0)
+    return g_steal_pointer (&lines);
+  else if (!choose_text_format (probe, lines))
     {
-      g_autoptr (PstSample) first = take_some (probe, 1, cancellable, error);
-
-      if (first && pst_sample_get_length (first) > 0)
-        choose_format (format, pst_sample_get (first, 0)->record.origin->name);
-      else if (!is_unreadable (first) || !try_marked_formats (probe, cancellable))
-        return g_steal_pointer (&first);
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                           _ ("The file is not JSON, and its lines are not delimited text with "
+                              "equally many fields."));
+      return NULL;
     }
   if (format->kind == PST_FORMAT_XML)
-    find_record_element (probe, cancellable);
-  return take_with_any_delimiter (probe, cancellable, error);
+    {
+      format->empty_as_null = TRUE;
+      find_record_element (probe, cancellable);
+    }
+  return take_with_any_header (probe, cancellable, error);
 }
 
 /* With no registry, its messages stay JSON that fails, and so say what they need. */
 static PstSample *
 take_from_topic (PstPlan *probe, GCancellable *cancellable, GError **error)
 {
-  PstFormatSpec *format = &((PstStream *) probe->streams->pdata[0])->format;
+  PstFormatSpec *format = get_format (probe);
   g_autoptr (PstSample) sample = take_some (probe, 0, cancellable, error);
   const PstRecord *record = NULL;
   PstFormatKind kind;
@@ -200,12 +258,15 @@ take_from_topic (PstPlan *probe, GCancellable *cancellable, GError **error)
 PstSample *
 pst_starter_take_sample (PstPlan *probe, GCancellable *cancellable, GError **error)
 {
+  PstStream *stream = probe->streams->pdata[0];
+  /* The records are to suit the written stream, whatever its dialect calls it. */
+  const char *name = g_steal_pointer (&stream->name);
   g_autoptr (PstSample) sample =
-      (((const PstStream *) probe->streams->pdata[0])->source.kind == PST_SOURCE_KAFKA
-           ? take_from_topic
-           : take_from_files) (probe, cancellable, error);
+      (stream->source.kind == PST_SOURCE_KAFKA ? take_from_topic
+                                               : take_from_files) (probe, cancellable, error);
   g_autofree char *problems = sample ? pst_sample_describe_problems (sample) : NULL;
 
+  stream->name = name;
   if (sample && pst_sample_get_length (sample) > 0)
     return g_steal_pointer (&sample);
   if (sample)

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "assist/fields.h"
+#include "assist/starter-private.h"
 #include "language/emitter.h"
 #include "language/layout.h"
 #include "language/writing.h"
@@ -166,8 +167,6 @@ prepare_stream (const Starter *self)
 {
   PstStream *stream = &self->stream->stream;
   PstSourceSpec *source = &stream->source;
-  const GPtrArray *fields = self->fields->root->children;
-  const char **header = pst_arena_new0 (self->emitter->arena, const char *, fields->len + 1);
 
   /* What a connection has put in, secrets too, stays out of the text. */
   if (source->connection)
@@ -175,9 +174,7 @@ prepare_stream (const Starter *self)
                                .kafka.topic = source->kafka.topic, .s3.bucket = source->s3.bucket,
                                .files.prefix = source->files.prefix };
   stream->format.schema = (PstSchemaSpec){ .has_id = stream->format.schema.has_id };
-  for (guint i = 0; i < fields->len; i++)
-    header[i] = ((const PstField *) fields->pdata[i])->name;
-  return self->dialect->prepare_stream (stream, header, self->emitter->arena);
+  return self->dialect->prepare_stream (stream, self->emitter->arena);
 }
 
 static char *
@@ -203,7 +200,8 @@ write_out (PstEmitter *emitter, GError **error)
 }
 
 char *
-pst_starter_write (PstPlan *probe, PstSample *sample, PstDialect dialect, GError **error)
+pst_starter_write (PstPlan *probe, PstSample *sample, PstDialect dialect, GString *notes,
+                   GError **error)
 {
   g_autoptr (PstPreview) preview = pst_preview_new (probe, sample, NULL, NULL, NULL);
   g_autoptr (PstFields) fields = pst_fields_new_unread (preview);
@@ -227,7 +225,15 @@ pst_starter_write (PstPlan *probe, PstSample *sample, PstDialect dialect, GError
   else
     {
       add_tables (&self, stream->name);
-      return write_out (emitter, error);
+
+      g_autofree char *text = write_out (emitter, error);
+
+      if (fields->is_cut)
+        g_string_append_printf (
+            notes, _ ("Only the first %u fields get a column, since a table holds no more.\n"),
+            fields->all->len);
+      if (text && pst_starter_check (text, preview, notes, error))
+        return g_steal_pointer (&text);
     }
   return NULL;
 }

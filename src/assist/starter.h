@@ -8,12 +8,13 @@
  * its arrays of objects. */
 
 /* A plan that has only this source, to sample it with. The source names one topic, or one file or
- * prefix; its texts are copied. Names that end in .csv or .tsv are read as such, with a header.
- * If it names a connection, connect the plan first. */
+ * prefix; its texts are copied. If it names a connection, connect the plan first. */
 PstPlan *pst_starter_new_probe (const PstSourceSpec *source);
 
 /* Blocks, and settles the format of the probe, which must not be shared yet. Fails if no record
  * arrives. */
 PstSample *pst_starter_take_sample (PstPlan *probe, GCancellable *cancellable, GError **error);
-/* NULL if the sample has no record with fields, or the dialect cannot read the source. */
-char *pst_starter_write (PstPlan *probe, PstSample *sample, PstDialect dialect, GError **error);
+/* NULL if the sample has no record with fields, or the dialect cannot read them rightly. Adds a
+ * line to `notes` for each guess that could be wrong, and for the records that fail. */
+char *pst_starter_write (PstPlan *probe, PstSample *sample, PstDialect dialect, GString *notes,
+                         GError **error);

@@ -3,23 +3,27 @@
  * position. */
 
 #include "convert/translation.h"
-#include "format/delimited/delimited.h"
+#include "format/delimited/delimited-layout.h"
+#include "format/delimited/delimited-names.h"
 #include "value/text.h"
 
+/* The cells of the first record's last header line; null if it has none. */
 static PstValue
-read_header_cell (PstConversion *self, guint index)
+read_header (PstConversion *self)
 {
   const PstRecord *record = pst_evidence_get_first_record (self->evidence);
-  PstFormatSpec format = { PST_FORMAT_DELIMITED, .trim_whitespace = TRUE,
-                           .delimited = self->stream->format.delimited };
+  const PstFormatSpec *format = &self->stream->format;
+  PstValue lines =
+      record ? pst_origin_list_header_lines (record->origin, format, self->arena) : pst_null ();
+  PstValue last = lines.length > 0 ? lines.items[lines.length - 1] : pst_null ();
 
-  return record && format.delimited.n_header_lines > 0 ? pst_delimited_get_header_cell (
-             record, &format, format.delimited.n_header_lines, index + 1, self->arena)
-                                                       : pst_null ();
+  return last.length > 0 && pst_text_is_utf8 (last.text, last.length)
+             ? pst_cells_split (format, last, self->arena)
+             : pst_null ();
 }
 
 static guint
-count_fields (PstConversion *self)
+count_fields (PstConversion *self, PstValue header)
 {
   const PstDelimitedSpec *spec = &self->stream->format.delimited;
   PstValue records = pst_evidence_get_records (self->evidence);
@@ -27,9 +31,7 @@ count_fields (PstConversion *self)
 
   for (guint i = 0; i < records.length; i++)
     count = MAX (count, records.items[i].length);
-  while (read_header_cell (self, count).kind != PST_NULL)
-    count++;
-  return MAX (count, spec->n_fields_read);
+  return MAX (MAX (count, header.length), spec->n_fields_read);
 }
 
 static gboolean
@@ -52,7 +54,8 @@ name_fields (PstConversion *self)
 {
   const PstDelimitedSpec *spec = &self->stream->format.delimited;
   guint n_labels = spec->labels ? g_strv_length ((char **) spec->labels) : 0;
-  guint count = count_fields (self);
+  PstValue header = read_header (self);
+  guint count = count_fields (self, header);
 
   if (spec->names
       || (spec->named_by_header && count == 0 && self->emitter->dialect->selects_by_position))
@@ -65,7 +68,7 @@ name_fields (PstConversion *self)
 
   for (guint i = 0; i < count; i++)
     {
-      PstValue cell = read_header_cell (self, i);
+      PstValue cell = i < header.length ? header.items[i] : pst_null ();
 
       names[i] = i < n_labels
                      ? spec->labels[i]
@@ -78,19 +81,19 @@ name_fields (PstConversion *self)
   return names;
 }
 
-/* A record with more fields than names fails, while one read by position does not. */
+/* A record with more fields than names fails, while one that has no names does not. */
 static void
 warn_of_naming (PstConversion *self, PstSpan span)
 {
   const PstDelimitedSpec *spec = &self->stream->format.delimited;
-  gboolean is_named = spec->names || spec->named_by_header;
+  gboolean is_named = spec->names || spec->labels || spec->named_by_header;
   guint count = self->field_names ? g_strv_length ((char **) self->field_names) : 0;
 
   if (!self->field_names)
     pst_emitter_refuse (self->emitter, span,
                         _ ("Ocient SQL selects fields by position; give records, whose header "
                            "tells where each is"));
-  else if (is_named == (self->emitter->dialect->selects_by_position))
+  else if (!is_named)
     pst_emitter_warn (self->emitter, span, "assumed",
                       ngettext ("the conversion assumes that no record has more than %u field",
                                 "the conversion assumes that no record has more than %u fields",

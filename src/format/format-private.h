@@ -16,6 +16,7 @@ struct PstReader
   const PstRandomAccess *access; /* in place of `input`; or NULL */
   const PstSelection *selection; /* what to fetch through `access` */
   guint64 bytes_fetched;
+  gboolean begun;
   gint64 line; /* of the first byte in the window */
   gint64 n_records;
   char *kept;    /* the start of a record that is too large */
@@ -86,6 +87,24 @@ pst_bytes_start_with (PstValue bytes, const char *prefix)
 {
   return bytes.length >= strlen (prefix) && memcmp (bytes.text, prefix, strlen (prefix)) == 0;
 }
+
+#define PST_DOS_END_MARK '\x1a'
+
+/* DOS ends a text file with Ctrl-Z, on a line of its own or at the end of the last. */
+static inline void
+pst_record_drop_end_mark (PstRecord *record, gboolean ends_file)
+{
+  if (G_LIKELY (record->length == 0 || record->bytes[record->length - 1] != PST_DOS_END_MARK)
+      || record->problem || (!ends_file && record->length > 1))
+    return;
+  while (record->length > 0 && record->bytes[record->length - 1] == PST_DOS_END_MARK)
+    record->length--;
+  if (record->length == 0)
+    record->problem = pst_filler;
+}
+
+/* What to do about text that is not UTF-8. */
+const char *pst_format_advise_charset (void);
 
 /* Trims the string, or makes it null, as the format says. */
 PstValue pst_format_tidy_string (PstValue string, const PstFormatSpec *spec);

@@ -45,6 +45,13 @@ pst_record_too_large (void)
   return N_ ("the record is larger than the limit of 64 MiB");
 }
 
+const char *
+pst_format_advise_charset (void)
+{
+  return _ ("save it as UTF-8, or name its character set, such as windows-1252, with “encoding” in "
+            "a pipeline.json or CHARSET_NAME in Ocient SQL");
+}
+
 static gboolean G_GNUC_PRINTF (3, 0)
     fail (GError **error, PstFormatError code, const char *format, va_list args)
 {
@@ -123,14 +130,25 @@ unwrap_text (PstRecord *record, const PstFormatSpec *spec, PstArena *arena, GErr
     return TRUE;
   if (!pst_record_skip_schema_id (record, spec, error))
     return FALSE;
-  if (!spec->charset)
+
+  const char *charset = spec->charset;
+
+  /* libxml2 reads the mark itself. */
+  if (spec->kind != PST_FORMAT_XML)
+    {
+      gsize mark_size = pst_read_byte_order_mark (record->bytes, record->length, &charset);
+
+      record->bytes += mark_size;
+      record->length -= mark_size;
+    }
+  if (!charset)
     return TRUE;
 
-  char *converted = g_convert (record->bytes, (gssize) record->length, "UTF-8", spec->charset, NULL,
+  char *converted = g_convert (record->bytes, (gssize) record->length, "UTF-8", charset, NULL,
                                &record->length, NULL);
 
   record->bytes = pst_arena_adopt (arena, converted, g_free);
-  return converted || pst_fail_record (error, _ ("the message is not valid %s"), spec->charset);
+  return converted || pst_fail_record (error, _ ("the message is not valid %s"), charset);
 }
 
 gboolean

@@ -47,7 +47,8 @@ void pst_reader_free (PstReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstReader, pst_reader_free)
 
 /* FALSE at the end, or with `error` if the file cannot be read further; the error does not name
- * the file. A bad record is no error: it fails when decoded. `record` lasts until the next call. */
+ * the file. A bad record is no error: it fails when decoded. `record` lasts until the next call,
+ * and may be a filler. */
 gboolean pst_reader_next (PstReader *reader, PstRecord *record, GCancellable *cancellable,
                           GError **error);
 /* How many bytes it has taken from the stream, before decompression. */

@@ -10,13 +10,11 @@
 #define READ_SIZE ((gsize) 128 * 1024)
 
 void
-pst_input_init (PstInput *input, GInputStream *stream, const char *name, const char *charset)
+pst_input_init (PstInput *input, GInputStream *stream, const char *name)
 {
   *input = (PstInput){ .capacity = 2 * READ_SIZE, .unconverted = g_byte_array_new () };
   input->decompressor = pst_decompressor_new (stream, name);
   input->bytes = input->buffer = g_malloc (input->capacity);
-  if (charset)
-    pst_input_set_charset (input, charset);
 }
 
 gboolean
@@ -128,6 +126,40 @@ pst_input_starts_with (PstInput *input, const char *prefix, gsize length)
     if (!pst_input_ensure (input, i + 1) || input->bytes[i] != prefix[i])
       return FALSE;
   return TRUE;
+}
+
+static const struct
+{
+  const char *bytes;
+  gsize length;
+  const char *charset;
+} marks[] = {
+  { PST_UTF8_BOM, 3, NULL },         { "\xff\xfe\0\0", 4, "UTF-32LE" },
+  { "\0\0\xfe\xff", 4, "UTF-32BE" }, { "\xff\xfe", 2, "UTF-16LE" },
+  { "\xfe\xff", 2, "UTF-16BE" },
+};
+
+gsize
+pst_read_byte_order_mark (const char *bytes, gsize length, const char **charset)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (marks) && length > 0 && (gint8) *bytes <= 0; i++)
+    if (length >= marks[i].length && memcmp (bytes, marks[i].bytes, marks[i].length) == 0)
+      {
+        *charset = marks[i].charset;
+        return marks[i].length;
+      }
+  return 0;
+}
+
+void
+pst_input_follow_bom (PstInput *input, const char **charset)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (marks); i++)
+    if (pst_input_starts_with (input, marks[i].bytes, marks[i].length))
+      {
+        *charset = marks[i].charset;
+        return;
+      }
 }
 
 gboolean

@@ -21,11 +21,9 @@ typedef struct
   gboolean ended;
 } PstInput;
 
-/* `charset` is one that the system knows, or NULL for UTF-8. */
-void pst_input_init (PstInput *input, GInputStream *stream, const char *name, const char *charset);
+void pst_input_init (PstInput *input, GInputStream *stream, const char *name);
 void pst_input_clear (PstInput *input);
-/* For a file that names its own: converts the window, and all after it. FALSE if the system does
- * not know `charset`. */
+/* Converts the window, and all after it. FALSE if the system does not know `charset`. */
 gboolean pst_input_set_charset (PstInput *input, const char *charset);
 
 /* Reads more bytes onto the end of the window. FALSE if there are none, or on an error. */
@@ -56,6 +54,11 @@ gboolean pst_input_skip (PstInput *input, guint64 length);
 gboolean pst_input_starts_with (PstInput *input, const char *prefix, gsize length);
 
 #define PST_UTF8_BOM "\xef\xbb\xbf"
+
+/* If the bytes start with a byte order mark, both set `charset` to the one that it declares, with
+ * NULL for UTF-8. The first returns the mark's length, or 0. */
+gsize pst_read_byte_order_mark (const char *bytes, gsize length, const char **charset);
+void pst_input_follow_bom (PstInput *input, const char **charset);
 
 /* Consumes a UTF-8 byte order mark, if one comes next. */
 gboolean pst_input_skip_bom (PstInput *input);

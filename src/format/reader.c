@@ -29,7 +29,7 @@ pst_reader_new (const PstFormatSpec *spec, GInputStream *stream, PstOrigin *orig
   g_return_val_if_fail (!pst_format_needs_random_access (spec), NULL);
 
   reader = reader_new (spec, origin);
-  pst_input_init (&reader->input, stream, origin->name, spec->charset);
+  pst_input_init (&reader->input, stream, origin->name);
   return reader;
 }
 
@@ -80,10 +80,18 @@ static gboolean
 check_start (PstReader *reader, GError **error)
 {
   PstInput *input = &reader->input;
+  const char *charset = reader->spec->charset;
 
-  while (!reader->access && !shows_its_format (input) && pst_input_extend (input))
+  reader->begun = TRUE;
+  if (reader->access)
+    return TRUE;
+  if (pst_format_is_text (reader->spec->kind))
+    pst_input_follow_bom (input, &charset);
+  if (charset)
+    pst_input_set_charset (input, charset);
+  while (!shows_its_format (input) && pst_input_extend (input))
     continue;
-  return reader->access || input->length == 0
+  return input->length == 0
          || pst_sniff_check (pst_bytes (input->bytes, input->length), reader->spec, error);
 }
 
@@ -105,7 +113,7 @@ pst_reader_next (PstReader *reader, PstRecord *record, GCancellable *cancellable
   *record = (PstRecord){ .origin = reader->origin,
                          .offset = reader->n_records,
                          .line = reader->n_records + 1 };
-  if ((G_LIKELY (reader->n_records > 0) || check_start (reader, &problem))
+  if ((G_LIKELY (reader->begun) || check_start (reader, &problem))
       && (G_UNLIKELY (reader->n_refused > 0)
               ? cut_refused (reader, record)
               : pst_format_get (reader->spec->kind)->cut (reader, record, &problem)))

@@ -1,8 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #include "format/record.h"
 
-#include "format/delimited/delimited-naming.h"
+#include <glib/gi18n.h>
+
+#include "format/delimited/delimited-layout.h"
 #include "format/schema.h"
+
+const char pst_filler[] = N_ ("the line is no record");
 
 static PstOrigin *
 origin_new (PstOriginKind kind, const char *name)
@@ -55,7 +59,7 @@ origin_clear (gpointer data)
   PstOrigin *origin = data;
 
   g_slist_free_full (origin->schemas, pst_origin_schema_free);
-  g_slist_free_full (origin->namings, pst_origin_naming_free);
+  g_slist_free_full (origin->layouts, pst_origin_layout_free);
   g_free (origin->name);
   g_clear_pointer (&origin->header, g_bytes_unref);
 }

@@ -19,7 +19,7 @@ typedef struct
   gint64 modified; /* of a file, in milliseconds since 1970 */
   GBytes *header;  /* what a file's start, or a registry, says about the records; or NULL */
   GSList *schemas; /* what schema.c has compiled from that */
-  GSList *namings; /* what delimited-naming.c has */
+  GSList *layouts; /* what delimited-layout.c has */
 } PstOrigin;
 
 PstOrigin *pst_origin_new_file (const char *name, gint64 modified);
@@ -48,6 +48,17 @@ typedef struct
   PstValue key;     /* bytes */
   PstValue headers; /* an array of [name, bytes or null] */
 } PstRecord;
+
+/* The `problem` of a line that is no record: a title, a header that the format does not count, a
+ * Ctrl-Z. It has an offset like a record, so that stored positions do not depend on what is taken
+ * for one. Whoever cuts a file passes over it. */
+extern const char pst_filler[];
+
+static inline gboolean
+pst_record_is_filler (const PstRecord *record)
+{
+  return record->problem == pst_filler;
+}
 
 /* Copies into `arena` all that it points to, but the origin. */
 void pst_record_keep (PstRecord *record, PstArena *arena);

@@ -72,7 +72,7 @@ find_by_mark (PstValue bytes)
 
   if (compression)
     return (Sniffed){ NOT_READ, g_strdup_printf (_ ("%s data, which Penstock decompresses only if "
-                                                    "it is a whole file that was compressed once"),
+                                                    "it is a whole file, at most four times"),
                                                  compression) };
   for (gsize i = 0; i < G_N_ELEMENTS (marks); i++)
     if (starts_like (bytes, marks[i].pattern))
@@ -135,7 +135,10 @@ find_by_shape (PstValue bytes)
   if (has_schema_id (bytes))
     return find_by_schema_id (bytes);
   if (starts_like (bytes, "\\xff\\xfe|\\xfe\\xff|([ -~]\\x00){4}"))
-    return (Sniffed){ NOT_READ, g_strdup (_ ("UTF-16 text; declare that character set")) };
+    return (Sniffed){
+      NOT_READ,
+      g_strdup (_ ("UTF-16 text; name that character set with “encoding” or CHARSET_NAME"))
+    };
   if (is_text && starts_like (bytes, "\\s*<[A-Za-z_!]"))
     return (Sniffed){ PST_FORMAT_XML, g_strdup (_ ("XML; set the format to xml")) };
   if (is_text && starts_like (bytes, "[^{[<\\n]*[^\\s{[<][,;\\t]\\S")

@@ -109,9 +109,9 @@ typedef struct
 
   /* Write. */
 
-  /* Gives a new pipeline's stream the settings that the vendor needs. `header` has the names of a
-   * delimited file's fields. Returns why it cannot read the stream, or NULL. */
-  const char *(*prepare_stream) (PstStream *stream, const char *const *header, PstArena *arena);
+  /* Gives a new pipeline's stream the settings that the vendor needs. A delimited one lists its
+   * fields' names. Returns why it cannot read the stream, or NULL. */
+  const char *(*prepare_stream) (PstStream *stream, PstArena *arena);
   void (*write_pipeline) (PstEmitter *emitter);
 
   /* Edit. Each leaves the rest of the text as typed, and gives no edit where one cannot be sure to

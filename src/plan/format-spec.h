@@ -30,7 +30,14 @@ typedef struct
   const char *const *names; /* an empty one drops its field */
   const char *const *dropped_names;
   const char *const *labels; /* what the pipeline calls the fields that it reads by position */
-  guint n_fields_read;       /* by position; to tell a file with another delimiter */
+
+  /* What the pipeline reads, to tell a file with another delimiter, a title or another order. */
+  guint n_fields_read;             /* by position */
+  const char *const *column_names; /* those that these fields fill, or empty ones; or NULL */
+  const PstSelection *read;        /* by name; or NULL */
+
+  /* Only equal specs share it, which saves comparing them; or 0. Clear it in a changed copy. */
+  guint serial;
 } PstDelimitedSpec;
 
 typedef struct

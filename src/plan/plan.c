@@ -377,6 +377,8 @@ select_fields (const PstExpr *root, gpointer data)
 void
 pst_plan_finish (PstPlan *plan)
 {
+  static int n_formats;
+
   for (guint i = 0; i < plan->streams->len; i++)
     {
       PstStream *stream = plan->streams->pdata[i];
@@ -388,5 +390,7 @@ pst_plan_finish (PstPlan *plan)
       selecting.selection->whole |= stream->format.quoted_whole;
       stream->selection = selecting.selection;
       stream->format.lists = stream->format.kind == PST_FORMAT_XML ? stream->selection : NULL;
+      stream->format.delimited.read = stream->selection;
+      stream->format.delimited.serial = (guint) g_atomic_int_add (&n_formats, 1) + 1;
     }
 }

@@ -19,6 +19,7 @@
 #define PST_MAX_NESTING 512
 #define PST_MAX_ROWS_PER_RECORD 65536
 #define PST_MAX_FIELDS 65536
+#define PST_MAX_HEADER_LINES 1048576
 /* Of nodes in an expression, counting a named one each time that it is used. */
 #define PST_MAX_EXPR_SIZE 100000
 #define PST_MAX_ROLLUP_SIZE (512 * PST_MIB)

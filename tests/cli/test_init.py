@@ -132,3 +132,123 @@ def test_other_formats(penstock, tmp_path, name, dialect):
         ["1", "Graz"],
         ["2", "Graz"],
     ]
+
+
+def first_look(penstock, path, content, dialect):
+    """The rows of what `init` writes, without Druid's time, and what it says beside."""
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    done = penstock("init", "--records", path, "--to", dialect)
+    path.with_name("pipeline").write_text(done.stdout)
+    answer = json.loads(penstock("preview", path.with_name("pipeline"), "--json").stdout)
+    (table,) = answer["tables"]
+    names = [column["name"] for column in table["columns"] if column["name"] != "__time"]
+    rows = [",".join(cell or "" for cell in row[-len(names) :]) for row in table["rows"]]
+    return [",".join(names), *rows], done.stderr
+
+
+TOWNS = ["id,city", "1,Oslo", "2,Cork"]
+NUMBERED = ["field_1,field_2", *TOWNS[1:]]
+# A file's name and content, its names and rows, and a word of the warning that is due.
+SAVED = {
+    "sep line": ("a.csv", "sep=|\r\nid|city\r\n1|Oslo\r\n2|Cork\r\n", TOWNS, "skipped"),
+    "title": ("a.csv", "\nTowns, by size\nMay\n\nid;city\n1;Oslo\n2;Cork\n", TOWNS, "2 lines"),
+    "two rows of names": (
+        "a.csv",
+        "Key,,Place\nid,n,city\n1,5,Oslo\n",
+        ["id,n,city", "1,5,Oslo"],
+        "1 line",
+    ),
+    "joined": ("a.csv", "id,city\n1,Oslo\ncity,id\nCork,2\n\x1a", TOWNS, ""),
+    "UTF-16": ("a.txt", "id\tcity\r\n1\tOslo\r\n2\tCork\r\n".encode("utf-16"), TOWNS, ""),
+    "no header": ("a.csv", "1,Oslo\n2,Cork\n", NUMBERED, "no header"),
+    "years for names": ("a.csv", "town,2029\nOslo,7\n", ["town,field_2029", "Oslo,7"], ""),
+    "empty name": ("a.csv", ",city\n1,Oslo\n2,Cork\n", ["field_1,city", *TOWNS[1:]], ""),
+    "empty last name": ("a.csv", "a,b,,\n1,2,3,\n", ["a,b,field_3", "1,2,3"], ""),
+    "equal names": ("a.csv", "a,a,A\nx,y,z\n", ["a,a_2,a_3", "x,y,z"], ""),
+    "one column": ("a.csv", "name\nAnn Lee\nBo Berg\n", ["name", "Ann Lee", "Bo Berg"], ""),
+    "commented header": ("a.dat", "# id city\n1 Oslo\n2 Cork\n", TOWNS, ""),
+    "W3C log": (
+        "a.log",
+        "#Version: 1.0\n#Fields: id city\n1\tOslo\n#Version: 1.1\n#Fields: id city\n2\tCork\n",
+        TOWNS,
+        "comment",
+    ),
+    "log with spaces": (
+        "a.log",
+        "#Date: 2030-05-01 10:00\n#Fields: id city\n1 Oslo\n#Remark: x\n2 Cork\n",
+        TOWNS,
+        "comment",
+    ),
+    "log with no names": (
+        "a.log",
+        "# started\n1 Oslo\n# later on today\n2 Cork\n",
+        NUMBERED,
+        "no h",
+    ),
+    "stray quotes": (
+        "a.tsv",
+        'id\tsize\n1\t"big\n2\t12"\n3\t"Al" Lee\n',
+        ["id,size", '1,"big', '2,12"', '3,"Al" Lee'],
+        "",
+    ),
+    "extra field": ("a.csv", "id,city\n1,Oslo\n3,St, Ives\n2,Cork\n", TOWNS, "a.csv:3: the record"),
+    "short record": ("a.csv", "a,b,c\n1,2,3\n4,5\n", ["a,b,c", "1,2,3", "4,5,"], "a.csv:3 has"),
+    "windows-1252": ("a.csv", b"id,city\n1,Oslo\n2,Cork\n3,K\xf6ln\n", TOWNS, "“encoding”"),
+}
+
+
+@pytest.mark.parametrize("dialect", ["lat", "sql", "druid"])
+@pytest.mark.parametrize("way", SAVED)
+def test_files_as_people_save_them(penstock, tmp_path, way, dialect):
+    name, content, expected, warning = SAVED[way]
+    table, said = first_look(penstock, tmp_path / name, content, dialect)
+    assert table == expected
+    assert warning in said and bool(warning) == bool(said)
+
+
+@pytest.mark.parametrize("dialect", ["lat", "sql"])
+@pytest.mark.parametrize(
+    ("name", "content", "row"),
+    [
+        ("a.csv", 'id;name\n1;"Lee; Ann"\n', "1,Lee; Ann"),
+        ("a.tsv", '"id"\t"name"\n1\tAnn\n', "1,Ann"),
+        ("a.log", '10.0.0.1 "GET / HTTP/1.1" "X (a, b)"\n' * 2, "10.0.0.1,GET / HTTP/1.1,X (a, b)"),
+    ],
+)
+def test_quotes_that_druid_would_not_know(penstock, tmp_path, name, content, row, dialect):
+    assert first_look(penstock, tmp_path / name, content, dialect)[0][1] == row
+    done = penstock("init", "--records", tmp_path / name, "--to", "druid", status=1)
+    assert done.stdout == "" and "quotes only between commas" in done.stderr
+
+
+def test_a_space_after_each_delimiter_is_trimmed(penstock, tmp_path):
+    content = "id, city\n1, Oslo\n2, Cork\n"
+    assert first_look(penstock, tmp_path / "a.csv", content, "lat") == (TOWNS, "")
+    assert "keeps the space" in first_look(penstock, tmp_path / "a.csv", content, "druid")[1]
+
+
+def test_a_folder_whose_files_differ(penstock, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "a.csv").write_text("Towns\n\nid,city\n1,Oslo\n")
+    (tmp_path / "in" / "b.csv").write_text("city,id\nCork,2\n")
+    [rows] = start(penstock, tmp_path / "in", "sql")
+    assert rows == [{"id": "1", "city": "Oslo"}, {"id": "2", "city": "Cork"}]
+
+
+def test_prose_is_refused(penstock, tmp_path):
+    (tmp_path / "a.log").write_text("It started\nThen it went on\nAnd it ended at last\n")
+    assert "equally many" in penstock("init", "--records", tmp_path / "a.log", status=1).stderr
+
+
+def test_a_record_that_fails_is_named(penstock, tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"id": 1}\n{"id": }\n{"id": 3}\n')
+    said = penstock("init", "--records", tmp_path / "a.jsonl").stderr
+    assert "1 of the first 3 records fails" in said and "a.jsonl:2: invalid JSON" in said
+
+
+@pytest.mark.parametrize(("n_fields", "n_columns"), [(4000, 4000), (5000, 4094)])
+def test_no_field_is_left_out_in_silence(penstock, tmp_path, n_fields, n_columns):
+    (tmp_path / "a.jsonl").write_text(to_lines([{f"c{i}": i for i in range(n_fields)}]))
+    done = penstock("init", "--records", tmp_path / "a.jsonl", "--to", "sql")
+    assert done.stdout.count("BIGINT(") == n_columns
+    assert ("first 4094 fields" in done.stderr) == (n_columns < n_fields)

@@ -84,12 +84,20 @@ def test_what_is_assumed_and_what_is_ours_are_listed(penstock, tmp_path):
 
 
 def test_the_proof_finds_what_breaks_an_assumption(penstock, tmp_path):
-    extract = {"x": {"record_type": "delimited", "headers": ["a"]}}
-    (tmp_path / "in.csv").write_text("1\n2,3\n")
-    pipeline = write_lat(tmp_path, {"a": "a"}, extract=extract)
+    extract = {"x": {"record_type": "delimited", "num_header_lines": 1}}
+    (tmp_path / "in.csv").write_text("a,b\n1,2\na,b,c\n3,4,5\n")
+    pipeline = write_lat(tmp_path, {"a": "a", "c": "c"}, extract=extract)
     done = penstock("convert", pipeline, "--to=sql", "--records", tmp_path / "in.csv", status=1)
-    assert "no record has more than 1 field" in done.stderr
-    assert re.search(r"rows differ(?s:.*)record 2 \(in.csv:2\): failed.* → loaded", done.stderr)
+    assert "every file has the same header" in done.stderr
+    assert re.search(r"rows differ(?s:.*)record 2 \(in.csv:4\)", done.stderr)
+
+
+def test_names_come_from_the_header_under_a_title(penstock, tmp_path):
+    extract = {"x": {"record_type": "delimited", "num_header_lines": 1}}
+    (tmp_path / "in.csv").write_text("Report\nb,a\n1,2\n")
+    pipeline = write_lat(tmp_path, {"a": "a"}, extract=extract)
+    done = penstock("convert", pipeline, "--to=sql", "--records", tmp_path / "in.csv")
+    assert "HEADERS ['b', 'a']" in done.stdout
 
 
 @pytest.mark.parametrize("to", ["sql", "druid"])

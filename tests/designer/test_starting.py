@@ -83,3 +83,15 @@ def test_an_example_opens_and_is_then_recent(designer):
     with designer() as window:
         window.click(window.find("pipeline.sql", "label"))
         window.wait_for_text("REPLACE INTO")
+
+
+def test_a_guess_about_a_file_is_told(designer, tmp_path):
+    (tmp_path / "Big Towns.csv").write_text("Towns\n\nid;city\n1;Oslo\n")
+    with designer() as window:
+        new_pipeline(window, "Files", dialect=1)
+        window.type(f"{tmp_path}/Big Towns.csv\n")
+        window.find("Choose a file, .*")
+        window.keys("Return")
+        window.find(".*skipped as a title.*", "label")
+        window.press("Close")
+        window.wait_for_row(1, ["1", "Oslo"])

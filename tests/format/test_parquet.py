@@ -183,3 +183,33 @@ def test_in_both_kinds_of_sql(penstock, tmp_path):
     assert json.loads(record) == {"at": "1970-01-01T00:00:01.500Z", "o": {"n": 1.5}, "l": [1, 2]}
     inputs = '"at" BIGINT, l BIGINT ARRAY'
     assert select_in_druid(penstock, path, {"type": "parquet"}, inputs) == [[1500, [1, 2]]]
+
+
+VARIANTS = [
+    ("{'a': 42, 'b': {'c': ['x', NULL]}}", {"a": 42, "b": {"c": ["x", None]}}),
+    ("{'a': 'text', 'd': true}", {"a": "text", "d": True}),
+    ("[{'a': 1}, {'a': -70000}]", [{"a": 1}, {"a": -70000}]),
+    ("repeat('é', 99)", "é" * 99),
+    ("range(300)", list(range(300))),
+    ("(-1.25)::DECIMAL(4, 2)", Decimal("-1.25")),
+    ("12345678901234567890123.45", Decimal("12345678901234567890123.45")),
+    ("0.1::DOUBLE", 0.1),
+    ("DATE '2030-05-01'", datetime.date(2030, 5, 1)),
+    ("TIMESTAMP '2030-05-01 10:00:00.123456'", datetime.datetime(2030, 5, 1, 10, 0, 0, 123456)),
+    ("TIME '10:30:00'", datetime.time(10, 30)),
+    ("'00000000-0000-0000-0000-000000000007'::UUID", uuid.UUID(int=7)),
+    ("'\\xFF'::BLOB", b"\xff"),
+    ("NULL", None),
+]
+
+
+@pytest.mark.parametrize("shredding", ["STRUCT(a INTEGER)", "STRUCT(a INTEGER)[]", "BOOLEAN"])
+def test_variants(penstock, tmp_path, shredding):
+    path = tmp_path / "v.parquet"
+    rows = ", ".join(f"(({literal})::VARIANT, {i})" for i, (literal, _) in enumerate(VARIANTS))
+    duckdb.sql(f"COPY (FROM (VALUES {rows}) t(v, n)) TO '{path}' (SHREDDING {{v: '{shredding}'}})")
+    assert [record["v"] for record in read(penstock, path, **PARQUET)] == [
+        spell(value) for _, value in VARIANTS
+    ]
+    assert select(penstock, path, "FORMAT parquet", "$v.b.c[1] AS c")[:2] == [["x"], [None]]
+    assert select(penstock, path, "FORMAT parquet", "$n AS n")[-1] == [len(VARIANTS) - 1]

@@ -2,6 +2,7 @@
 """Bytes in a format other than the declared one."""
 
 import gzip
+from functools import reduce
 
 import pytest
 
@@ -22,8 +23,8 @@ from format.reading import complaint
         (b"PK\x03\x04\x14\x00", "json", "ZIP"),
         (b"\x00\x00\x00\x00\x2a\x02\x04ab", "json", "Avro with schema id 42; set a registry"),
         (b"\x30\x06\x02\x01\x07\x01\x01\xff", "json", "ASN.1"),
-        (gzip.compress(gzip.compress(b"{}")), "json", "gzip"),
-        ('{"id": 1}'.encode("utf-16"), "json", "UTF-16"),
+        (reduce(lambda data, _: gzip.compress(data), range(5), b"{}"), "json", "gzip"),
+        ('{"id": 1}'.encode("utf-16-le"), "json", "UTF-16"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -49,6 +49,11 @@ def test_elements_of_one_name_value_for_value(penstock, path, encoding):
     assert read(penstock, path, **ORDERS) == EXPECTED
 
 
+def test_documents_in_utf_16(penstock, path):
+    path.write_text('<?xml version="1.0" encoding="UTF-16"?><a>Å</a>\n' * 2, "utf-16")
+    assert read(penstock, path, **XML) == [{"a": "Å"}] * 2
+
+
 def test_documents_one_after_another(penstock, path):
     texts = [ElementTree.tostring(order, "utf-8", xml_declaration=True) for order in make_orders()]
     path.write_bytes(b"\xef\xbb\xbf" + b"\r\n".join(texts))

@@ -137,8 +137,12 @@ def test_another_encoding_is_named(penstock, tmp_path, encoding):
     for kind in FORMATS:
         pipeline, schema = save(tmp_path, str, kind)
         records = pipeline.with_suffix(f".{kind.upper()}")
-        if (kind, encoding) != ("xml", "utf-16"):
-            assert re.search("UTF-(8|16)", said(records, "preview", pipeline, schema)), kind
+        if encoding == "utf-16":
+            records.write_bytes(records.read_text().encode(encoding))
+            assert loaded(penstock, pipeline, schema) == ROWS, kind
+        else:
+            advice = "UTF-8" if kind == "xml" else "“encoding”.*CHARSET_NAME"
+            assert re.search(advice, said(records, "preview", pipeline, schema)), kind
     sample, test = tmp_path / "a.sample", tmp_path / "a.pstest"
     connection = tmp_path / "A.PROPERTIES"
     connection.write_text("# Işık\n")

@@ -13,11 +13,13 @@ start (PstDialect dialect, const PstSourceSpec *source, PstFormatSpec format)
 {
   g_autoptr (PstPreview) shop = pst_shop_preview (dialect);
   g_autoptr (PstPlan) probe = pst_starter_new_probe (source);
+  g_autoptr (GString) notes = g_string_new (NULL);
   g_autoptr (GError) error = NULL;
 
   ((PstStream *) probe->streams->pdata[0])->format = format;
 
-  g_autofree char *text = pst_starter_write (probe, pst_preview_get_sample (shop), dialect, &error);
+  g_autofree char *text =
+      pst_starter_write (probe, pst_preview_get_sample (shop), dialect, notes, &error);
 
   g_assert_no_error (error);
   g_test_message ("%s", text);

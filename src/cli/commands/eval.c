@@ -68,7 +68,8 @@ evaluate_input (PstEvaluator *evaluator, const PstExpr *expr)
 
   while (pst_print_flush () && pst_reader_next (reader, &record, NULL, &error))
     {
-      all_passed &= evaluate_record (evaluator, expr, &record, arena);
+      all_passed &=
+          pst_record_is_filler (&record) || evaluate_record (evaluator, expr, &record, arena);
       pst_arena_reset (arena);
     }
   if (error)

@@ -17,14 +17,14 @@ static const GOptionEntry options[] = {
 };
 
 static char *
-write_pipeline (PstDialect dialect, GError **error)
+write_pipeline (PstDialect dialect, GString *notes, GError **error)
 {
   g_autofree char *path = g_canonicalize_filename (records_path, NULL);
   g_autoptr (PstPlan) probe =
       pst_starter_new_probe (&(PstSourceSpec){ PST_SOURCE_FILES, .files.prefix = path });
   g_autoptr (PstSample) sample = pst_starter_take_sample (probe, NULL, error);
 
-  return sample ? pst_starter_write (probe, sample, dialect, error) : NULL;
+  return sample ? pst_starter_write (probe, sample, dialect, notes, error) : NULL;
 }
 
 static PstExit
@@ -33,6 +33,8 @@ init (const char *operand)
   PstDialect dialect = PST_DIALECT_LAT;
   g_autoptr (GError) error = NULL;
   g_autofree char *text = NULL;
+  g_autoptr (GString) notes = g_string_new (NULL);
+  g_auto (GStrv) lines = NULL;
 
   if (!records_path)
     return pst_command_refuse (&pst_command_init, _ ("--records is missing"));
@@ -43,10 +45,13 @@ init (const char *operand)
           || !pst_dialect_get (dialect)->write_pipeline))
     return pst_command_refuse (&pst_command_init, _ ("--to takes lat, sql or druid, not “%s”"),
                                dialect_name);
-  text = write_pipeline (dialect, &error);
+  text = write_pipeline (dialect, notes, &error);
   if (!text)
     return pst_command_fail (error);
   pst_print ("%s", text);
+  lines = g_strsplit (g_strchomp (notes->str), "\n", -1);
+  for (char **line = lines; *line; line++)
+    pst_print_warning ("%s", *line);
   return PST_EXIT_DONE;
 }
 

@@ -54,6 +54,7 @@ typedef struct
   GStrv names;
   PstSample *sample;
   char *text;
+  GString *notes;
   GError *error;
 } Visit;
 
@@ -197,7 +198,8 @@ visit_run (gpointer work, GCancellable *cancellable)
   else
     visit->names = pst_source_browse (visit->probe, cancellable, &visit->error);
   if (visit->sample)
-    visit->text = pst_starter_write (visit->probe, visit->sample, visit->dialect, &visit->error);
+    visit->text = pst_starter_write (visit->probe, visit->sample, visit->dialect,
+                                     visit->notes = g_string_new (NULL), &visit->error);
 }
 
 static void
@@ -215,7 +217,7 @@ visit_done (gpointer owner, gpointer work)
   else if (visit->creating)
     {
       pst_window_open_new (GTK_APPLICATION (g_application_get_default ()), visit->text,
-                           visit->probe, visit->sample);
+                           visit->probe, visit->sample, g_strchomp (visit->notes->str));
       gtk_window_destroy (owner);
     }
   else
@@ -235,6 +237,8 @@ visit_free (gpointer work)
   g_clear_pointer (&visit->sample, pst_sample_unref);
   g_clear_error (&visit->error);
   g_free (visit->text);
+  if (visit->notes)
+    g_string_free (visit->notes, TRUE);
   g_free (visit);
 }
 

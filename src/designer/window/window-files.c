@@ -127,7 +127,7 @@ pst_window_present_document (GtkApplication *application, const PstDocument *doc
 
 void
 pst_window_open_new (GtkApplication *application, const char *text, const PstPlan *probe,
-                     PstSample *sample)
+                     PstSample *sample, const char *notes)
 {
   PstWindow *self = pst_window_present_document (
       application, &(PstDocument){ .text = (char *) text, .unsaved = TRUE });
@@ -135,6 +135,8 @@ pst_window_open_new (GtkApplication *application, const char *text, const PstPla
 
   self->allowed_contacts = pst_sources_describe_contacts (probe);
   pst_sampler_adopt (self->sampler, sample, name);
+  if (*notes)
+    pst_tell (self, _ ("Check the First Pipeline"), notes);
 }
 
 static void

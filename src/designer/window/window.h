@@ -25,7 +25,7 @@ PstWindow *pst_window_open (GtkApplication *application, const PstOpening *openi
 
 /* Unsaved text, with a sample that the user has just taken from the probe's source. */
 void pst_window_open_new (GtkApplication *application, const char *text, const PstPlan *probe,
-                          PstSample *sample);
+                          PstSample *sample, const char *notes);
 
 /* The text in a window of its own, with the records of `original`, which `sample` holds as the text
  * reads them. It is saved at once if there is a `file`. Either may be NULL. */

@@ -7,6 +7,7 @@
 #include "format/format.h"
 
 #define RAW_BUFFER_SIZE ((gsize) 64 * 1024)
+#define MAX_LAYERS 4
 
 typedef struct
 {
@@ -29,8 +30,13 @@ static const Signature signatures[] = {
   { &pst_java_snappy_codec, MAGIC ("\x82SNAPPY\0") },
 };
 
-struct PstDecompressor
+/* Undoes one compression. */
+#define PST_TYPE_LAYER (pst_layer_get_type ())
+G_DECLARE_FINAL_TYPE (PstLayer, pst_layer, PST, LAYER, GInputStream)
+
+struct _PstLayer
 {
+  GInputStream parent;
   GBufferedInputStream *raw;
   guint64 bytes_read;
   gboolean recognised;
@@ -39,33 +45,13 @@ struct PstDecompressor
   gpointer member;       /* the codec's state; NULL between members */
 };
 
-PstDecompressor *
-pst_decompressor_new (GInputStream *stream, const char *name)
-{
-  PstDecompressor *self = g_new0 (PstDecompressor, 1);
+G_DEFINE_FINAL_TYPE (PstLayer, pst_layer, G_TYPE_INPUT_STREAM)
 
-  self->raw = G_BUFFERED_INPUT_STREAM (g_buffered_input_stream_new_sized (stream, RAW_BUFFER_SIZE));
-  self->is_named_snappy =
-      g_regex_match_simple ("\\.snappy$", name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-  /* Closing an HTTP body would wait for all the rest of it. */
-  g_filter_input_stream_set_close_base_stream (G_FILTER_INPUT_STREAM (self->raw), FALSE);
-  return self;
-}
-
-void
-pst_decompressor_free (PstDecompressor *self)
+struct PstDecompressor
 {
-  g_object_unref (self->raw);
-  if (self->member)
-    self->codec->finish (self->member);
-  g_free (self);
-}
-
-guint64
-pst_decompressor_get_bytes_read (const PstDecompressor *self)
-{
-  return self->bytes_read;
-}
+  PstLayer *layers[MAX_LAYERS]; /* each reads the one before it */
+  guint n_layers;
+};
 
 /* Whether they agree as far as both go. */
 static gboolean
@@ -88,7 +74,7 @@ pst_compression_recognise (const char *bytes, gsize length)
 
 /* Waits for more bytes only while they could still spell a magic number: input may be typed. */
 static gboolean
-recognise_codec (PstDecompressor *self, GCancellable *cancellable, GError **error)
+recognise_codec (PstLayer *self, GCancellable *cancellable, GError **error)
 {
   gsize length = 0;
   const char *bytes = NULL;
@@ -116,7 +102,7 @@ recognise_codec (PstDecompressor *self, GCancellable *cancellable, GError **erro
 
 /* Converts what is buffered. Returns 0 if that gave nothing yet. */
 static gssize
-convert (PstDecompressor *self, char *buffer, gsize size, GError **error)
+convert (PstLayer *self, char *buffer, gsize size, GError **error)
 {
   PstCodecFlow flow = { .out_length = size };
   const char *bytes = g_buffered_input_stream_peek_buffer (self->raw, &flow.in_length);
@@ -145,7 +131,7 @@ convert (PstDecompressor *self, char *buffer, gsize size, GError **error)
 }
 
 static gssize
-read_compressed (PstDecompressor *self, char *buffer, gsize size, GCancellable *cancellable,
+read_compressed (PstLayer *self, char *buffer, gsize size, GCancellable *cancellable,
                  GError **error)
 {
   for (;;)
@@ -155,6 +141,8 @@ read_compressed (PstDecompressor *self, char *buffer, gsize size, GCancellable *
 
       if (n_written != 0)
         return n_written;
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return -1;
       if (self->bytes_read > before)
         continue;
 
@@ -171,13 +159,12 @@ read_compressed (PstDecompressor *self, char *buffer, gsize size, GCancellable *
     }
 }
 
-gssize
-pst_decompressor_read (PstDecompressor *self, char *buffer, gsize size, GCancellable *cancellable,
-                       GError **error)
+static gssize
+read_layer (GInputStream *stream, void *buffer, gsize size, GCancellable *cancellable,
+            GError **error)
 {
-  if (g_cancellable_set_error_if_cancelled (cancellable, error)
-      || (!self->recognised && !recognise_codec (self, cancellable, error)))
-    return -1;
+  PstLayer *self = PST_LAYER (stream);
+
   if (self->codec)
     return read_compressed (self, buffer, size, cancellable, error);
 
@@ -189,4 +176,79 @@ pst_decompressor_read (PstDecompressor *self, char *buffer, gsize size, GCancell
 
   self->bytes_read += (guint64) MAX (n_read, 0);
   return n_read;
+}
+
+static void
+pst_layer_finalize (GObject *object)
+{
+  PstLayer *self = PST_LAYER (object);
+
+  g_object_unref (self->raw);
+  if (self->member)
+    self->codec->finish (self->member);
+  G_OBJECT_CLASS (pst_layer_parent_class)->finalize (object);
+}
+
+static void
+pst_layer_class_init (PstLayerClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = pst_layer_finalize;
+  G_INPUT_STREAM_CLASS (class)->read_fn = read_layer;
+}
+
+static void
+pst_layer_init (PstLayer *self)
+{
+}
+
+static PstLayer *
+add_layer (PstDecompressor *self, GInputStream *stream)
+{
+  PstLayer *layer = g_object_new (PST_TYPE_LAYER, NULL);
+
+  layer->raw =
+      G_BUFFERED_INPUT_STREAM (g_buffered_input_stream_new_sized (stream, RAW_BUFFER_SIZE));
+  /* Closing an HTTP body would wait for all the rest of it. */
+  g_filter_input_stream_set_close_base_stream (G_FILTER_INPUT_STREAM (layer->raw), FALSE);
+  return self->layers[self->n_layers++] = layer;
+}
+
+PstDecompressor *
+pst_decompressor_new (GInputStream *stream, const char *name)
+{
+  PstDecompressor *self = g_new0 (PstDecompressor, 1);
+
+  add_layer (self, stream)->is_named_snappy =
+      g_regex_match_simple ("\\.snappy$", name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+  return self;
+}
+
+void
+pst_decompressor_free (PstDecompressor *self)
+{
+  while (self->n_layers > 0)
+    g_object_unref (self->layers[--self->n_layers]);
+  g_free (self);
+}
+
+guint64
+pst_decompressor_get_bytes_read (const PstDecompressor *self)
+{
+  return self->layers[0]->bytes_read;
+}
+
+gssize
+pst_decompressor_read (PstDecompressor *self, char *buffer, gsize size, GCancellable *cancellable,
+                       GError **error)
+{
+  PstLayer *last = self->layers[self->n_layers - 1];
+
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return -1;
+  while (!last->recognised)
+    if (!recognise_codec (last, cancellable, error))
+      return -1;
+    else if (last->codec && self->n_layers < MAX_LAYERS)
+      last = add_layer (self, G_INPUT_STREAM (last));
+  return read_layer (G_INPUT_STREAM (last), buffer, size, cancellable, error);
 }

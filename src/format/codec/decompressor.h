@@ -3,8 +3,9 @@
 
 #include <gio/gio.h>
 
-/* Reads a stream, undoing the compression that its first bytes announce, if any. Unlike
- * GConverterInputStream it goes on past the first member of a file that has several. */
+/* Reads a stream, undoing the compression that its first bytes announce, if any, and any within
+ * that. Unlike GConverterInputStream it goes on past the first member of a file that has several.
+ */
 typedef struct PstDecompressor PstDecompressor;
 
 /* `name` is the file's. */

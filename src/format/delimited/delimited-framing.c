@@ -168,75 +168,42 @@ is_blank (const PstFormatSpec *spec, const PstRecord *record)
   return TRUE;
 }
 
-static gboolean
-take_content (PstReader *reader, PstRecord *record, Line *line, gboolean skip_blank)
+/* Joined files have a byte order mark, and a Ctrl-Z, where each began and ended. */
+static void
+drop_marks (PstRecord *record, gsize *with_end)
 {
-  char comment = reader->spec->delimited.comment;
+  gsize length = record->length > 1 && *record->bytes == PST_DOS_END_MARK;
 
-  while (take_line (reader, record, line))
-    if (!(comment && record->length > 0 && *record->bytes == comment)
-        && !(skip_blank && is_blank (reader->spec, record)))
-      return TRUE;
-  return FALSE;
-}
-
-static gboolean
-check_delimiter (const PstFormatSpec *spec, const PstRecord *line, GError **error)
-{
-  g_autofree char *problem =
-      pst_delimited_find_other_delimiter (spec, pst_string (line->bytes, line->length));
-
-  /* Taken for the header, it would make a row of the real one. */
-  if (spec->delimited.delimiters && line->line == 1 && line->length == strlen ("sep=,")
-      && g_ascii_strncasecmp (line->bytes, "sep=", strlen ("sep=")) == 0
-      && !g_ascii_isalnum (line->bytes[line->length - 1]))
-    return pst_fail_file (error, _ ("line 1 is a spreadsheet’s “sep=” line; skip it as one more "
-                                    "header line"));
-  if (problem)
-    g_set_error (error, PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_FILE, _ ("in line %lld %s"),
-                 (long long) line->line, problem);
-  return !problem;
-}
-
-/* Of several header lines, a blank one counts; a lone header is the first line that is not blank.
- */
-static gboolean
-read_header (PstReader *reader, GError **error)
-{
-  guint n_lines = reader->spec->delimited.n_header_lines;
-  g_autoptr (GString) header = g_string_new (NULL);
-  PstRecord record;
-  Line line;
-
-  for (guint i = 0; i < n_lines && take_content (reader, &record, &line, n_lines == 1); i++)
-    {
-      g_string_append_len (header, record.bytes, (gssize) line.with_end);
-      if (record.problem || header->len > PST_MAX_RECORD_SIZE)
-        {
-          g_set_error_literal (error, PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_FILE,
-                               _ ("the header is larger than the limit of 64 MiB"));
-          return FALSE;
-        }
-      if (i + 1 == n_lines && !check_delimiter (reader->spec, &record, error))
-        return FALSE;
-    }
-  if (header->len > 0)
-    reader->origin->header = g_string_free_to_bytes (g_steal_pointer (&header));
-  return TRUE;
+  if (pst_bytes_start_with (pst_bytes (record->bytes + length, record->length - length),
+                            PST_UTF8_BOM))
+    length += strlen (PST_UTF8_BOM);
+  record->bytes += length;
+  record->length -= length;
+  *with_end -= length;
 }
 
 gboolean
-pst_delimited_cut (PstReader *reader, PstRecord *record, GError **error)
+pst_delimited_take_line (PstReader *reader, PstRecord *record, gsize *with_end, gboolean skip_blank)
 {
-  PstDelimitedFraming *framing = reader->state;
-  gboolean is_first = !framing->begun;
+  char comment = reader->spec->delimited.comment;
   Line line;
 
-  framing->begun = TRUE;
-  if (is_first)
+  if (G_UNLIKELY (reader->line == 1))
     pst_input_skip_bom (&reader->input);
-  if ((is_first && !read_header (reader, error))
-      || !take_content (reader, record, &line, !reader->spec->delimited.keeps_blank_lines))
-    return FALSE;
-  return !is_first || reader->origin->header || check_delimiter (reader->spec, record, error);
+  while (take_line (reader, record, &line))
+    {
+      if ((comment && record->length > 0 && *record->bytes == comment)
+          || (skip_blank && is_blank (reader->spec, record)))
+        continue;
+      *with_end = line.problem ? line.length : line.with_end;
+      if (G_LIKELY (record->length == 0 || line.problem))
+        return TRUE;
+      if (G_UNLIKELY (*record->bytes == PST_DOS_END_MARK || *record->bytes == *PST_UTF8_BOM))
+        drop_marks (record, with_end);
+      pst_record_drop_end_mark (record, line.length == line.with_end);
+      if (G_UNLIKELY (record->length == 0))
+        record->problem = pst_filler;
+      return TRUE;
+    }
+  return FALSE;
 }

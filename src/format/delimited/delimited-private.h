@@ -112,11 +112,36 @@ gsize pst_line_end_at (const PstDelimitedSpec *spec, const char *at, const char 
 /* NULL, or a message if the line seems to have another delimiter than the format's. */
 char *pst_delimited_find_other_delimiter (const PstFormatSpec *spec, PstValue line);
 
+/* The fields up to the end of a line. */
+PstFieldEnd pst_delimited_split (PstFieldScanner *scanner, PstArena *arena, PstValue *array);
+
 typedef struct
 {
-  gboolean begun;
   guint64 n_taken; /* bytes */
   guint64 n_vain;  /* those searched for the ends of quotes that had none */
+
+  GQueue ahead;   /* lines that have been looked at, and are still to be given */
+  gsize n_ahead;  /* their bytes */
+  gpointer given; /* the last that was */
+
+  /* What the start of the file has shown. */
+  PstArena *arena; /* NULL until then */
+  PstArena *scratch;
+  PstValue names;       /* that a header holds: the declared ones, or else its own; or null */
+  guint n_names;        /* that are not empty */
+  PstValue names_line;  /* the header that is in force; or null */
+  PstValue other_lines; /* such as a title */
+  gboolean has_comments;
+  gboolean is_log; /* it has a “#Fields” line, so every line that starts with “#” is a directive */
+
+  /* Sieves that a line must pass before it is compared with the names. */
+  guint8 name_starts[(G_MAXUINT16 + 1) / 8];
+  guint8 name_hashes[(G_MAXUINT16 + 1) / 8];
 } PstDelimitedFraming;
 
+/* The next line that is no comment. Its bytes, and the end of the line that `with_end` counts too,
+ * last until the input is next extended. */
+gboolean pst_delimited_take_line (PstReader *reader, PstRecord *record, gsize *with_end,
+                                  gboolean skip_blank);
 gboolean pst_delimited_cut (PstReader *reader, PstRecord *record, GError **error);
+void pst_delimited_framing_clear (gpointer data);

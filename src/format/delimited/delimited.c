@@ -3,24 +3,12 @@
 
 #include <glib/gi18n.h>
 
-#include "format/delimited/delimited-naming.h"
+#include "format/delimited/delimited-layout.h"
+#include "format/delimited/delimited-names.h"
 #include "format/delimited/delimited-private.h"
 #include "value/text.h"
 
 #define FEW_FIELDS 32
-
-G_GNUC_PRINTF (2, 3)
-static gboolean
-fail (GError **error, const char *format, ...)
-{
-  va_list args;
-
-  va_start (args, format);
-  g_propagate_error (
-      error, g_error_new_valist (PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_RECORD, format, args));
-  va_end (args);
-  return FALSE;
-}
 
 static PstValue
 unescape (const PstFieldScanner *scanner, PstArena *arena)
@@ -77,9 +65,8 @@ take_plain_fields (PstFieldScanner *scanner, const char *first, Fields *fields)
   return is_plain;
 }
 
-/* The fields up to the end of a line. */
-static PstFieldEnd
-split (PstFieldScanner *scanner, PstArena *arena, PstValue *array)
+PstFieldEnd
+pst_delimited_split (PstFieldScanner *scanner, PstArena *arena, PstValue *array)
 {
   Fields fields = { pst_arena_array (arena, PstValue, FEW_FIELDS), 0, FEW_FIELDS };
   gboolean is_simple = pst_delimited_is_simple (&scanner->spec->delimited);
@@ -104,87 +91,141 @@ split (PstFieldScanner *scanner, PstArena *arena, PstValue *array)
   return how;
 }
 
-/* Null if the header has no such line, which counts from 1. */
-static PstValue
-get_header_line (const PstRecord *record, const PstFormatSpec *spec, gint64 line, PstArena *arena)
-{
-  gsize size = 0;
-  const char *header =
-      record->origin->header ? g_bytes_get_data (record->origin->header, &size) : "";
-  PstFieldScanner scanner = { spec, header, header + size };
-  PstValue fields = pst_null ();
-
-  if (!pst_text_is_utf8 (header, size))
-    return fields;
-  for (; line > 0 && scanner.at < scanner.end; line--)
-    {
-      const char *start = scanner.at;
-      gsize end_size = 0;
-
-      if (split (&scanner, arena, &fields) < PST_FIELD_UNCLOSED)
-        continue;
-      while (start < scanner.end
-             && !(end_size = pst_line_end_at (&spec->delimited, start, scanner.end)))
-        start++;
-      scanner.at = start + end_size;
-    }
-  return line == 0 ? fields : pst_null ();
-}
-
 PstValue
 pst_delimited_get_header_cell (const PstRecord *record, const PstFormatSpec *spec, gint64 row,
                                gint64 column, PstArena *arena)
 {
-  PstValue fields = get_header_line (record, spec, row, arena);
+  PstValue lines = pst_origin_list_header_lines (record->origin, spec, arena);
+  PstValue line = row >= 1 && row <= lines.length ? lines.items[row - 1] : pst_null ();
+  PstValue fields;
 
+  if (line.kind == PST_NULL || !pst_text_is_utf8 (line.text, line.length))
+    return pst_null ();
+  pst_delimited_split (&(PstFieldScanner){ spec, line.text, line.text + line.length }, arena,
+                       &fields);
   return column >= 1 && column <= fields.length
              ? pst_format_tidy_string (fields.items[column - 1], spec)
              : pst_null ();
 }
 
-static PstValue
-list_names (const PstRecord *record, const PstFormatSpec *spec, PstArena *arena)
+static inline PstValue
+get_field (PstValue fields, const PstLayout *layout, guint index)
 {
-  if (spec->delimited.named_by_header)
-    return pst_value_copy (get_header_line (record, spec, spec->delimited.n_header_lines, arena),
-                           arena);
+  guint column = layout->columns ? layout->columns[index] : index;
 
-  guint length = g_strv_length ((char **) spec->delimited.names);
-  PstValue *names = pst_arena_array (arena, PstValue, length);
-
-  for (guint i = 0; i < length; i++)
-    names[i] = pst_string_copy (arena, spec->delimited.names[i], strlen (spec->delimited.names[i]));
-  return pst_array (names, length);
+  return column < fields.length ? pst_value_load (&fields.items[column]) : pst_null ();
 }
 
 static gboolean
-name_fields (const PstRecord *record, const PstFormatSpec *spec, PstArena *arena, PstValue *value,
-             GError **error)
+check_layout (const PstLayout *layout, const PstFormatSpec *spec, PstValue fields, GError **error)
 {
-  const PstNaming *naming = pst_origin_get_naming (record, spec, list_names);
-  PstValue names = naming->names;
-  PstMember *members = pst_arena_array (arena, PstMember, names.length);
-  guint n_fields = value->length;
+  guint n_fields = fields.length;
+
+  if (layout->names.kind == PST_NULL && spec->delimited.named_by_header)
+    return pst_fail_record (
+        error, _ ("the fields take their names from a header line, but there is none in UTF-8; %s"),
+        pst_format_advise_charset ());
+  if (layout->missing.kind != PST_NULL)
+    return pst_fail_record (error, _ ("the header of the record’s file has no field “%.*s”"),
+                            (int) layout->missing.length, layout->missing.text);
+  if (layout->repeated.kind != PST_NULL)
+    return pst_fail_record (
+        error, _ ("two of the fields are named “%.*s”; declare another name for the second"),
+        (int) layout->repeated.length, layout->repeated.text);
+  if (G_UNLIKELY (n_fields == 1) && layout->has_header && layout->width > 2
+      && fields.items[0].length > 0)
+    return pst_fail_record (
+        error, _ ("the line has no delimiter, though the header has %u fields; is it a footer?"),
+        layout->width);
+  if (G_LIKELY (n_fields <= layout->n_cells))
+    return TRUE;
+  while (n_fields > layout->width && fields.items[n_fields - 1].length == 0)
+    n_fields--;
+  return n_fields <= layout->width
+         || pst_fail_record (error,
+                             _ ("the record has %u fields, but only %u have names; is a delimiter "
+                                "inside a field not quoted?"),
+                             n_fields, layout->width);
+}
+
+/* Names the fields, or puts them in their declared order. */
+static PstValue
+arrange (PstValue fields, const PstLayout *layout, PstArena *arena)
+{
+  PstValue names = layout->names;
   guint length = 0;
 
-  if (names.kind == PST_NULL)
-    return fail (error,
-                 _ ("the fields take their names from a header line, but there is none in UTF-8"));
-  while (n_fields > names.length && value->items[n_fields - 1].length == 0)
-    n_fields--;
-  if (n_fields > names.length)
-    return fail (error,
-                 _ ("the record has %u fields, but only %u have names; is a delimiter inside a "
-                    "field not quoted?"),
-                 n_fields, names.length);
-  for (guint i = 0; i < names.length; i++)
-    if (names.items[i].kind != PST_NULL)
+  if (names.kind != PST_NULL)
+    {
+      PstMember *members = pst_arena_array (arena, PstMember, names.length);
+
+      for (guint i = 0; i < names.length; i++)
+        if (names.items[i].kind != PST_NULL)
+          {
+            members[length].key = names.items[i];
+            members[length++].value = get_field (fields, layout, i);
+          }
+      return pst_object (members, length);
+    }
+  if (!layout->columns)
+    return fields;
+
+  PstValue *items = pst_arena_array (arena, PstValue, layout->n_columns);
+
+  for (; length < layout->n_columns; length++)
+    items[length] = get_field (fields, layout, length);
+  return pst_array (items, length);
+}
+
+/* Most tab-separated files know no quotes, so a quote at the start of a field may be plain text. */
+static gboolean
+is_tab_separated (const PstFormatSpec *spec)
+{
+  return spec->delimited.delimiters && **spec->delimited.delimiters == '\t';
+}
+
+/* Whether quotes that hold a tab have made one record of lines that each have as many tabs as the
+ * other. */
+static gboolean
+has_merged_lines (const PstRecord *record, guint n_fields)
+{
+  guint n_tabs = 0, n_first = 0, n_lines = 1;
+
+  if (G_LIKELY (!memchr (record->bytes, '\n', record->length)))
+    return FALSE;
+  for (gsize i = 0; i < record->length; i++)
+    if (record->bytes[i] == '\t')
+      n_tabs++;
+    else if (record->bytes[i] == '\n')
       {
-        members[length].key = names.items[i];
-        members[length++].value = i < n_fields ? pst_value_load (&value->items[i]) : pst_null ();
+        n_first = n_lines == 1 ? n_tabs : n_first;
+        if (n_tabs != n_first * n_lines++)
+          return FALSE;
       }
-  *value = pst_object (members, length);
-  return !naming->has_repeats || fail (error, _ ("two of the fields have the same name"));
+  return n_tabs >= n_fields && n_tabs == n_first * n_lines;
+}
+
+static gboolean
+check_quotes (const PstRecord *record, const PstFormatSpec *spec, PstFieldEnd how, guint n_fields,
+              GError **error)
+{
+  g_autofree char *problem = NULL;
+
+  if (how == PST_FIELD_UNCLOSED)
+    problem = g_strdup_printf (_ ("the quote that opens field %u is never closed"), n_fields);
+  else if (how == PST_FIELD_STRAY_QUOTE)
+    problem = g_strdup_printf (
+        _ ("text follows the closing quote of field %u; inside quotes, a quote is written twice"),
+        n_fields);
+  else if (is_tab_separated (spec) && has_merged_lines (record, n_fields))
+    problem = g_strdup (_ ("quotes join lines that each look like a whole record"));
+  else
+    return TRUE;
+  if (!is_tab_separated (spec))
+    return pst_fail_record (error, "%s", problem);
+  return pst_fail_record (
+      error, _ ("%s. If quotes are plain text here, make “field_optionally_enclosed_by” empty"),
+      problem);
 }
 
 static gboolean
@@ -194,38 +235,39 @@ decode (const PstRecord *record, const PstFormatSpec *spec, const PstSelection *
   PstFieldScanner scanner = { spec, record->bytes, record->bytes + record->length };
 
   if (!pst_text_is_utf8 (record->bytes, record->length))
-    return fail (error, _ ("the record is not UTF-8; say which character set it is in"));
+    return pst_fail_record (error, _ ("the record is not UTF-8; %s"), pst_format_advise_charset ());
   if (record->length > 1 && memchr (record->bytes, '\0', 2) && !spec->charset)
-    return fail (error,
-                 _ ("the record starts with a NUL; if it is UTF-16, say so as its character set"));
+    return pst_fail_record (error, _ ("the record starts with a NUL, and may be UTF-16; %s"),
+                            pst_format_advise_charset ());
 
-  PstFieldEnd how = split (&scanner, arena, value);
+  PstFieldEnd how = pst_delimited_split (&scanner, arena, value);
   g_autofree char *other =
       record->origin->kind == PST_ORIGIN_PARTITION && value->length == 1
           ? pst_delimited_find_other_delimiter (spec, pst_string (record->bytes, record->length))
           : NULL;
 
   if (other)
-    return fail (error, "%s", other);
+    return pst_fail_record (error, "%s", other);
   if (value->length > PST_MAX_FIELDS)
-    return fail (error, _ ("the record has more than the limit of 65,536 fields"));
-  if (how == PST_FIELD_UNCLOSED)
-    return fail (error, _ ("the quote that opens field %u is never closed"), value->length);
-  if (how == PST_FIELD_STRAY_QUOTE)
-    return fail (
-        error,
-        _ ("text follows the closing quote of field %u; inside quotes, a quote is written twice"),
-        value->length);
-  if (scanner.at < scanner.end)
-    return fail (error, _ ("the message holds more than one line"));
-  return (!spec->delimited.names && !spec->delimited.named_by_header)
-         || name_fields (record, spec, arena, value, error);
+    return pst_fail_record (error, _ ("the record has more than the limit of 65,536 fields"));
+  if (how < PST_FIELD_UNCLOSED && scanner.at < scanner.end)
+    return pst_fail_record (error, _ ("the message holds more than one line"));
+  if (!check_quotes (record, spec, how, value->length, error))
+    return FALSE;
+
+  const PstLayout *layout = pst_origin_get_layout (record->origin, spec);
+
+  if (!check_layout (layout, spec, *value, error))
+    return FALSE;
+  *value = arrange (*value, layout, arena);
+  return TRUE;
 }
 
 const PstFormat pst_delimited_format = {
   .name = N_ ("delimited text"),
   .is_text = TRUE,
   .state_size = sizeof (PstDelimitedFraming),
+  .clear_state = pst_delimited_framing_clear,
   .cut = pst_delimited_cut,
   .decode = decode,
 };

@@ -225,6 +225,7 @@ cut_by_brackets (PstReader *reader, PstRecord *record)
   record->bytes = framing->too_large ? framing->beginning : reader->input.bytes;
   record->length = framing->too_large ? sizeof framing->beginning : length;
   record->problem = framing->too_large ? pst_record_too_large () : NULL;
+  pst_record_drop_end_mark (record, framing->at == reader->input.length);
   consume_counting_lines (reader, framing->at);
   return TRUE;
 }
@@ -306,30 +307,14 @@ starts_with_list (PstReader *reader)
          || reader->input.bytes[framing->at + 1 + (peek (reader) == '\r')] != '[';
 }
 
-static gboolean
-begin (PstReader *reader, GError **error)
-{
-  PstJsonFraming *framing = reader->state;
-  PstInput *input = &reader->input;
-
-  if (pst_input_starts_with (input, "\xff\xfe", 2) || pst_input_starts_with (input, "\xfe\xff", 2))
-    {
-      g_set_error_literal (error, PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_FILE,
-                           _ ("the file is in UTF-16, and JSON must be in UTF-8"));
-      return FALSE;
-    }
-  framing->has_lists = skip_to_record (reader) && starts_with_list (reader);
-  framing->begun = TRUE;
-  return TRUE;
-}
-
 gboolean
 pst_json_cut (PstReader *reader, PstRecord *record, GError **error)
 {
   PstJsonFraming *framing = reader->state;
 
-  if (!framing->begun && !begin (reader, error))
-    return FALSE;
+  if (!framing->begun)
+    framing->has_lists = skip_to_record (reader) && starts_with_list (reader);
+  framing->begun = TRUE;
   if (skip_to_record (reader))
     {
       record->line = reader->line;

@@ -3,6 +3,7 @@
 
 #include "format/json/json-framing.h"
 #include "format/json/json-parser.h"
+#include "value/text.h"
 
 static void
 report (const PstRecord *record, const char *text, const PstJsonError *problem, GError **error)
@@ -13,6 +14,8 @@ report (const PstRecord *record, const char *text, const PstJsonError *problem, 
   if (record->length == 0)
     g_set_error_literal (error, PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_RECORD,
                          _ ("the message is empty"));
+  else if (!pst_text_is_utf8 (record->bytes, record->length))
+    pst_fail_record (error, _ ("the record is not UTF-8; %s"), pst_format_advise_charset ());
   else if (place.line == 1)
     g_set_error (error, PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_RECORD,
                  _ ("invalid JSON at character %u: %s"), place.column, problem->message);

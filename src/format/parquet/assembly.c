@@ -59,6 +59,8 @@ add_present (Assembly *assembly, const PstParquetNode *node, guint repetition)
 
   if (node->shape == PST_PARQUET_LEAF)
     add_cell (assembly, node, repetition);
+  if (node->is_variant)
+    add_tag (assembly, PST_ROW_VARIANT);
   if (is_struct)
     add_tag (assembly, PST_ROW_OBJECT);
   for (guint i = 0; i < node->n_children; i++)

@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "format/parquet/variant.h"
 #include "value/datetime.h"
 #include "value/text.h"
 
@@ -57,12 +58,10 @@ make_int96 (PstDecoder *decoder, PstValue bytes)
                                      (gint64) pst_read_little_endian (bytes.text, 8));
 }
 
-static PstValue
-unpack_cell (PstDecoder *decoder, PstRowTag tag, gboolean bytes_as_text)
+PstValue
+pst_row_make_cell (PstDecoder *decoder, PstRowTag tag, guint scale, PstValue bytes,
+                   gboolean bytes_as_text)
 {
-  guint scale = (guint) pst_decoder_take_varint (decoder);
-  PstValue bytes = pst_decoder_take_counted (decoder);
-
   switch (tag)
     {
     case PST_ROW_STRING:
@@ -80,6 +79,14 @@ unpack_cell (PstDecoder *decoder, PstRowTag tag, gboolean bytes_as_text)
     default:
       return make_number (decoder, tag, scale, bytes);
     }
+}
+
+static PstValue
+unpack_cell (PstDecoder *decoder, PstRowTag tag, gboolean bytes_as_text)
+{
+  guint scale = (guint) pst_decoder_take_varint (decoder);
+
+  return pst_row_make_cell (decoder, tag, scale, pst_decoder_take_counted (decoder), bytes_as_text);
 }
 
 static gboolean
@@ -100,6 +107,8 @@ skip (PstDecoder *decoder)
     {
       PstRowTag tag = pst_decoder_take_byte (decoder);
 
+      if (tag == PST_ROW_VARIANT)
+        tag = pst_decoder_take_byte (decoder);
       if (tag >= PST_ROW_STRING)
         {
           pst_decoder_take_varint (decoder);
@@ -143,10 +152,13 @@ pst_row_unpack (PstDecoder *decoder, const PstSelection *selection, gboolean byt
   PstRowTag tag = pst_decoder_take_byte (decoder);
   PstGathering items = { 0 };
 
-  if (tag != PST_ROW_ARRAY && tag != PST_ROW_OBJECT && tag != PST_ROW_MAP)
+  if (tag != PST_ROW_ARRAY && tag != PST_ROW_OBJECT && tag != PST_ROW_MAP && tag != PST_ROW_VARIANT)
     return tag == PST_ROW_NULL ? pst_null () : unpack_cell (decoder, tag, bytes_as_text);
   if (!pst_decoder_enter (decoder))
     return pst_null ();
+  if (tag == PST_ROW_VARIANT)
+    return pst_decoder_leave (decoder,
+                              pst_variant_read (decoder, pst_row_unpack (decoder, NULL, FALSE)));
   if (tag != PST_ROW_ARRAY)
     return pst_decoder_leave (decoder, unpack_members (decoder, tag, selection, bytes_as_text));
   while (has_more (decoder) && decoder->values_left-- > 0)

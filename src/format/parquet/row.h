@@ -9,7 +9,8 @@
  *   null      its tag
  *   an array  its tag, values, END
  *   an object its tag, keys and values in turn, END
- *   a cell    its tag, a varint (a scale, or a second's digits), and its counted plain bytes */
+ *   a cell    its tag, a varint (a scale, or a second's digits), and its counted plain bytes
+ *   a VARIANT its tag, and the object of its columns */
 
 #define PST_ROW_VERSION '\xf1'
 
@@ -33,6 +34,7 @@ typedef enum
   PST_ROW_INT96,
   PST_ROW_UUID,
   PST_ROW_INTERVAL,
+  PST_ROW_VARIANT,
 } PstRowTag;
 
 static inline void
@@ -51,5 +53,7 @@ pst_row_append_cell (GString *row, PstRowTag tag, guint scale, PstValue bytes)
   row->len = (gsize) ((char *) mempcpy (out, bytes.text, bytes.length) - row->str);
 }
 
+PstValue pst_row_make_cell (PstDecoder *decoder, PstRowTag tag, guint scale, PstValue bytes,
+                            gboolean bytes_as_text);
 PstValue pst_row_unpack (PstDecoder *decoder, const PstSelection *selection,
                          gboolean bytes_as_text);

@@ -21,6 +21,7 @@ enum
   LOGICAL_MAP = 2,
   LOGICAL_LIST = 3,
   LOGICAL_INTEGER = 10,
+  LOGICAL_VARIANT = 16,
   CONVERTED_MAP = 1,
   CONVERTED_MAP_ENTRY = 2,
   CONVERTED_LIST = 3,
@@ -140,6 +141,7 @@ find_shape (PstParquetNode *group, const Annotations *notes, PstArena *arena)
                     || notes->converted == CONVERTED_MAP || notes->converted == CONVERTED_MAP_ENTRY;
 
   group->shape = PST_PARQUET_STRUCT;
+  group->is_variant = pst_thrift_has (&notes->logical, LOGICAL_VARIANT);
   if (only && is_map && (only->n_children == 1 || only->n_children == 2))
     {
       group->shape = PST_PARQUET_WRAPPER;
@@ -223,7 +225,7 @@ pst_parquet_prune (PstParquetNode *node, const PstSelection *selection, GPtrArra
   for (guint i = 0; i < node->n_children; i++)
     {
       const PstSelection *part = node->shape == PST_PARQUET_WRAPPER ? selection : NULL;
-      gboolean is_read = node->shape != PST_PARQUET_STRUCT
+      gboolean is_read = node->shape != PST_PARQUET_STRUCT || node->is_variant
                          || pst_selection_reads (selection, node->children[i].name, &part);
 
       /* One leaf must stay, to tell whether the struct is null, and how often it repeats. */

@@ -30,6 +30,7 @@ struct PstParquetNode
 {
   PstValue name;
   PstParquetShape shape;
+  gboolean is_variant; /* a struct whose columns together hold one value */
   gboolean repeated;
   guint definition; /* the level from which it is there */
   guint repetition; /* the level at which it, or the nearest list around it, repeats */

@@ -48,8 +48,6 @@ cut_document (PstReader *reader, PstRecord *record, GError **error)
   PstInput *input = &reader->input;
   PstXmlScanner scanner = { reader, record };
 
-  if (pst_xml_scanner_sees (&scanner, "\xff\xfe") || pst_xml_scanner_sees (&scanner, "\xfe\xff"))
-    return pst_reader_cut_rest (reader, record, error);
   do
     for (; pst_input_ensure (input, 1) && g_ascii_isspace (*input->bytes);
          pst_input_consume (input, 1))

@@ -175,6 +175,20 @@ read_element (const xmlNode *element, const PstSelection *selection, const PstSe
   return pst_gathering_to_object (&members);
 }
 
+/* A declaration of UTF-16 that can be read as ASCII is that of a file that has been converted. */
+static gboolean
+is_converted (PstValue bytes)
+{
+  const char *end =
+      pst_bytes_start_with (bytes, "<?xml") ? memchr (bytes.text, '>', bytes.length) : NULL;
+
+  for (const char *at = bytes.text; end && end - at > (gssize) strlen ("utf-16"); at++)
+    if (g_ascii_strncasecmp (at, "utf-16", strlen ("utf-16")) == 0
+        || g_ascii_strncasecmp (at, "utf-32", strlen ("utf-32")) == 0)
+      return TRUE;
+  return FALSE;
+}
+
 /* libxml2 lets overlong sequences through there. */
 static const xmlNode *
 find_bad_cdata (const xmlNode *element)
@@ -200,7 +214,8 @@ decode (const PstRecord *record, const PstFormatSpec *spec, const PstSelection *
 
   if (record->length == 0)
     return pst_fail_record (error, _ ("the message is empty"));
-  pst_xml_reader_open (&xml, pst_bytes (record->bytes, record->length), spec->charset != NULL);
+  pst_xml_reader_open (&xml, pst_bytes (record->bytes, record->length),
+                       spec->charset || is_converted (pst_bytes (record->bytes, record->length)));
   if (pst_xml_reader_find_element (&xml, FALSE) && (root = pst_xml_reader_expand (&xml)))
     {
       const xmlNode *bad = find_bad_cdata (root);

@@ -91,12 +91,13 @@ name_cast (const PstField *field)
 
 /* Druid reads the header itself, and knows quotes only between commas. */
 static const char *
-prepare_stream (PstStream *stream, const char *const *header, PstArena *arena)
+prepare_stream (PstStream *stream, PstArena *arena)
 {
   PstFormatSpec *format = &stream->format;
 
   if (format->kind == PST_FORMAT_DELIMITED && !g_str_equal (*format->delimited.delimiters, ","))
     format->delimited.quote = '\0';
+  format->trim_whitespace = FALSE;
   format->times_as_numbers = format->kind == PST_FORMAT_AVRO;
   return stream->source.kind == PST_SOURCE_KAFKA ? _ ("Druid’s SQL cannot read from Kafka.")
          : format->kind == PST_FORMAT_XML        ? _ ("Druid cannot read XML.")

@@ -126,9 +126,8 @@ write_has_items (const PstField *array)
 }
 
 static const char *
-prepare_stream (PstStream *stream, const char *const *header, PstArena *arena)
+prepare_stream (PstStream *stream, PstArena *arena)
 {
-  stream->format.delimited.names = header;
   stream->format.delimited.named_by_header = FALSE;
   return NULL;
 }

@@ -113,7 +113,7 @@ write_has_items (const PstField *array)
 }
 
 static const char *
-prepare_stream (PstStream *stream, const char *const *header, PstArena *arena)
+prepare_stream (PstStream *stream, PstArena *arena)
 {
   PstKafkaSpec *kafka = &stream->source.kafka;
   PstProperty *properties = pst_arena_new0 (arena, PstProperty, kafka->n_properties + 1);
@@ -124,7 +124,6 @@ prepare_stream (PstStream *stream, const char *const *header, PstArena *arena)
   kafka->properties = properties;
   stream->name = NULL; /* so the statement is named after the pipeline */
   stream->source.files.pattern = "**";
-  stream->format.delimited.names = header;
   stream->format.delimited.named_by_header = FALSE;
   return NULL;
 }

@@ -173,15 +173,69 @@ static PstExpr *
 select_named_field (PstSqlParser *parser, PstSpan span, const char *name)
 {
   const char *const *headers = ((PstOcient *) parser->context)->headers;
+  guint position = 0, n_exact = 0, n_alike = 0;
 
   for (guint i = 0; headers && headers[i]; i++)
     if (g_ascii_strcasecmp (headers[i], name) == 0)
-      return select_field (parser, span, i + 1);
-  pst_build_error (parser->builder, span, "wrong-selector",
-                   _ ("HEADERS names no field “%s”; delimited fields are otherwise selected as $1, "
-                      "$2 and so on"),
-                   name);
+      {
+        gboolean is_exact = g_str_equal (headers[i], name);
+
+        position = is_exact || n_exact == 0 ? i + 1 : position;
+        n_exact += is_exact;
+        n_alike++;
+      }
+  if (n_exact == 1 || n_alike == 1)
+    return select_field (parser, span, position);
+  if (n_alike > 1)
+    pst_build_error (parser->builder, span, "wrong-selector",
+                     _ ("“%s” may mean %u of the fields in HEADERS; give each a name of its own"),
+                     name, n_alike);
+  else
+    pst_build_error (
+        parser->builder, span, "wrong-selector",
+        _ ("HEADERS names no field “%s”; delimited fields are otherwise selected as $1, "
+           "$2 and so on"),
+        name);
   return select_field (parser, span, 1);
+}
+
+/* Finds a second field. */
+static gboolean
+note_position (const PstExpr *expr, gpointer data)
+{
+  gint64 *position = data;
+  gint64 before = *position;
+
+  if (expr->kind != PST_EXPR_INDEX)
+    return FALSE;
+  *position = expr->value.integer;
+  return before >= 0 && before != *position;
+}
+
+void
+pst_ocient_note_column_names (PstSqlParser *parser)
+{
+  PstStream *stream = ((PstOcient *) parser->context)->stream;
+  guint count = stream->format.delimited.n_fields_read;
+  const char **names = pst_arena_new0 (parser->builder->arena, const char *, count + 1);
+
+  for (guint i = 0; i < count; i++)
+    names[i] = "";
+  for (guint r = 0; r < stream->routes->len && count > 0; r++)
+    {
+      const PstRoute *route = stream->routes->pdata[r];
+
+      for (guint i = 0; i < route->columns->len; i++)
+        {
+          gint64 position = -1;
+
+          if (route->columns->pdata[i]
+              && !pst_expr_find (route->columns->pdata[i], note_position, &position)
+              && position >= 0 && position < count && !*names[position])
+            names[position] = ((const PstColumn *) route->table->columns->pdata[i])->name;
+        }
+    }
+  stream->format.delimited.column_names = names;
 }
 
 static PstExpr *

@@ -198,6 +198,7 @@ parse_pipeline (PstSqlParser *parser)
         return FALSE;
     }
   while (pst_sql_token_is_among (parser->token, "INSERT INTO"));
+  pst_ocient_note_column_names (parser);
   return TRUE;
 }
 

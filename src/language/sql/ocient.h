@@ -22,6 +22,8 @@ gboolean pst_ocient_parse_parameter (PstSqlParser *parser);
 /* ocient-selector.c */
 /* After the dollar. */
 PstExpr *pst_ocient_parse_selector (PstSqlParser *parser, PstSpan first);
+/* Tells a delimited format which column each of its fields fills, after the last INTO. */
+void pst_ocient_note_column_names (PstSqlParser *parser);
 PstExpr *pst_ocient_parse_steps (PstSqlParser *parser, PstExpr *left);
 
 /* ocient-source.c */

@@ -197,7 +197,9 @@ read_from_file (PstFileSource *source, PstBatch *batch, guint max_records, gsize
   PstRecord record;
 
   while (has_room (batch, max_records, max_bytes) && (more = next_record (source, &record, error)))
-    if (G_UNLIKELY (source->to_skip > 0))
+    if (G_UNLIKELY (pst_record_is_filler (&record)))
+      source->cursor.bound += source->cursor.bound < G_MAXINT64 && !source->parent.bounds;
+    else if (G_UNLIKELY (source->to_skip > 0))
       source->to_skip--;
     else
       {

@@ -89,6 +89,8 @@ pst_pins_paste (const PstSample *pins, const char *text, const PstFormatSpec *fo
   for (gint64 offset = find_next_offset (pins); pst_reader_next (reader, &record, NULL, &failure);
        offset++)
     {
+      if (pst_record_is_filler (&record))
+        continue;
       record.offset = offset;
       record.line = record.offset + 1;
       pst_sample_add (more, like ? like->stream : NULL, &record);

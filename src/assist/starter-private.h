@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "assist/starter.h"
+#include "preview/preview.h"
+
+/* Fills in a delimited `format` from the first file of a sample of lines. `usual` is the delimiter
+ * that the file's name suggests, or NULL; with none, it fails unless the lines are clearly
+ * delimited. Even if the header names the fields, the format lists them. */
+gboolean pst_starter_guess_delimited (const PstSample *lines, const char *usual, PstArena *arena,
+                                      PstFormatSpec *format);
+
+/* Previews `text` on the records that `expected` shows under the probe. Fails if it reads them
+ * otherwise, or loads none. Adds a line to `notes` for all else that its user should know. */
+gboolean pst_starter_check (const char *text, PstPreview *expected, GString *notes, GError **error);

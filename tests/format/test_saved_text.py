@@ -1,0 +1,271 @@
+# SPDX-License-Identifier: MIT
+"""Delimited text and JSON as people save and join them, in every dialect."""
+
+import codecs
+import gzip
+import json
+import lzma
+import sqlite3
+
+import pytest
+
+from limits.pipelines import SOURCE, druid_query, extern, lat_tables, ocient_select, spec_of
+from runner.loading import Target
+
+NAMES = ["id", "name", "city"]
+COLUMNS = {"t": {"columns": {name: name for name in NAMES}}}
+INPUTS = "id VARCHAR, name VARCHAR, city VARCHAR"
+ROWS = [["1", "Åsa", "Oslo"], ["2", "Ben", "Cork"]]
+HEADER, FIRST, SECOND = "id,name,city\n", "1,Åsa,Oslo\n", "2,Ben,Cork\n"
+CLEAN = HEADER + FIRST + SECOND
+
+
+def lat(**extract):
+    return lat_tables(COLUMNS, **{"record_type": "delimited", "num_header_lines": 1} | extract)
+
+
+def druid(**input_format):
+    return druid_query(f"SELECT * FROM {extern(INPUTS, type='csv', **input_format)}")
+
+
+def native(**input_format):
+    spec = json.loads(spec_of(dimensionsSpec={"dimensions": NAMES}))
+    spec["spec"]["ioConfig"] |= {
+        "inputSource": SOURCE,
+        "inputFormat": {"type": "csv"} | input_format,
+    }
+    return json.dumps(spec)
+
+
+def ocient(selectors, options=""):
+    columns = ", ".join(f"{s} AS {n}" for s, n in zip(selectors.split(), NAMES, strict=True))
+    return ocient_select(columns, f"FORMAT csv NUM_HEADER_LINES 1 {options}")
+
+
+HEADERS = "HEADERS ['id', 'name', 'city']"
+DECLARED = {
+    "lat": lat(headers=NAMES),
+    "ocient": ocient("$id $name $city", HEADERS),
+    "ocient by number": ocient("$1 $2 $3", HEADERS),
+    "druid": druid(columns=NAMES, skipHeaderRows=1),
+    "native": native(columns=NAMES, skipHeaderRows=1),
+}
+NAMED = DECLARED | {
+    "lat from header": lat(),
+    "druid from header": druid(findColumnsFromHeader=True),
+}
+BY_POSITION = ocient("$1 $2 $3")
+ALL = NAMED | {"by position": BY_POSITION}
+
+
+@pytest.fixture
+def see(penstock, tmp_path):
+    """Gives the rows, and all that is said against the file and its records."""
+
+    def preview(pipeline, content):
+        (tmp_path / "p").write_text(pipeline)
+        (tmp_path / "in").write_bytes(content.encode() if isinstance(content, str) else content)
+        answer = json.loads(penstock("preview", tmp_path / "p", "--json", status=None).stdout)
+        errors = [d for d in answer["diagnostics"] if d["severity"] == "error"]
+        rows = [row[-3:] for table in answer["tables"] for row in table["rows"]]
+        return rows, "\n".join(problem["message"] for problem in errors + answer["failures"])
+
+    return preview
+
+
+TITLE = "Staff list,,\nMade on,1 May,\n,,\n"
+SAME_ROWS = {
+    "title": TITLE + CLEAN,
+    "comments": "# Staff, by id\n" + HEADER + FIRST + "# page 2\n" + SECOND,
+    "sep line": "sep=,\r\n" + CLEAN,
+    "repeat": HEADER + FIRST + HEADER + SECOND + HEADER,
+    "quoted repeat": HEADER + FIRST + '"id","name","city"\r\n' + SECOND,
+    "repeated title": TITLE + HEADER + FIRST + TITLE + HEADER + SECOND,
+    "joined with marks": f"\ufeff{HEADER}{FIRST}\x1a\ufeff{HEADER}{SECOND}\x1a",
+    "Ctrl-Z after the last value": CLEAN.rstrip() + "\x1a",
+    "padded": CLEAN.replace("\n", ",,\n"),
+    "gzip twice": gzip.compress(gzip.compress(CLEAN.encode())),
+    "xz in gzip": gzip.compress(lzma.compress(CLEAN.encode("utf-16"))),
+    "UTF-16BE": codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
+    "UTF-32": CLEAN.encode("utf-32"),
+}
+
+
+@pytest.mark.parametrize("way", SAME_ROWS)
+def test_what_is_no_record_gives_no_row(see, way):
+    for name, pipeline in ALL.items():
+        assert see(pipeline, SAME_ROWS[way]) == (ROWS, ""), name
+
+
+REORDERED = {
+    "whole": "city,id,name\nOslo,1,Åsa\nCork,2,Ben\n",
+    "after a repeat": HEADER + FIRST + "name,city,id\nBen,Cork,2\n",
+    "with one more": "note,id,name,city\nx,1,Åsa,Oslo\n,2,Ben,Cork\n",
+    "with an index": ",id,name,city\n0,1,Åsa,Oslo\n1,2,Ben,Cork\n",
+}
+
+
+@pytest.mark.parametrize("way", REORDERED)
+def test_fields_go_by_name(see, way):
+    for name, pipeline in NAMED.items():
+        assert see(pipeline, REORDERED[way]) == (ROWS, ""), name
+    rows, said = see(BY_POSITION, REORDERED[way])
+    assert rows == ROWS[: len(rows)] and "declare" in said
+
+
+def test_declared_names_may_be_spelled_otherwise(see):
+    for name, pipeline in DECLARED.items():
+        assert see(pipeline, " City ,ID,Name:\nOslo,1,Åsa\nCork,2,Ben\n") == (ROWS, ""), name
+
+
+@pytest.mark.parametrize("header", ["id,,city", "id,id,city"])
+def test_a_cell_with_no_name_of_its_own_takes_the_declared_one(see, header):
+    for name, pipeline in DECLARED.items():
+        assert see(pipeline, f"{header}\n{FIRST}{SECOND}") == (ROWS, ""), name
+
+
+def test_a_header_is_found_where_none_is_declared(see):
+    assert see(lat(headers=NAMES, num_header_lines=0), REORDERED["whole"]) == (ROWS, "")
+    assert see(lat(headers=NAMES, num_header_lines=0), FIRST + HEADER + SECOND) == (ROWS, "")
+
+
+def test_a_title_with_no_header_is_skipped_as_declared(see):
+    for name, pipeline in (DECLARED | {"by position": BY_POSITION}).items():
+        assert see(pipeline, "Staff list\n" + FIRST + SECOND) == (ROWS, ""), name
+
+
+@pytest.mark.parametrize(
+    ("content", "lacking"),
+    [
+        ("sku,colour,size\n" + FIRST, "id"),
+        ("id,name,town\n" + FIRST, "city"),
+        ("id,name\n1,Åsa\n", "city"),
+        ("Staff list\nid,name,town\n" + FIRST, "city"),
+        (SECOND + FIRST, "id"),
+    ],
+)
+def test_a_header_with_other_names_stops_the_file(see, content, lacking):
+    for name, pipeline in DECLARED.items():
+        rows, said = see(pipeline, content)
+        assert rows == [] and f"has no field “{lacking}”" in said, name
+
+
+@pytest.mark.parametrize("header", ["sku,colour,size", "id,Name,city"])
+def test_a_header_that_names_the_fields_must_name_those_that_are_read(see, header):
+    for pipeline in lat(), druid(findColumnsFromHeader=True):
+        rows, said = see(pipeline, f"{header}\n{FIRST}")
+        assert rows == [] and header in said
+
+
+def test_what_may_be_a_record_is_never_dropped_in_silence(see):
+    assert see(lat(headers=NAMES), "Staff list\n" + SECOND + CLEAN) == ([ROWS[1], *ROWS], "")
+    rows, said = see(lat(headers=NAMES, num_header_lines=2), CLEAN)
+    assert rows == [] and "line 2 seems to be a record" in said
+    rows, said = see(lat(), TITLE + HEADER + FIRST + "Guests,,\n" + HEADER + SECOND)
+    assert rows == ROWS and "seems to be a title" in said
+    words = lat_tables({"t": {"columns": {"w": "w"}}}, record_type="delimited", num_header_lines=1)
+    rows, said = see(words, "w\na\nw\nb\n")
+    assert rows == [["a"], ["b"]] and "the same as the header" in said
+    for above in "3,,\n", "Made on,1 May,\n":
+        rows, said = see(lat(headers=NAMES), "Staff list\n" + above + CLEAN)
+        assert rows == ROWS and "a title or a record" in said
+    assert see(lat(), "id,name\n3,Cy\n" + CLEAN) == ([["3", "Cy", None], *ROWS], "")
+    assert see(BY_POSITION, FIRST + FIRST + SECOND) == (ROWS, "")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"), [("3,Lee, Cy,Graz\n", "4 fields"), ("(2 rows)\n", "footer")]
+)
+def test_a_line_that_does_not_fit_fails_alone(see, line, cause):
+    for name, pipeline in ALL.items():
+        rows, said = see(pipeline, HEADER + FIRST + line + SECOND)
+        assert rows == ROWS and cause in said, name
+
+
+def test_names_that_are_equal_or_differ_in_case(see):
+    by_case = ocient('$id $"Name" $name', "HEADERS ['id', 'Name', 'name']")
+    assert see(by_case, "name,Name,id\nOslo,Åsa,1\n") == (ROWS[:1], "")
+    assert "may mean 2" in see(by_case.replace('"Name"', '"NAME"'), CLEAN)[1]
+    assert "named “id”" in see(lat(), "id,name,city,id\n1,Åsa,Oslo,2\n")[1]
+
+
+def test_quotes_never_merge_the_lines_of_a_tsv(see):
+    content = 'id\tname\tcity\n1\t"Al\tOslo\n2\t6 ft 2"\tCork\n3\t"a\nb"\tGraz\n'
+    rows, said = see(lat(field_delimiter="\t"), content)
+    assert rows == [["3", "a\nb", "Graz"]] and "field_optionally_enclosed_by" in said
+
+
+def test_a_log_lists_its_fields_and_may_change_them(see):
+    content = (
+        "#Software: a web server\n#Fields: id name city\n1 Åsa Oslo\n"
+        "#Date: 2030-05-01 10:00\n#Fields: city name id\nCork Ben 2\n"
+    )
+    assert see(lat(headers=NAMES, field_delimiter=" ", num_header_lines=2), content) == (ROWS, "")
+
+
+def test_a_byte_order_mark_overrides_the_declared_encoding(see):
+    for encoding in "utf-8-sig", "utf-16":
+        assert see(lat(encoding="windows-1252"), CLEAN.encode(encoding)) == (ROWS, "")
+
+
+@pytest.mark.parametrize("content", [CLEAN, "id,name,city,größe\n1,a,b,c\n"])
+def test_another_encoding_names_the_setting(see, content):
+    assert "“encoding”" in see(lat(), content.encode("cp1252"))[1]
+
+
+def test_json(see):
+    records = [dict(zip(NAMES, row, strict=True)) for row in ROWS]
+    lines = "\r\n".join(json.dumps(record, ensure_ascii=False) for record in records)
+    for text in lines, json.dumps(records, indent=1):
+        for end in "", "\x1a", "\r\n\x1a":
+            for encoding in "utf-8", "utf-16":
+                assert see(lat_tables(COLUMNS), (text + end).encode(encoding)) == (ROWS, "")
+
+
+@pytest.mark.parametrize("position", range(7))
+def test_a_position_counts_the_lines_that_are_passed_over(penstock, tmp_path, position):
+    """As 0.1.0 did, to which they were records."""
+    counted = ["May\n", HEADER, FIRST, "name,city,id\n", "Ben,Cork,2\n", "\x1a"]
+    (tmp_path / "p").write_text(lat(headers=NAMES))
+    (tmp_path / "in").write_text("Staff list,,\n,,\n" + "".join(counted))
+    command = ("run", tmp_path / "p", f"--target=sqlite:{tmp_path / 'db'}")
+    penstock(*command)
+    with sqlite3.connect(tmp_path / "db") as db:
+        update = "UPDATE _penstock_positions SET position = ?, finished = 0 WHERE position = 6"
+        assert db.execute(update, [position]).rowcount == 1
+        db.execute("DELETE FROM t")
+    penstock(*command)
+    expected = [(row[1],) for row, at in zip(ROWS, (2, 4), strict=True) if at >= position]
+    assert db.execute("SELECT name FROM t").fetchall() == expected
+    db.close()
+
+
+def test_each_file_has_its_own_header_also_in_a_replay(penstock, tmp_path):
+    (tmp_path / "p").write_text(DECLARED["ocient"].replace("'in'", "'in*'"))
+    (tmp_path / "in1").write_text(HEADER + FIRST)
+    (tmp_path / "in2").write_text(TITLE + "city,name,id\nCork,Ben,2\nGraz,Cy,three\n")
+    (tmp_path / "ddl").write_text("CREATE TABLE t (id INT, name VARCHAR, city VARCHAR);")
+    options = (tmp_path / "p", f"--target=sqlite:{tmp_path / 'db'}", f"--schema={tmp_path / 'ddl'}")
+    penstock("run", *options, status=3)
+    text = (tmp_path / "p").read_text()
+    (tmp_path / "p").write_text(text.replace("$id AS", "REPLACE($id, 'three', '3') AS"))
+    penstock("replay", *options)
+    db = sqlite3.connect(tmp_path / "db")
+    rows = db.execute("SELECT id, name, city FROM t ORDER BY id").fetchall()
+    db.close()
+    assert rows == [(1, "Åsa", "Oslo"), (2, "Ben", "Cork"), (3, "Cy", "Graz")]
+
+
+def test_a_file_with_other_names_is_held_back_and_the_others_load(penstock, tmp_path):
+    (tmp_path / "p").write_text(DECLARED["lat"])
+    (tmp_path / "in1").write_text(HEADER + FIRST)
+    (tmp_path / "in2").write_text("id,name,town\n3,Cy,Graz\n")
+    (tmp_path / "in3").write_text(HEADER + SECOND)
+    target = Target("jsonl", tmp_path / "out")
+    for _ in range(2):
+        said = penstock("run", tmp_path / "p", target.option, status=1).stderr
+        assert "in2" in said and "has no field “city”" in said
+        assert target.column("t", "name") == ["Åsa", "Ben"]
+    (tmp_path / "in2").write_text(HEADER + "3,Cy,Graz\n")
+    penstock("run", tmp_path / "p", target.option)
+    assert target.column("t", "name") == ["Åsa", "Ben", "Cy"]
