@@ -27,8 +27,9 @@ pst_value_is_truthy (PstValue value)
 static inline PstValue
 miss (PstEvaluator *evaluator, const PstExpr *expr, PstNoticeKind kind, PstValue value, char opener)
 {
-  return value.kind == PST_STRING ? pst_evaluator_notice_json (evaluator, expr, kind, value, opener)
-                                  : pst_null ();
+  if (G_UNLIKELY (value.kind == PST_STRING))
+    pst_evaluator_notice_json (evaluator, expr, kind, value, opener);
+  return pst_null ();
 }
 
 /* NULL if the record has failed, maybe for want of room. */
@@ -96,7 +97,7 @@ open_inner_arrays (PstEvaluator *evaluator, const PstExpr *expr, PstValue array)
 static inline PstValue
 flatten (PstEvaluator *evaluator, const PstExpr *expr, PstValue array)
 {
-  if (array.kind != PST_ARRAY)
+  if (G_UNLIKELY (array.kind != PST_ARRAY))
     return miss (evaluator, expr->operands[0], PST_NOTICE_JSON_TEXT, array, '[');
   if (!pst_budget_take_steps (evaluator, expr, array.length))
     return pst_null ();

@@ -62,9 +62,11 @@ PstNodeFunc pst_evaluate_call;
 /* `message` must last as long as the arena. Returns null. */
 PstValue pst_evaluator_fail (PstEvaluator *evaluator, const PstExpr *expr, PstValue value,
                              const char *message);
-/* Gives that notice if `text` looks like JSON that starts with `opener`. Returns null. */
-PstValue pst_evaluator_notice_json (PstEvaluator *evaluator, const PstExpr *expr,
-                                    PstNoticeKind kind, PstValue text, char opener);
+/* Gives that notice if `text` looks like JSON that starts with `opener`. */
+__attribute__ ((cold, noinline)) void pst_evaluator_notice_json (PstEvaluator *evaluator,
+                                                                 const PstExpr *expr,
+                                                                 PstNoticeKind kind, PstValue text,
+                                                                 char opener);
 void pst_evaluator_refuse_size (PstEvaluator *evaluator, const PstExpr *expr);
 
 static inline gboolean

@@ -151,7 +151,7 @@ pst_evaluator_notice (PstEvaluator *evaluator, const PstExpr *expr, PstNoticeKin
     g_array_append_val (evaluator->notices, first);
 }
 
-PstValue
+void
 pst_evaluator_notice_json (PstEvaluator *evaluator, const PstExpr *expr, PstNoticeKind kind,
                            PstValue text, char opener)
 {
@@ -166,7 +166,6 @@ pst_evaluator_notice_json (PstEvaluator *evaluator, const PstExpr *expr, PstNoti
       && text.text[end - 1] == (opener == '{' ? '}' : ']')
       && strchr (opener == '{' ? "\" \t\r\n" : "\"{[-0123456789 \t\r\n", text.text[start + 1]))
     pst_evaluator_notice (evaluator, expr, kind);
-  return pst_null ();
 }
 
 static void

@@ -48,8 +48,8 @@ run_query (PstCall *call)
   for (const PstValue *step = steps.items; step < steps.items + steps.length; step++)
     {
       if (G_UNLIKELY (value.kind == PST_STRING))
-        return pst_evaluator_notice_json (call->evaluator, call->expr, PST_NOTICE_WITHIN_JSON_TEXT,
-                                          value, step->kind == PST_STRING ? '{' : '[');
+        pst_evaluator_notice_json (call->evaluator, call->expr, PST_NOTICE_WITHIN_JSON_TEXT, value,
+                                   step->kind == PST_STRING ? '{' : '[');
 
       const PstMember *member =
           step->kind == PST_STRING
