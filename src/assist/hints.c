@@ -4,12 +4,12 @@
 #include <glib/gi18n.h>
 
 #include "assist/fields.h"
+#include "assist/hints-private.h"
 #include "connect/written-secrets.h"
 #include "language/tokens.h"
 #include "language/writing.h"
 #include "plan/spelling.h"
 #include "transform/null-cause.h"
-#include "value/datetime.h"
 #include "value/number.h"
 #include "value/text.h"
 
@@ -17,37 +17,14 @@
 #define RECORDS_TO_WATCH 200
 #define RECORDS_TO_SEARCH 2000
 
-/* Seconds up to the year 2100 that are taken for milliseconds fall within these days of 1970. */
-#define MISREAD_DAYS 48
-/* A smaller number is more likely a placeholder than a time in another unit. */
-#define MIN_MISREAD_COUNT 1000
-
 typedef struct
 {
   guint kinds; /* PST_TAKES bits of its values */
   gboolean found;
 } Sightings;
 
-typedef struct
-{
-  PstPlan *plan;
-  GHashTable *sightings; /* by PstExpr */
-  guint n_records;       /* of the stream, so far */
-  guint n_unfound;
-
-  PstPreview *preview;
-  PstDiagnostics *diagnostics;
-  GPtrArray *keys;       /* of the sample, once they are needed */
-  GHashTable *explained; /* the nodes that have drawn a hint */
-  const PstDialectClass *dialect;
-  PstTokens *tokens;
-  PstTransformer *transformer; /* for single records, once it is needed */
-  PstArena *arena;             /* for those */
-} PstHinter;
-
-/* Takes the edit, if there is one. */
-static void
-set_fix (PstDiagnostic *hint, PstEdit edit)
+void
+pst_hint_set_fix (PstDiagnostic *hint, PstEdit edit)
 {
   if (edit.text)
     pst_diagnostic_set_fix (hint, edit.span, edit.text);
@@ -192,7 +169,7 @@ hint_missing_field (PstHinter *self, const PstExpr *field)
 
   pst_diagnostic_name_nearest (hint, nearest);
   hint->fix_is_private = edit.text && (edit.span.start < span.start || edit.span.end > span.end);
-  set_fix (hint, edit);
+  pst_hint_set_fix (hint, edit);
 }
 
 static gboolean
@@ -317,7 +294,7 @@ hint_closed_filter (PstHinter *self, const PstRoute *route)
                                               _ ("this filter drops every record of the sample"));
 
   if (self->dialect->remove_filter)
-    set_fix (hint, self->dialect->remove_filter (self->tokens, filter));
+    pst_hint_set_fix (hint, self->dialect->remove_filter (self->tokens, filter));
 }
 
 static const char *
@@ -359,15 +336,14 @@ hint_mixed_types (PstHinter *self, const PstPreviewTable *table, guint column, c
       /* JMESPath's to_string() would turn a null into text. */
       if (self->dialect->replace_column
           && (!self->dialect->is_jmespath || table->columns[column].n_nulls == 0))
-        set_fix (hint, make_text (self, expr));
+        pst_hint_set_fix (hint, make_text (self, expr));
       return;
     }
 }
 
-/* Computes the rows of one record again, under `observer`, and returns the record's value. */
-static PstValue
-run_again (PstHinter *self, const PstRoute *route, guint record, PstObserver observer,
-           gpointer data)
+PstFate
+pst_hinter_run_again (PstHinter *self, const PstRoute *route, guint record, PstObserver observer,
+                      gpointer data)
 {
   PstValue value = pst_preview_get_value (self->preview, route->stream, record);
 
@@ -375,16 +351,14 @@ run_again (PstHinter *self, const PstRoute *route, guint record, PstObserver obs
     self->transformer = pst_transformer_new (self->plan, pst_preview_get_now (self->preview));
   pst_arena_reset (self->arena);
   pst_evaluator_set_observer (pst_transformer_get_evaluator (self->transformer), observer, data);
-  pst_transformer_run_route (
+  return pst_transformer_run_route (
       self->transformer, route,
       &pst_sample_get (pst_preview_get_sample (self->preview), record)->record, &value, NULL,
       &(double){ 0 }, self->arena);
-  return value;
 }
 
-/* What a column computes from each record, which under a grouping is one of its inputs. */
-static const PstExpr *
-find_input (const PstRoute *route, const PstExpr *column)
+const PstExpr *
+pst_hinter_find_input (const PstRoute *route, const PstExpr *column)
 {
   const PstGrouping *grouping = route->grouping;
 
@@ -394,9 +368,8 @@ find_input (const PstRoute *route, const PstExpr *column)
              : column;
 }
 
-/* The record that gave a row by this route. For a group's row, the first that gave any. */
-static guint
-find_record (PstHinter *self, const PstRoute *route, const PstPreviewRow *row)
+guint
+pst_hinter_find_record (PstHinter *self, const PstRoute *route, const PstPreviewRow *row)
 {
   for (guint i = row->record == PST_NO_RECORD ? 0 : row->record;
        i < pst_preview_get_n_records (self->preview); i++)
@@ -409,98 +382,20 @@ find_record (PstHinter *self, const PstRoute *route, const PstPreviewRow *row)
   return PST_NO_RECORD;
 }
 
-typedef struct
-{
-  GHashTable *nodes; /* that have read such a number, or its text, from the record */
-  PstArena *arena;
-} Counts;
-
-static void
-note_count (const PstExpr *expr, PstValue value, const PstMember *member, gpointer data)
-{
-  Counts *counts = data;
-
-  if (expr->kind == PST_EXPR_LITERAL
-      || (value.kind == PST_STRING
-          && !pst_number_parse (value.text, value.length, counts->arena, &value)))
-    return;
-  if (pst_value_is_number (value) && pst_number_to_double (value) >= MIN_MISREAD_COUNT
-      && (expr->n_operands == 0 || expr->kind == PST_EXPR_EXPLODED
-          || (expr->kind == PST_EXPR_CALL && g_str_has_prefix (expr->function->name, "JSON_"))))
-    g_hash_table_add (counts->nodes, (gpointer) expr);
-}
-
-static gboolean
-is_count (const PstExpr *expr, gpointer nodes)
-{
-  return g_hash_table_contains (nodes, expr);
-}
-
-/* The row with the latest time in 1970, if the column's times there are suspect; or NULL. */
-static const PstPreviewRow *
-find_row_in_1970 (const PstPreviewTable *table, guint column)
-{
-  const PstPreviewRow *latest = NULL, *latest_early = NULL;
-  gboolean has_others = FALSE;
-
-  for (const PstPreviewRow *row = table->rows; row < table->rows + table->n_rows; row++)
-    {
-      PstValue cell = row->cells[column];
-
-      if (cell.kind == PST_NULL)
-        continue;
-      if (cell.kind != PST_TIMESTAMP && cell.kind != PST_DATE)
-        return NULL;
-
-      gint64 day =
-          cell.kind == PST_DATE ? cell.days : pst_floor_div (cell.seconds, PST_SECONDS_PER_DAY);
-
-      if (day < 0 || day >= 365)
-        has_others = TRUE;
-      else if (!latest || pst_value_compare (cell, latest->cells[column]) > 0)
-        latest = row;
-      if (day >= 0 && day < MISREAD_DAYS
-          && (!latest_early || pst_value_compare (cell, latest_early->cells[column]) > 0))
-        latest_early = row;
-    }
-  return has_others ? latest_early : latest;
-}
-
-static void
-hint_1970 (PstHinter *self, const PstRoute *route, const PstPreviewTable *table, guint column)
-{
-  const PstExpr *expr = route->columns->pdata[column];
-  const PstPreviewRow *row = find_row_in_1970 (table, column);
-  guint record = row ? find_record (self, route, row) : PST_NO_RECORD;
-
-  if (record == PST_NO_RECORD)
-    return;
-
-  g_autoptr (GHashTable) nodes = g_hash_table_new (NULL, NULL);
-  g_autofree char *time = pst_value_to_text (row->cells[column]);
-
-  run_again (self, route, record, note_count, &(Counts){ nodes, self->arena });
-  if (pst_expr_find (find_input (route, expr), is_count, nodes))
-    pst_diagnose_warning (
-        self->diagnostics, expr->span, "time-in-1970",
-        _ ("this makes a time in 1970 from a number, such as %s; the number "
-           "probably counts a larger unit, such as seconds, or spells out a date"),
-        time);
-}
-
 static const char *
 explain_null (PstHinter *self, const PstRoute *route, const PstExpr *column,
               const PstPreviewRow *row)
 {
-  guint record = find_record (self, route, row);
+  guint record = pst_hinter_find_record (self, route, row);
 
   if (record == PST_NO_RECORD)
     return NULL;
 
-  PstValue value = run_again (self, route, record, NULL, NULL);
+  PstValue value = pst_preview_get_value (self->preview, route->stream, record);
 
+  pst_hinter_run_again (self, route, record, NULL, NULL);
   return pst_explain_null (pst_transformer_get_evaluator (self->transformer),
-                           find_input (route, column), value, &value);
+                           pst_hinter_find_input (route, column), value, &value);
 }
 
 static void
@@ -516,7 +411,7 @@ hint_always_null (PstHinter *self, const PstRoute *route, const PstExpr *column,
   for (guint i = 0; i < route->columns->len; i++)
     n_filled += route->columns->pdata[i] != NULL;
   if (n_filled > 1 && self->dialect->remove_column)
-    set_fix (hint, self->dialect->remove_column (self->tokens, route, column));
+    pst_hint_set_fix (hint, self->dialect->remove_column (self->tokens, route, column));
 }
 
 static void
@@ -526,6 +421,7 @@ hint_at_route (PstHinter *self, const PstRoute *route)
 
   if (table->n_rows == 0)
     hint_closed_filter (self, route);
+  pst_hint_rounded_times (self, route, table);
   for (guint i = 0; i < route->columns->len && table->n_rows > 0; i++)
     {
       const PstExpr *expr = route->columns->pdata[i];
@@ -539,7 +435,7 @@ hint_at_route (PstHinter *self, const PstRoute *route)
       else if (!column->declared && column->type->kind == PST_TYPE_JSON)
         hint_mixed_types (self, table, i, expr);
       else
-        hint_1970 (self, route, table, i);
+        pst_hint_1970 (self, route, table, i);
     }
 }
 

@@ -7,4 +7,5 @@ engine_sources += files(
   'starter-delimited.c',
   'starter-probe.c',
   'starter.c',
+  'time-hints.c',
 )

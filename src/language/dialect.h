@@ -48,6 +48,15 @@ typedef struct
   const PstField *field;  /* that it reads, for a dialect that declares its inputs */
 } PstNewColumn;
 
+/* A column whose times have too many digits of a second. */
+typedef struct
+{
+  const char *name;
+  const PstExpr *expr;
+  PstKind kind;   /* of the expression's values: a time, or a text or number that stands for one */
+  guint n_digits; /* to keep */
+} PstTimeCut;
+
 /* One thing as each dialect that can be written spells it; NULL where a dialect lacks it. */
 typedef struct
 {
@@ -120,6 +129,7 @@ typedef struct
   PstEdit (*add_column) (PstTokens *tokens, const PstRoute *route, const PstNewColumn *column);
   /* It keeps its name. `written` is the new expression as the file must hold it. */
   PstEdit (*replace_column) (PstTokens *tokens, const PstExpr *column, const char *written);
+  PstEdit (*cut_time) (PstTokens *tokens, const PstTimeCut *cut);
   /* The route must fill another. */
   PstEdit (*remove_column) (PstTokens *tokens, const PstRoute *route, const PstExpr *column);
   PstEdit (*remove_filter) (PstTokens *tokens, const PstExpr *filter);

@@ -29,8 +29,16 @@ PstCursorPlace pst_json_find_place (const char *text, guint offset,
                                     PstPlaceKind (*classify) (const PstJsonWalk *walk));
 /* Writes the name over the node, but for any `$`. */
 PstEdit pst_rename_field_in_place (PstTokens *tokens, const PstExpr *field, const char *name);
+/* Puts `before` and `after`, which are escaped already, around a column's expression. */
+PstEdit pst_wrap_column (PstTokens *tokens, const PstExpr *column, const char *before,
+                         const char *after);
 
 /* druid.c */
+
+/* The period to round a time down to. Druid's finest is a millisecond. */
+const char *pst_druid_name_period_of_digits (guint n_digits);
+/* What to replace with `$1` in the text of a time. It has no backslash, and so needs no escapes. */
+char *pst_druid_write_pattern_of_digits (guint n_digits);
 
 const char *pst_druid_name_input_type (const PstField *field);
 /* The JSON path from the top field, or NULL for that itself. Druid's paths cannot go over the items

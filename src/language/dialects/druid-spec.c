@@ -95,6 +95,83 @@ rename_field (PstTokens *tokens, const PstExpr *field, const char *name)
   return edit;
 }
 
+/* Puts `item` first in the object or array that is the value of `key`; or gives no edit. */
+static PstEdit
+insert_first (const char *text, const char *key, char opener, const char *item)
+{
+  PstJsonWalk walk;
+
+  pst_json_walk_init (&walk, text);
+  while (!pst_json_walk_is_at (&walk, opener)
+         || !pst_json_walk_is_under (&walk, opener == '{', key))
+    if (!pst_json_walk_next (&walk))
+      return (PstEdit){ 0 };
+
+  guint32 place = walk.token.end;
+
+  pst_json_walk_next (&walk);
+  return (PstEdit){
+    pst_span (place, place),
+    g_strconcat (item, pst_json_walk_is_at (&walk, opener == '{' ? '}' : ']') ? "" : ", ", NULL)
+  };
+}
+
+static PstEdit
+add_transform (const char *text, const char *name, const char *expression)
+{
+  g_autofree char *quoted_name = pst_write_json_string (name);
+  g_autofree char *quoted_expression = pst_write_json_string (expression);
+  g_autofree char *item =
+      g_strdup_printf ("{\"type\": \"expression\", \"name\": %s, \"expression\": %s}", quoted_name,
+                       quoted_expression);
+  g_autofree char *list = g_strdup_printf ("\"transforms\": [%s]", item);
+  g_autofree char *spec = g_strdup_printf ("\"transformSpec\": {%s}", list);
+  PstEdit edit = insert_first (text, "transforms", '[', item);
+
+  if (!edit.text)
+    edit = insert_first (text, "transformSpec", '{', list);
+  return edit.text ? edit : insert_first (text, "dataSchema", '{', spec);
+}
+
+/* The expression of the transform that has this name; or an empty span. */
+static PstSpan
+find_transform (const char *text, const char *name)
+{
+  g_autofree char *quoted = pst_write_json_string (name);
+  PstSpan expression = { 0 };
+  gboolean is_named = FALSE;
+  PstJsonWalk walk;
+
+  pst_json_walk_init (&walk, text);
+  while (pst_json_walk_next (&walk) && !(is_named && pst_json_walk_is_at (&walk, '}')))
+    if (text[walk.token.start] != '"' || !pst_json_walk_is_in_value (&walk)
+        || !pst_json_walk_is_under (&walk, 1, "transforms"))
+      continue;
+    else if (pst_json_walk_is_under (&walk, 0, "expression"))
+      expression = pst_span (walk.token.start + 1, walk.token.end - 1);
+    else if (pst_json_walk_is_under (&walk, 0, "name"))
+      is_named = g_str_has_prefix (text + walk.token.start, quoted);
+  return is_named ? expression : (PstSpan){ 0 };
+}
+
+/* By a transform of the column's name, which stands in for the field. */
+static PstEdit
+cut_time (PstTokens *tokens, const PstTimeCut *cut)
+{
+  const char *text = pst_tokens_get_plan (tokens)->text;
+  PstSpan old = find_transform (text, cut->name);
+  g_autofree char *pattern = pst_druid_write_pattern_of_digits (cut->n_digits);
+  g_autofree char *time = old.end > 0 ? g_strndup (text + old.start, old.end - old.start)
+                                      : pst_json_write_name (cut->name);
+  g_autofree char *expression =
+      cut->kind == PST_STRING ? g_strdup_printf ("regexp_replace(%s, '%s', '$1')", time, pattern)
+                              : g_strdup_printf ("timestamp_floor(%s, '%s')", time,
+                                                 pst_druid_name_period_of_digits (cut->n_digits));
+
+  return old.end > 0 ? (PstEdit){ old, g_steal_pointer (&expression) }
+                     : add_transform (text, cut->name, expression);
+}
+
 const PstDialectClass pst_dialect_druid_spec = {
   .name = "druid-spec",
   .file_name = "pipeline.json",
@@ -109,5 +186,6 @@ const PstDialectClass pst_dialect_druid_spec = {
   .write_name = pst_json_write_name,
   .write_path = write_path,
   .add_column = add_dimension,
+  .cut_time = cut_time,
   .rename_field = rename_field,
 };

@@ -203,6 +203,38 @@ rename_field (PstTokens *tokens, const PstExpr *field, const char *name)
   return (PstEdit){ whole, g_strdup (text->str) };
 }
 
+const char *
+pst_druid_name_period_of_digits (guint n_digits)
+{
+  static const char *const periods[] = { "PT1S", "PT0.1S", "PT0.01S", "PT0.001S" };
+
+  return periods[MIN (n_digits, G_N_ELEMENTS (periods) - 1)];
+}
+
+char *
+pst_druid_write_pattern_of_digits (guint n_digits)
+{
+  return n_digits == 0 ? g_strdup ("(:[0-9]{2})[.,][0-9]+")
+                       : g_strdup_printf ("([.,][0-9]{%u})[0-9]+", n_digits);
+}
+
+static PstEdit
+cut_time (PstTokens *tokens, const PstTimeCut *cut)
+{
+  g_autofree char *pattern = pst_druid_write_pattern_of_digits (cut->n_digits);
+  gboolean is_time = pst_type_get_kind (cut->expr->type) == PST_TYPE_TIMESTAMP;
+  g_autofree char *after = cut->kind == PST_STRING
+                               ? g_strdup_printf (", '%s', '$1')", pattern)
+                               : g_strdup_printf ("%s, '%s')", is_time ? "" : " AS TIMESTAMP)",
+                                                  pst_druid_name_period_of_digits (cut->n_digits));
+
+  return pst_wrap_column (tokens, cut->expr,
+                          cut->kind == PST_STRING ? "REGEXP_REPLACE("
+                          : is_time               ? "TIME_FLOOR("
+                                                  : "TIME_FLOOR(CAST(",
+                          after);
+}
+
 const PstDialectClass pst_dialect_druid = {
   .name = "druid",
   .title = "Druid SQL",
@@ -232,5 +264,6 @@ const PstDialectClass pst_dialect_druid = {
   .replace_column = pst_sql_replace_column,
   .remove_column = pst_sql_remove_column,
   .remove_filter = pst_sql_remove_filter,
+  .cut_time = cut_time,
   .rename_field = rename_field,
 };

@@ -171,6 +171,14 @@ remove_column (PstTokens *tokens, const PstRoute *route, const PstExpr *column)
   return remove_member (tokens, column);
 }
 
+static PstEdit
+cut_time (PstTokens *tokens, const PstTimeCut *cut)
+{
+  g_autofree char *after = g_strdup_printf (", `%u`)", cut->n_digits);
+
+  return pst_wrap_column (tokens, cut->expr, "truncate_time(", after);
+}
+
 const PstDialectClass pst_dialect_lat = {
   .name = "lat",
   .title = "pipeline.json",
@@ -198,6 +206,7 @@ const PstDialectClass pst_dialect_lat = {
   .replace_column = replace_column,
   .remove_column = remove_column,
   .remove_filter = remove_member,
+  .cut_time = cut_time,
   .rename_field = pst_rename_field_in_place,
 };
 

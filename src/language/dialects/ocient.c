@@ -128,6 +128,19 @@ prepare_stream (PstStream *stream, PstArena *arena)
   return NULL;
 }
 
+/* The vendor's own function, where that can do it. */
+static PstEdit
+cut_time (PstTokens *tokens, const PstTimeCut *cut)
+{
+  g_autofree char *after = g_strdup_printf (", %u)", cut->n_digits);
+
+  if (cut->kind != PST_TIMESTAMP || (cut->n_digits != 0 && cut->n_digits != 3))
+    return pst_wrap_column (tokens, cut->expr, "TRUNCATE_TIME(", after);
+  return pst_wrap_column (
+      tokens, cut->expr,
+      cut->n_digits == 0 ? "DATE_TRUNC('second', " : "DATE_TRUNC('millisecond', ", ")");
+}
+
 const PstDialectClass pst_dialect_ocient = {
   .name = "sql",
   .title = "Ocient SQL",
@@ -158,5 +171,6 @@ const PstDialectClass pst_dialect_ocient = {
   .replace_column = pst_sql_replace_column,
   .remove_column = pst_sql_remove_column,
   .remove_filter = pst_sql_remove_filter,
+  .cut_time = cut_time,
   .rename_field = pst_rename_field_in_place,
 };

@@ -74,3 +74,14 @@ pst_find_outer_array (const PstField *field)
   while (field && !field->is_array);
   return field;
 }
+
+PstEdit
+pst_wrap_column (PstTokens *tokens, const PstExpr *column, const char *before, const char *after)
+{
+  const PstPlan *plan = pst_tokens_get_plan (tokens);
+  PstSpan span = pst_find_whole_expression (plan, column);
+  g_autofree char *written = g_strdup_printf ("%s%.*s%s", before, (int) (span.end - span.start),
+                                              plan->text + span.start, after);
+
+  return pst_plan_get_dialect_class (plan)->replace_column (tokens, column, written);
+}
