@@ -19,7 +19,7 @@ typedef struct
   gboolean (*open) (PstSource *source, GError **error);
   PstReadResult (*read) (PstSource *source, PstBatch *batch, guint max_records, gsize max_bytes,
                          GError **error);
-  /* Also called after `open` has failed. */
+  /* Also called after `open` has failed, or was not called for a cancellation. */
   void (*close) (PstSource *source);
   /* Why the deadline passed, or NULL if the source was merely slow. */
   GError *(*explain_delay) (PstSource *source);

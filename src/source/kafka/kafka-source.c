@@ -519,8 +519,9 @@ kafka_close (PstSource *base)
 
   for (guint i = 0; i < source->n_partitions; i++)
     stop_fetching (source, &source->partitions[i]);
-  drop_fetched (source);
-  g_ptr_array_unref (source->fetched);
+  if (source->fetched)
+    drop_fetched (source);
+  g_clear_pointer (&source->fetched, g_ptr_array_unref);
   g_clear_pointer (&source->witness, pst_kafka_witness_free);
   g_clear_pointer (&source->queue, rd_kafka_queue_destroy);
   g_clear_pointer (&source->topic, rd_kafka_topic_destroy);
