@@ -31,9 +31,13 @@ pst_print_counts (const PstCounts *counts, const char *table)
 void
 pst_print_totals (const PstPlan *plan, const PstRunProgress *totals)
 {
+  g_autofree char *guarded = pst_run_progress_describe_guarded (totals);
+
   pst_print_counts_heading ();
   for (guint i = 0; i < totals->n_tables; i++)
     pst_print_counts (&totals->tables[i], ((const PstTable *) plan->tables->pdata[i])->name);
+  if (guarded)
+    pst_print ("%s\n", guarded);
 }
 
 PstExit

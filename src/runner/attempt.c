@@ -296,6 +296,8 @@ look_around (Attempt *self, PstWorkerPool *pool)
                                      / (self->n_pools_done + self->pools->len);
   self->written.lag = pst_worker_pool_count_left (pool, PST_UNIT_RECORDS);
   self->written.n_files_left = pst_worker_pool_count_left (pool, PST_UNIT_BYTES);
+  if (run->is_endless)
+    pst_run_log_update (&run->log, run->report, &run->options->observer, g_get_monotonic_time ());
   report_progress (self);
   if (!run->group)
     return;

@@ -10,6 +10,7 @@ engine_sources += files(
   'report.c',
   'reset.c',
   'run-group.c',
+  'run-log.c',
   'run-tables.c',
   'run.c',
   'trial.c',

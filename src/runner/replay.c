@@ -9,14 +9,14 @@
 #include "runner/record-loop.h"
 #include "value/bounds.h"
 
-/* What one commit takes. A target cannot be written while its failures are being read. */
-#define PAGE_SIZE (32 * PST_MIB)
-#define RECORD_OVERHEAD 256
+/* What is read at a time. A target cannot be written while its failures are being read. */
+#define PAGE_SIZE (8 * PST_MIB)
+/* Of a record or an origin, and of what a target holds for it until the commit. */
+#define OVERHEAD 512
 #define BATCH_RECORDS 1024
 
 typedef struct
 {
-  const char *id;
   const PstRoute *route;
   PstRecord record;
 } Entry;
@@ -30,10 +30,8 @@ typedef struct
   gint64 n_commits; /* of all replays: two at once would load a record twice */
   guint n_orphans;
 
-  gboolean has_listed;
-  GHashTable *pending; /* the ids that were there at first, and are in no page yet */
-  GArray *page;        /* of Entry */
-  gsize page_size;
+  GArray *page;   /* of Entry */
+  gsize overhead; /* what the page takes outside its arena */
   PstArena *arena;
   PstSchemaFinder **schemas; /* for each stream, or NULL */
   GCancellable *cancellable;
@@ -53,27 +51,43 @@ find_route (const PstPlan *plan, const PstStoredFailure *failure)
 }
 
 static gboolean
+origins_are_equal (const PstOrigin *a, const PstOrigin *b)
+{
+  return a->kind == b->kind && a->partition == b->partition && a->modified == b->modified
+         && g_str_equal (a->name, b->name)
+         && (a->header && b->header ? g_bytes_equal (a->header, b->header)
+                                    : a->header == b->header);
+}
+
+/* Each failure comes with an origin of its own, on which a schema would be compiled again. */
+static PstOrigin *
+share_origin (Replay *self, PstOrigin *origin)
+{
+  PstOrigin *last = self->page->len > 0
+                        ? g_array_index (self->page, Entry, self->page->len - 1).record.origin
+                        : NULL;
+
+  if (last && origins_are_equal (last, origin))
+    return last;
+  self->overhead += OVERHEAD + (origin->header ? g_bytes_get_size (origin->header) : 0);
+  return pst_arena_adopt (self->arena, pst_origin_ref (origin), (GDestroyNotify) pst_origin_unref);
+}
+
+static gboolean
 gather (const PstStoredFailure *failure, gpointer data)
 {
   Replay *self = data;
-  Entry entry = { .route = find_route (self->plan, failure) };
+  Entry entry = { find_route (self->plan, failure), failure->record };
 
-  if (!self->has_listed && entry.route)
-    g_hash_table_add (self->pending, g_strdup (failure->id));
-  self->n_orphans += !self->has_listed && !entry.route;
-  if (self->page_size >= PAGE_SIZE)
-    return !self->has_listed;
-  if (!g_hash_table_remove (self->pending, failure->id))
+  self->n_orphans += !entry.route;
+  if (!entry.route)
     return TRUE;
-
-  entry.id = pst_arena_strdup (self->arena, failure->id);
-  entry.record = failure->record;
   pst_record_keep (&entry.record, self->arena);
-  pst_arena_adopt (self->arena, pst_origin_ref (entry.record.origin),
-                   (GDestroyNotify) pst_origin_unref);
+  entry.record.origin = share_origin (self, entry.record.origin);
   g_array_append_val (self->page, entry);
-  self->page_size += entry.record.length + RECORD_OVERHEAD;
-  return TRUE;
+  pst_target_remove_failure (self->target, failure->id);
+  self->overhead += OVERHEAD;
+  return pst_arena_get_size (self->arena) + self->overhead < PAGE_SIZE;
 }
 
 static gboolean
@@ -117,19 +131,19 @@ write_page (Replay *self, GError **error)
       batch->stream = route->stream;
       pst_batch_add_record (batch, &record);
       g_ptr_array_add (load->only, (gpointer) route->table);
-      pst_target_remove_failure (self->target, entry->id);
     }
   return write_batch (self, loop, load, error);
 }
 
 static gboolean
-commit_page (Replay *self, GError **error)
+commit (Replay *self, GError **error)
 {
   PstPosition count = { PST_COUNTER, self->n_commits, MAX (self->n_commits, 0) + 1 };
-  gboolean written = write_page (self, error);
 
+  if (self->written.n_records == self->report->totals.n_records)
+    return TRUE;
   pst_target_move (self->target, PST_REPLAYS, &count);
-  if (!written || !pst_target_commit (self->target, error))
+  if (!pst_target_commit (self->target, error))
     return FALSE;
   self->n_commits = count.to;
   pst_run_progress_copy (&self->report->totals, &self->written);
@@ -140,6 +154,7 @@ static gboolean
 replay (Replay *self, const char *uri, GCancellable *cancellable, GError **error)
 {
   g_autoptr (PstPositions) positions = NULL;
+  PstFailureReading reading;
 
   if (pst_plan_find_replaced_table (self->plan))
     return pst_run_refuse (
@@ -154,20 +169,22 @@ replay (Replay *self, const char *uri, GCancellable *cancellable, GError **error
       || !(positions = pst_positions_read (self->target, error)))
     return FALSE;
   self->n_commits = pst_positions_get_offset (positions, PST_REPLAYS, PST_COUNTER);
+  g_clear_pointer (&positions, pst_positions_free);
 
   do
     {
       g_array_set_size (self->page, 0);
       pst_arena_reset (self->arena);
-      self->page_size = 0;
+      self->overhead = 0;
       if (!pst_target_read_failures (self->target, gather, self, error)
-          || (self->page->len > 0 && !commit_page (self, error)))
+          || (self->page->len > 0 && !write_page (self, error)))
         return FALSE;
-      self->has_listed = TRUE;
+      reading = pst_target_get_failure_reading (self->target);
+      if (reading == PST_FAILURES_PAUSED && !commit (self, error))
+        return FALSE;
     }
-  while (self->page->len > 0 && g_hash_table_size (self->pending) > 0
-         && !g_cancellable_is_cancelled (cancellable));
-  return TRUE;
+  while (reading != PST_FAILURES_ENDED && !g_cancellable_is_cancelled (cancellable));
+  return commit (self, error);
 }
 
 PstRunReport *
@@ -177,7 +194,6 @@ pst_replay (PstPlan *plan, const PstRunOptions *options, GCancellable *cancellab
   Replay self = {
     .plan = plan,
     .report = pst_run_report_new (plan),
-    .pending = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
     .page = g_array_new (FALSE, FALSE, sizeof (Entry)),
     .arena = pst_arena_new (),
     .schemas = g_new (PstSchemaFinder *, plan->streams->len),
@@ -206,7 +222,6 @@ pst_replay (PstPlan *plan, const PstRunOptions *options, GCancellable *cancellab
   for (guint i = 0; i < plan->streams->len; i++)
     g_clear_pointer (&self.schemas[i], pst_schema_finder_free);
   g_free (self.schemas);
-  g_hash_table_unref (self.pending);
   g_array_unref (self.page);
   pst_arena_free (self.arena);
   g_free (self.written.tables);

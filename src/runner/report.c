@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "runner/report.h"
 
+#include <glib/gi18n.h>
+
 #define MAX_LISTED_FAILURES 5
 
 void
@@ -37,7 +39,34 @@ pst_run_progress_count (PstRunProgress *progress, const PstLoad *load)
       progress->tables[i].loaded += counts->loaded;
       progress->tables[i].filtered += counts->filtered;
       progress->tables[i].failed += counts->failed;
+      progress->n_guarded += load->tables[i].chunk.n_guarded;
     }
+}
+
+guint64
+pst_run_progress_count_rows (const PstRunProgress *progress)
+{
+  guint64 n_rows = 0;
+
+  for (guint i = 0; i < progress->n_tables; i++)
+    n_rows += progress->tables[i].rows;
+  return n_rows;
+}
+
+char *
+pst_run_progress_describe_guarded (const PstRunProgress *progress)
+{
+  unsigned long long n_guarded = progress->n_guarded;
+
+  if (n_guarded == 0)
+    return NULL;
+  return g_strdup_printf (
+      ngettext ("%llu text got an apostrophe, because a spreadsheet would run it as a formula. "
+                "The target csv:DIR?exact=true writes texts as they are.",
+                "%llu texts got an apostrophe, because a spreadsheet would run them as formulas. "
+                "The target csv:DIR?exact=true writes texts as they are.",
+                n_guarded),
+      n_guarded);
 }
 
 PstRunReport *
@@ -57,20 +86,22 @@ pst_run_report_free (PstRunReport *report)
   g_free (report->totals.tables);
   g_free (report->target);
   g_ptr_array_unref (report->first_failures);
+  g_free (report->recent_failure);
   g_array_unref (report->notices);
   g_clear_error (&report->error);
   g_free (report);
 }
 
-/* "orders p0 @1041: lines.sku: the reason". `column` may be NULL. */
+/* "orders p0 @1041: lines.sku: the reason". */
 static char *
-describe_failure (const PstRecord *record, const char *table, const char *column,
-                  const char *reason)
+describe_failure (const PstLoad *load, guint index)
 {
-  g_autofree char *place = pst_record_describe_place (record);
+  const PstSetAside *failure = &g_array_index (load->failures, PstSetAside, index);
+  g_autofree char *place =
+      pst_record_describe_place (pst_batch_get_record (load->batch, failure->record));
 
-  return g_strdup_printf ("%s: %s%s%s: %s", place, table, column ? "." : "", column ? column : "",
-                          reason);
+  return g_strdup_printf ("%s: %s%s%s: %s", place, failure->table->name, failure->column ? "." : "",
+                          failure->column ? failure->column : "", failure->reason);
 }
 
 void
@@ -78,12 +109,10 @@ pst_run_report_list_failures (PstRunReport *report, const PstLoad *load)
 {
   GPtrArray *lines = report->first_failures;
 
+  if (load->failures->len == 0)
+    return;
   for (guint i = 0; i < load->failures->len && lines->len < MAX_LISTED_FAILURES; i++)
-    {
-      const PstSetAside *failure = &g_array_index (load->failures, PstSetAside, i);
-
-      g_ptr_array_add (lines,
-                       describe_failure (pst_batch_get_record (load->batch, failure->record),
-                                         failure->table->name, failure->column, failure->reason));
-    }
+    g_ptr_array_add (lines, describe_failure (load, i));
+  g_free (report->recent_failure);
+  report->recent_failure = describe_failure (load, 0);
 }

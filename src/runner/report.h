@@ -11,6 +11,7 @@ typedef struct
   guint64 n_records;
   guint64 n_bytes;
   guint64 n_set_aside; /* records that failed in at least one table */
+  guint64 n_guarded;   /* texts that got an apostrophe in a CSV file */
   gint64 lag;          /* in offsets; negative if no topic is being read */
   gint64 n_files_left; /* negative if no files are */
   guint n_tables;
@@ -20,6 +21,9 @@ typedef struct
 void pst_run_progress_init (PstRunProgress *progress, const PstPlan *plan);
 void pst_run_progress_copy (PstRunProgress *to, const PstRunProgress *from);
 void pst_run_progress_count (PstRunProgress *progress, const PstLoad *load);
+guint64 pst_run_progress_count_rows (const PstRunProgress *progress);
+/* A sentence on the texts that got an apostrophe; NULL if none did. */
+char *pst_run_progress_describe_guarded (const PstRunProgress *progress);
 
 typedef struct
 {
@@ -28,6 +32,7 @@ typedef struct
   gboolean resumed;          /* the target held positions of this pipeline */
   gboolean stopped;          /* it was cancelled before the end */
   GPtrArray *first_failures; /* a few lines that each give a place, a table and a reason */
+  char *recent_failure;      /* such a line, from the last batch that had a failure; or NULL */
   GArray *notices;           /* of PstNotice, for pst_explain_notices() */
   GError *error;             /* why the run failed, or NULL */
 } PstRunReport;

@@ -4,7 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "runner/membership.h"
-#include "runner/run.h"
+#include "runner/run-log.h"
 #include "source/kafka/kafka-group.h"
 
 /* A run is a series of attempts. Each connects anew and starts from the target's positions, so a
@@ -31,6 +31,7 @@ typedef struct
   gboolean has_read;    /* so its source and its target have been reached */
   guint n_setbacks;     /* since the last commit */
   GHashTable *said;
+  PstRunLog log;
 } PstRun;
 
 typedef enum

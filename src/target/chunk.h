@@ -27,6 +27,7 @@ struct PstChunk
   const PstEncoding *encoding;
   gpointer state;
   GString *bytes;
+  guint64 n_guarded; /* texts that got an apostrophe, lest a spreadsheet run them */
 };
 
 static inline gsize

@@ -54,7 +54,10 @@ pst_target_guard (PstTarget *target, const char *source, const char *part, gint6
 void
 pst_target_remove_failure (PstTarget *target, const char *id)
 {
-  g_hash_table_add (target->removed_failures, pst_arena_strdup (target->arena, id));
+  if (target->class->remove_failure)
+    target->class->remove_failure (target);
+  else
+    g_ptr_array_add (target->removed_failures, pst_arena_strdup (target->arena, id));
   make_due (target, g_get_monotonic_time () + target->class->commit_age);
 }
 
@@ -109,7 +112,7 @@ pst_target_commit (PstTarget *target, GError **error)
 
   g_ptr_array_set_size (target->moves, 0);
   g_hash_table_remove_all (target->moves_by_part);
-  g_hash_table_remove_all (target->removed_failures);
+  g_ptr_array_set_size (target->removed_failures, 0);
   pst_arena_reset (target->arena);
   target->n_bytes = 0;
   target->commit_time = G_MAXINT64;

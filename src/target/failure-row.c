@@ -102,6 +102,20 @@ fill_metadata (PstValue *cells, const PstRecord *record, PstArena *arena)
   cells[PST_FAILURE_HEADERS] = record->headers;
 }
 
+/* A UUID of version 7, which starts with the time. Failures that are written or replayed together
+ * then lie together in a database's index, however large that grows. */
+static const char *
+make_id (PstArena *arena)
+{
+  g_autofree char *random = g_uuid_string_random ();
+  guint64 now = (guint64) g_get_real_time ();
+  guint64 millis = now / 1000;
+
+  return pst_arena_printf (arena, "%08x-%04x-7%03x%s", (guint) (millis >> 16),
+                           (guint) (millis & 0xffff), (guint) (now % 1000 * 4096 / 1000),
+                           random + strlen ("00000000-0000-0000"));
+}
+
 void
 pst_failure_row_fill (PstValue cells[PST_N_FAILURE_COLUMNS], const PstPlan *plan,
                       const PstLoad *load, const PstSetAside *failure)
@@ -111,7 +125,7 @@ pst_failure_row_fill (PstValue cells[PST_N_FAILURE_COLUMNS], const PstPlan *plan
 
   for (guint i = 0; i < PST_N_FAILURE_COLUMNS; i++)
     cells[i] = pst_null ();
-  cells[PST_FAILURE_ID] = pst_cstring (pst_arena_adopt (arena, g_uuid_string_random (), g_free));
+  cells[PST_FAILURE_ID] = pst_cstring (make_id (arena));
   cells[PST_FAILURE_FORMAT_VERSION] = pst_integer (PST_TARGET_FORMAT_VERSION);
   cells[PST_FAILURE_PIPELINE] = text_cell (plan->id, arena);
   cells[PST_FAILURE_FAILED_AT] = pst_timestamp_now ();

@@ -63,6 +63,7 @@ pst_load_clear (PstLoad *load)
   for (guint i = 0; i < load->n_tables; i++)
     {
       pst_chunk_roll_back (&load->tables[i].chunk, 0);
+      load->tables[i].chunk.n_guarded = 0;
       g_array_set_size (load->tables[i].groups, 0);
       load->tables[i].counts = (PstCounts){ 0 };
     }
@@ -142,6 +143,7 @@ add_rows (PstLoad *load, guint record, const PstTable *table, const PstFate *fat
 {
   PstTableLoad *rows = &load->tables[table->index];
   PstRowGroup group = { record, fate->n_rows, pst_chunk_mark (&rows->chunk) };
+  guint64 n_guarded = rows->chunk.n_guarded;
   const char *column = NULL;
   g_autofree char *reason =
       G_LIKELY (load->n_encoded <= PST_MAX_COMPUTED_SIZE + MAX_GROWTH * load->batch->n_bytes)
@@ -152,6 +154,7 @@ add_rows (PstLoad *load, guint record, const PstTable *table, const PstFate *fat
   if (G_UNLIKELY (reason))
     {
       pst_chunk_roll_back (&rows->chunk, group.start);
+      rows->chunk.n_guarded = n_guarded;
       set_aside (load, &(PstSetAside){ record, table, PST_STAGE_LOAD, column, reason });
       return;
     }

@@ -29,6 +29,7 @@ typedef struct
   gboolean (*connect) (PstTarget *target, const char *location, GError **error);
   void (*close) (PstTarget *target);
   gboolean (*read_positions) (PstTarget *target, PstArena *arena, GArray *moves, GError **error);
+  /* Updates the target's `failure_reading`. */
   gboolean (*read_failures) (PstTarget *target, PstFailureRowFunc func, gpointer data,
                              GError **error);
 
@@ -48,6 +49,8 @@ typedef struct
   gboolean (*write_rows) (PstTarget *target, PstLoad *load, GError **error);
   /* `cells` are those of target/failure-row.h. */
   gboolean (*write_failure) (PstTarget *target, const PstValue *cells, GError **error);
+  /* Of the one that is being read. If this is NULL, its id is added to `removed_failures`. */
+  void (*remove_failure) (PstTarget *target);
   /* Also removes the target's `removed_failures`. Must store the `moves`, and atomically with that
    * call pst_target_fence() unless each starts from the stored position. */
   gboolean (*commit) (PstTarget *target, GError **error);
@@ -61,17 +64,21 @@ struct PstTarget
   char *name;
   PstSecrets *secrets;
   GArray *guards; /* of PstMove */
+  PstFailureReading failure_reading;
+  gint64 failure_cursor; /* where that goes on, and where it ends, as the kind counts */
+  gint64 failures_end;
 
   /* The next commit. */
   GPtrArray *moves;
   GHashTable *moves_by_part;
-  GHashTable *removed_failures; /* a set of ids */
+  GPtrArray *removed_failures; /* their ids */
   PstArena *arena;
   gsize n_bytes;
   gint64 commit_time;
 };
 
 extern const PstTargetClass pst_csv_target_class;
+extern const PstTargetClass pst_exact_csv_target_class;
 extern const PstTargetClass pst_jsonl_target_class;
 extern const PstTargetClass pst_kafka_target_class;
 extern const PstTargetClass pst_postgres_target_class;

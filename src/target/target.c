@@ -32,11 +32,49 @@ pst_target_conclude (const PstTarget *target, gboolean succeeded, GError **error
   return succeeded;
 }
 
+/* A folder's `?NAME=VALUE`, or the end of `uri`. Any other question mark is part of its name. */
+static const char *
+find_option (const char *uri)
+{
+  const char *scheme = g_uri_peek_scheme (uri);
+  const char *mark = strrchr (uri, '?');
+  gboolean is_folder = g_strcmp0 (scheme, pst_csv_target_class.scheme) == 0
+                       || g_strcmp0 (scheme, pst_jsonl_target_class.scheme) == 0;
+
+  return is_folder && mark
+                 && g_regex_match_simple ("^\\?(exact|\\w+=[^/]*)/*$", mark, G_REGEX_RAW, 0)
+             ? mark
+             : uri + strlen (uri);
+}
+
+char *
+pst_target_dup_location (const char *uri)
+{
+  const char *location = strchr (uri, ':') + 1;
+
+  return g_strndup (location, (gsize) (find_option (uri) - location));
+}
+
+static const PstTargetClass *
+apply_option (const PstTargetClass *class, const char *option, GError **error)
+{
+  if (*option == '\0' || (class == &pst_csv_target_class && g_str_equal (option, "?exact=false")))
+    return class;
+  if (class == &pst_csv_target_class && g_str_equal (option, "?exact=true"))
+    return &pst_exact_csv_target_class;
+  pst_target_fail (error, PST_TARGET_ERROR_BAD_URI,
+                   _ ("The target cannot end in “%s”. The only option of a folder is that of "
+                      "csv:DIR?exact=true"),
+                   option);
+  return NULL;
+}
+
 static const PstTargetClass *
 find_class (const char *uri, GError **error)
 {
   g_autoptr (GString) usages = g_string_new (NULL);
   const char *scheme = g_uri_peek_scheme (uri);
+  const char *option = find_option (uri);
 
   if (g_strcmp0 (scheme, "postgres") == 0)
     scheme = pst_postgres_target_class.scheme;
@@ -45,8 +83,8 @@ find_class (const char *uri, GError **error)
       const char *start = classes[i]->kind.is_server ? "://" : ":";
 
       if (g_strcmp0 (scheme, classes[i]->scheme) == 0 && g_str_has_prefix (strchr (uri, ':'), start)
-          && strchr (uri, ':')[1] != '\0')
-        return classes[i];
+          && strchr (uri, ':') + 1 != option)
+        return apply_option (classes[i], option, error);
       g_string_append_printf (usages, "%s%s", i ? ", " : "", classes[i]->kind.usage);
     }
 
@@ -118,12 +156,12 @@ pst_target_connect (const char *uri, PstPlan *plan, GError **error)
 {
   const PstTargetClass *class = find_class (uri, error);
   g_autoptr (PstTarget) target = NULL;
-  const char *location;
+  g_autofree char *written = class ? pst_target_dup_location (uri) : NULL;
+  const char *location = written;
 
   if (!class)
     return NULL;
 
-  location = strchr (uri, ':') + 1;
   target = g_malloc0 (class->instance_size);
   target->class = class;
   target->plan = pst_plan_ref (plan);
@@ -131,7 +169,7 @@ pst_target_connect (const char *uri, PstPlan *plan, GError **error)
   target->guards = g_array_new (FALSE, FALSE, sizeof (PstMove));
   target->moves = g_ptr_array_new ();
   target->moves_by_part = g_hash_table_new (hash_move, moves_are_of_one_part);
-  target->removed_failures = g_hash_table_new (g_str_hash, g_str_equal);
+  target->removed_failures = g_ptr_array_new ();
   target->arena = pst_arena_new ();
   target->commit_time = G_MAXINT64;
 
@@ -150,7 +188,7 @@ pst_target_free (PstTarget *target)
   g_array_unref (target->guards);
   g_ptr_array_unref (target->moves);
   g_hash_table_unref (target->moves_by_part);
-  g_hash_table_unref (target->removed_failures);
+  g_ptr_array_unref (target->removed_failures);
   pst_arena_free (target->arena);
   pst_secrets_free (target->secrets);
   pst_plan_unref (target->plan);
@@ -274,13 +312,20 @@ pst_target_read_failures (PstTarget *target, PstFailureFunc func, gpointer data,
 {
   g_autoptr (PstArena) arena = pst_arena_new ();
   FailureReading reading = { target, func, data, arena };
-  gboolean read = target->class->read_failures (target, take_failure_row, &reading, error);
+  gboolean read = target->failure_reading == PST_FAILURES_ENDED
+                  || target->class->read_failures (target, take_failure_row, &reading, error);
 
   if (read && reading.error)
     g_propagate_error (error, reading.error);
   else if (reading.error)
     g_error_free (reading.error);
   return pst_target_conclude (target, read && !reading.error, error);
+}
+
+PstFailureReading
+pst_target_get_failure_reading (const PstTarget *target)
+{
+  return target->failure_reading;
 }
 
 gboolean

@@ -33,6 +33,9 @@ typedef struct
 /* NULL unless `uri` names a kind of target that we have. Touches nothing. */
 const PstTargetKind *pst_target_find_kind (const char *uri, GError **error);
 
+/* What follows the scheme and its colon, without a folder's `?OPTION`. */
+char *pst_target_dup_location (const char *uri);
+
 /* What SQLite and file targets call the table: its last part, or its full name where two would
  * collide. */
 const char *pst_target_get_table_name (const PstPlan *plan, const PstTable *table);
@@ -75,9 +78,21 @@ GArray *pst_target_read_positions (PstTarget *target, PstArena *arena, GError **
 /* Returns whether to go on. What it is given lasts until it returns. */
 typedef gboolean (*PstFailureFunc) (const PstStoredFailure *failure, gpointer data);
 
-/* The pipeline's records that are set aside, the oldest first. */
+/* The pipeline's records that are set aside, the oldest first. A further call goes on where the
+ * last one stopped, among those that were there at the first. */
 gboolean pst_target_read_failures (PstTarget *target, PstFailureFunc func, gpointer data,
                                    GError **error);
+
+/* How far those calls have come. */
+typedef enum
+{
+  PST_FAILURES_UNREAD,
+  PST_FAILURES_PAUSED,
+  PST_FAILURES_WITHIN_FILE, /* a commit would have to copy the file's rest, and ends the reading */
+  PST_FAILURES_ENDED,
+} PstFailureReading;
+
+PstFailureReading pst_target_get_failure_reading (const PstTarget *target);
 
 #define PST_QUERY_MAX_ROWS 1000
 #define PST_QUERY_MAX_SIZE ((gsize) 8 * 1024 * 1024)
@@ -147,6 +162,7 @@ gboolean pst_target_replace (PstTarget *target, const PstTable *table,
 /* Sets aside in `load` the records whose rows are refused. A source's loads must come in order. */
 gboolean pst_target_write (PstTarget *target, PstLoad *load, GError **error);
 void pst_target_move (PstTarget *target, const char *source, const PstPosition *position);
+/* Call from a PstFailureFunc, for the failure that it was given. */
 void pst_target_remove_failure (PstTarget *target, const char *id);
 /* Makes this and every later commit depend on the part's still being at `position`. */
 void pst_target_guard (PstTarget *target, const char *source, const char *part, gint64 position);

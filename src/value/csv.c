@@ -26,14 +26,36 @@ enclose_from (GString *out, gsize start)
   g_string_append_c (out, '"');
 }
 
-static void
+/* Such as `-12.5`, as every number of a delimited file is text. */
+static gboolean
+is_negative_number (PstValue text)
+{
+  gsize n_digits = 0, n_marks = 0;
+
+  for (gsize i = 1; i < text.length; i++)
+    {
+      n_digits += g_ascii_isdigit (text.text[i]);
+      n_marks += text.text[i] == '.' || text.text[i] == ',';
+    }
+  return text.text[0] == '-' && n_digits > 0 && 1 + n_digits + n_marks == text.length;
+}
+
+static gboolean
+is_formula (PstValue value)
+{
+  return value.kind == PST_STRING && value.length > 0 && is_one_of (value.text[0], "=+-@\t\r\n")
+         && !is_negative_number (value);
+}
+
+/* Returns whether it got an apostrophe. */
+static gboolean
 append_cell (GString *out, PstValue value, PstCsvStyle style)
 {
   gsize start = out->len;
+  gboolean is_guarded = style == PST_CSV_FOR_SPREADSHEET && is_formula (value);
   gboolean needs_quotes;
 
-  if (style == PST_CSV_FOR_SPREADSHEET && value.kind == PST_STRING && value.length > 0
-      && is_one_of (value.text[0], "=+-@\t\r\n"))
+  if (is_guarded)
     g_string_append_c (out, '\'');
   pst_value_append_text (out, value);
 
@@ -43,17 +65,21 @@ append_cell (GString *out, PstValue value, PstCsvStyle style)
     needs_quotes = is_one_of (out->str[i], ",\"\r\n;\t");
   if (needs_quotes)
     enclose_from (out, start);
+  return is_guarded;
 }
 
-void
+guint
 pst_csv_append_row (GString *out, const PstValue *cells, guint n_cells, PstCsvStyle style)
 {
+  guint n_guarded = 0;
+
   for (guint i = 0; i < n_cells; i++)
     {
       if (i > 0)
         g_string_append_c (out, ',');
       if (cells[i].kind != PST_NULL)
-        append_cell (out, cells[i], style);
+        n_guarded += append_cell (out, cells[i], style);
     }
   g_string_append_c (out, '\n');
+  return n_guarded;
 }

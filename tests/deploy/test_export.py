@@ -256,3 +256,15 @@ def test_a_vendors_function_is_exported_for_the_vendor_alone(penstock, tmp_path)
     assert penstock(*export, "--as=vendor", cwd=tmp_path).stdout == text
     refusal = penstock(*export, "--as=bundle", "-o", "out", cwd=tmp_path, status=1).stderr
     assert "only the vendor’s system can compute “SITE_HASH”" in refusal
+
+
+def test_an_option_is_no_part_of_a_folder(penstock, from_topic, records, tmp_path):
+    def export(kind, target):
+        options = [f"--target={target}", f"--as={kind}", "-o", tmp_path / kind]
+        penstock("export", from_topic, records, *options)
+        return all_text(tmp_path / kind)
+
+    unit = export("systemd", "csv:/srv/out?exact=true")
+    assert re.search(r'^ReadWritePaths="?/srv/out"?$', unit, re.MULTILINE)
+    assert "csv:/srv/out?exact=true" in unit
+    assert "csv:out?exact=true" in export("kubernetes", "csv:out?exact=true")

@@ -308,3 +308,19 @@ def test_the_deployed_text_is_given_without_its_secrets(host, lake):
     host.call("PUT", "/shop", spec(pipeline))
     text = host.call("GET", "/shop/spec")["spec"]["pipeline"]
     assert re.sub(r"\$\{env:\w+\}", "hunter2", text) == pipeline.read_text() != text
+
+
+def test_the_log_of_a_watch_names_failures_and_guarded_texts(penstock, host, lake):
+    remote = client(penstock, host)
+    pipeline = local_pipeline(lake, TABLE, [{"id": "=1"}, "{"])
+    remote("deploy", pipeline, "--watch-every=1", "--target=csv:out", cwd=lake)
+    wait_for(lambda: "records 2, rows 1, failed 1" in remote("logs", "shop").stdout, "the totals")
+    log = remote("logs", "shop").stdout
+    assert "a.jsonl:2: t: invalid JSON" in log and "1 text got an apostrophe" in log
+
+
+def test_a_folder_is_permitted_without_its_option(host, lake):
+    pipeline = local_pipeline(lake, TABLE, [{"id": "=1"}])
+    host.call("PUT", "/shop", spec(pipeline, target=f"csv:{lake}?exact=true"))
+    host.await_status("shop", records=1)
+    assert Target("csv", lake).column("t", "id") == ["=1"]

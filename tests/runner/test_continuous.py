@@ -138,3 +138,13 @@ def test_runners_that_share_a_topic_all_start_at_its_end(penstock, kafka, pg, tm
         kafka.produce(topic, numbered(10, 12, 2))
         one.wait_for(lambda: len(pg.rows("t")) >= 2, "the new rows")
     assert pg.ids("t") == [10, 11]
+
+
+def test_a_run_without_an_end_logs_as_it_goes(penstock, database, tmp_path):
+    pipeline = local_pipeline(tmp_path, TABLE, [{"id": 1}])
+    with running(penstock, pipeline, database, "--watch-every=1") as run:
+        run.wait_for(lambda: "records 1, rows 1, failed 0" in run.output(), "the first totals")
+        (tmp_path / "in" / "b.jsonl").write_text(to_lines(["{"] * 5000))
+        run.wait_for(lambda: "records 5001, rows 1, failed 5000" in run.output(), "later totals")
+        assert re.search(r"set aside in _penstock_errors.*b\.jsonl:\d+: t: invalid", run.output())
+        assert len(run.output().splitlines()) < 20

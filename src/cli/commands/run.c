@@ -20,24 +20,15 @@ static const GOptionEntry options[] = {
   G_OPTION_ENTRY_NULL,
 };
 
-static guint64
-count_rows (const PstRunProgress *progress)
-{
-  guint64 n_rows = 0;
-
-  for (guint i = 0; i < progress->n_tables; i++)
-    n_rows += progress->tables[i].rows;
-  return n_rows;
-}
-
 static void
 progress_cb (const PstRunProgress *progress, const PstRunProgress *committed, gpointer bar)
 {
   double rate = (double) progress->n_bytes / MAX (progress->seconds, 0.001) / 1e6;
-  g_autofree char *label = g_strdup_printf (_ ("%llu records, %llu rows, %llu failed, %.0f MB/s"),
-                                            (unsigned long long) progress->n_records,
-                                            (unsigned long long) count_rows (progress),
-                                            (unsigned long long) progress->n_set_aside, rate);
+  g_autofree char *label =
+      g_strdup_printf (_ ("%llu records, %llu rows, %llu failed, %.0f MB/s"),
+                       (unsigned long long) progress->n_records,
+                       (unsigned long long) pst_run_progress_count_rows (progress),
+                       (unsigned long long) progress->n_set_aside, rate);
 
   pst_progress_bar_update (bar, progress->fraction, label);
 }

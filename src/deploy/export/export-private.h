@@ -32,7 +32,7 @@ void pst_export_warn (PstExporting *self, char *sentence);
 /* What follows `penstock`, if PST_PIPELINE_FOLDER is at `folder`. */
 char **pst_export_list_arguments (const PstExporting *self, const char *folder);
 /* The absolute path of a file or folder target; NULL if it has none, or a relative one. */
-const char *pst_export_get_fixed_path (const PstExporting *self);
+char *pst_export_dup_fixed_path (const PstExporting *self);
 
 /* export-variables.c. Fills in `variables` and `optional`. */
 gboolean pst_export_find_variables (PstExporting *self, GError **error);

@@ -240,12 +240,13 @@ pst_export_list_arguments (const PstExporting *self, const char *folder)
   return g_strv_builder_end (arguments);
 }
 
-const char *
-pst_export_get_fixed_path (const PstExporting *self)
+char *
+pst_export_dup_fixed_path (const PstExporting *self)
 {
-  const char *location = strchr (self->target, ':') + 1;
+  g_autofree char *location = pst_target_dup_location (self->target);
 
-  return !self->kind->is_server && g_path_is_absolute (location) ? location : NULL;
+  return !self->kind->is_server && g_path_is_absolute (location) ? g_steal_pointer (&location)
+                                                                 : NULL;
 }
 
 /* A pipeline with no id of its own has its file's, so the file keeps its name. */

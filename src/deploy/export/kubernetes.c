@@ -134,7 +134,7 @@ can_be_shared (const PstExporting *self)
 gboolean
 pst_export_kubernetes (PstExporting *self, GError **error)
 {
-  const char *path = pst_export_get_fixed_path (self);
+  g_autofree char *path = pst_export_dup_fixed_path (self);
 
   if (self->options->n_replicas > 1 && !can_be_shared (self))
     return pst_run_refuse (error, _ ("Several replicas need a topic to follow, and a target that "

@@ -115,7 +115,7 @@ pst_export_systemd (PstExporting *self, GError **error)
   g_autofree char *home = g_strconcat ("/etc/penstock/", self->name, NULL);
   g_autofree char *folder = g_build_filename (home, PST_PIPELINE_FOLDER, NULL);
   g_auto (GStrv) arguments = pst_export_list_arguments (self, folder);
-  const char *path = pst_export_get_fixed_path (self);
+  g_autofree char *path = pst_export_dup_fixed_path (self);
   GString *unit;
 
   if (path && g_regex_match_simple ("[[:cntrl:]]", path, G_REGEX_RAW, 0))

@@ -108,6 +108,10 @@ progress_cb (const PstRunProgress *written, const PstRunProgress *committed, gpo
 static JsonObject *
 conclude (Work *work, PstRunReport *report, JsonObject *result, GError **error)
 {
+  g_autofree char *guarded = pst_run_progress_describe_guarded (&report->totals);
+
+  if (guarded)
+    send_text (work, "log", guarded);
   for (guint i = 0; i < report->first_failures->len; i++)
     send_text (work, "log", report->first_failures->pdata[i]);
   if (!report->error)

@@ -15,17 +15,32 @@ csv_prepare (const PstTable *table, PstArena *arena)
 }
 
 static char *
-csv_append_row (PstChunk *chunk, const PstValue *cells, guint *column)
+append_row (PstChunk *chunk, const PstValue *cells, PstCsvStyle style)
 {
-  pst_csv_append_row (chunk->bytes, cells, ((const PstValue *) chunk->state)->length,
-                      PST_CSV_EXACT);
+  chunk->n_guarded +=
+      pst_csv_append_row (chunk->bytes, cells, ((const PstValue *) chunk->state)->length, style);
   return NULL;
 }
 
-static void
-csv_append_header (PstChunk *chunk)
+static char *
+append_guarded_row (PstChunk *chunk, const PstValue *cells, guint *column)
 {
-  csv_append_row (chunk, ((const PstValue *) chunk->state)->items, NULL);
+  return append_row (chunk, cells, PST_CSV_FOR_SPREADSHEET);
 }
 
-const PstFileFormat pst_csv_format = { ".csv", { csv_prepare, csv_append_row }, csv_append_header };
+static char *
+append_exact_row (PstChunk *chunk, const PstValue *cells, guint *column)
+{
+  return append_row (chunk, cells, PST_CSV_EXACT);
+}
+
+static void
+append_header (PstChunk *chunk)
+{
+  chunk->encoding->append (chunk, ((const PstValue *) chunk->state)->items, NULL);
+}
+
+const PstFileFormat pst_csv_format = { ".csv", { csv_prepare, append_guarded_row }, append_header };
+const PstFileFormat pst_exact_csv_format = { ".csv",
+                                             { csv_prepare, append_exact_row },
+                                             append_header };

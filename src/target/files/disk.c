@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "target/target.h"
@@ -20,6 +21,16 @@ pst_disk_fail (const char *path, GError **error)
   const char *cause = g_strerror (errno);
 
   g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_FAILED, _ ("Cannot write %s: %s"), path,
+               cause);
+  return FALSE;
+}
+
+gboolean
+pst_disk_fail_to_read (const char *path, GError **error)
+{
+  const char *cause = g_strerror (errno);
+
+  g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_FAILED, _ ("Cannot read %s: %s"), path,
                cause);
   return FALSE;
 }
@@ -58,9 +69,9 @@ pst_disk_write (int fd, const GString *bytes, const char *path, GError **error)
 }
 
 static int
-open_locked (const char *path, int flags, int how, GError **error)
+open_locked (const char *path, int flags, mode_t mode, int how, GError **error)
 {
-  int fd = open (path, flags | O_WRONLY | O_CLOEXEC, 0666);
+  int fd = open (path, flags | O_WRONLY | O_CLOEXEC, mode);
 
   if (fd >= 0 && TEMP_FAILURE_RETRY (flock (fd, how)) == 0)
     return fd;
@@ -73,7 +84,7 @@ open_locked (const char *path, int flags, int how, GError **error)
 PstDiskLock *
 pst_disk_lock (const char *path, GError **error)
 {
-  PstDiskLock lock = { open_locked (path, O_CREAT, LOCK_EX, error) };
+  PstDiskLock lock = { open_locked (path, O_CREAT, 0666, LOCK_EX, error) };
 
   return lock.fd < 0 ? NULL : g_memdup2 (&lock, sizeof lock);
 }
@@ -86,9 +97,45 @@ pst_disk_unlock (PstDiskLock *lock)
 }
 
 int
-pst_disk_create_held (const char *path, GError **error)
+pst_disk_create_held (const char *path, gboolean is_private, GError **error)
 {
-  return open_locked (path, O_CREAT | O_EXCL, LOCK_EX, error);
+  return open_locked (path, O_CREAT | O_EXCL, is_private ? 0600 : 0666, LOCK_EX, error);
+}
+
+/* Only root may give a file away, and others only to a group of theirs. What the old group was
+ * allowed does not pass to another. */
+static gboolean
+copy_rights (int fd, const struct stat *model)
+{
+  gboolean has_group =
+      fchown (fd, model->st_uid, model->st_gid) == 0 || fchown (fd, (uid_t) -1, model->st_gid) == 0;
+  mode_t mode = model->st_mode & 0777;
+
+  return fchmod (fd, has_group ? mode : (mode & 0707) | (mode & 07) << 3) == 0;
+}
+
+gboolean
+pst_disk_replace (const char *path, const char *staged, PstDiskWriteFunc write_func,
+                  gconstpointer data, GError **error)
+{
+  struct stat old;
+  gboolean exists = stat (path, &old) == 0;
+  int fd = pst_disk_create_held (staged, exists, error);
+  FILE *file = fd < 0 ? NULL : fdopen (fd, "w");
+  gboolean replaced;
+
+  if (fd < 0)
+    return FALSE;
+  if (file)
+    write_func (file, data);
+  replaced = (file && fflush (file) == 0 && !ferror (file) && (!exists || copy_rights (fd, &old))
+              && fsync (fd) == 0 && rename (staged, path) == 0)
+             || pst_disk_fail (path, error);
+  if (file)
+    (void) fclose (file);
+  else
+    close (fd);
+  return replaced;
 }
 
 gboolean
@@ -100,7 +147,7 @@ pst_disk_remove_abandoned (const char *folder, GError **error)
   while (dir && (name = g_dir_read_name (dir)))
     {
       g_autofree char *path = g_build_filename (folder, name, NULL);
-      int fd = open_locked (path, 0, LOCK_EX | LOCK_NB, NULL);
+      int fd = open_locked (path, 0, 0, LOCK_EX | LOCK_NB, NULL);
 
       if (fd >= 0)
         {

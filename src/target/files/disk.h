@@ -2,11 +2,15 @@
 #pragma once
 
 #include <glib.h>
+#include <stdio.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FILE, fclose)
 
 /* System calls, with a GError that names the file. */
 
-/* Reports errno, and returns FALSE. */
+/* These report errno, and return FALSE. */
 gboolean pst_disk_fail (const char *path, GError **error);
+gboolean pst_disk_fail_to_read (const char *path, GError **error);
 
 gboolean pst_disk_make_folder (const char *path, GError **error);
 /* Makes the names in the folder survive a power cut. */
@@ -22,7 +26,14 @@ void pst_disk_unlock (PstDiskLock *lock);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstDiskLock, pst_disk_unlock)
 
 /* Creates a file that pst_disk_remove_abandoned() spares while the descriptor is open. Returns the
- * descriptor, or -1. */
-int pst_disk_create_held (const char *path, GError **error);
+ * descriptor, or -1. Only its owner can read a private one. */
+int pst_disk_create_held (const char *path, gboolean is_private, GError **error);
+
+typedef void (*PstDiskWriteFunc) (FILE *file, gconstpointer data);
+
+/* Atomically, by way of `staged`, and keeping the file's mode and group. The caller syncs its
+ * folder. */
+gboolean pst_disk_replace (const char *path, const char *staged, PstDiskWriteFunc write_func,
+                           gconstpointer data, GError **error);
 /* Removes the files in the folder that no process holds. */
 gboolean pst_disk_remove_abandoned (const char *folder, GError **error);

@@ -14,3 +14,4 @@ typedef struct
 
 extern const PstFileFormat pst_jsonl_format;
 extern const PstFileFormat pst_csv_format;
+extern const PstFileFormat pst_exact_csv_format;

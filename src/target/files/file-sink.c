@@ -19,6 +19,7 @@ struct PstSinkFolder
   const char *path;
   const char *suffix;
   const GString *header;
+  gboolean is_private;
   char *staged; /* the path of its open part, or NULL */
   int fd;
 };
@@ -145,6 +146,12 @@ pst_file_sink_add_folder (PstFileSink *self, const char *name, const char *suffi
   return pst_permit_path (folder->path, NULL, error) ? folder : NULL;
 }
 
+void
+pst_sink_folder_make_private (PstSinkFolder *folder)
+{
+  folder->is_private = TRUE;
+}
+
 gboolean
 pst_file_sink_is_new (const PstFileSink *self)
 {
@@ -175,7 +182,7 @@ open_part (PstSinkFolder *folder, GError **error)
   g_autofree char *path = g_build_filename (sink->staging, name, NULL);
 
   if ((!sink->lock && !(lock = pst_disk_lock (sink->lock_file, error)))
-      || (folder->fd = pst_disk_create_held (path, error)) < 0)
+      || (folder->fd = pst_disk_create_held (path, folder->is_private, error)) < 0)
     return FALSE;
   folder->staged = g_steal_pointer (&path);
   return pst_disk_write (folder->fd, folder->header, folder->staged, error);
@@ -227,13 +234,10 @@ pst_sink_folder_list (const PstSinkFolder *folder, GError **error)
   return g_steal_pointer (&names);
 }
 
-GBytes *
-pst_sink_folder_read (const PstSinkFolder *folder, const char *name, char **place, GError **error)
+char *
+pst_sink_folder_dup_path (const PstSinkFolder *folder, const char *name)
 {
-  g_autoptr (GMappedFile) file =
-      g_mapped_file_new (*place = g_build_filename (folder->path, name, NULL), FALSE, error);
-
-  return file ? g_mapped_file_get_bytes (file) : NULL;
+  return g_build_filename (folder->path, name, NULL);
 }
 
 void
@@ -264,6 +268,8 @@ pst_sink_turn_commit (PstSinkTurn *turn, GError **error)
 {
   PstFileSink *self = turn->sink;
   PstManifest *manifest = turn->manifest;
+  g_autofree char *name = g_uuid_string_random ();
+  g_autofree char *staged = g_build_filename (self->staging, name, NULL);
 
   for (guint i = 0; i < self->folders->len; i++)
     if (((const PstSinkFolder *) self->folders->pdata[i])->staged
@@ -271,7 +277,7 @@ pst_sink_turn_commit (PstSinkTurn *turn, GError **error)
       return FALSE;
   manifest->n_commits += manifest->parts->len > 0;
   if (!pst_disk_sync_folder (self->staging, error)
-      || !pst_manifest_write (manifest, self->manifest, error)
+      || !pst_disk_replace (self->manifest, staged, pst_manifest_write, manifest, error)
       || !pst_disk_sync_folder (self->own_folder, error) || !name_parts (self, manifest, error))
     return FALSE;
   close_parts (self);

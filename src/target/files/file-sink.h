@@ -18,6 +18,10 @@ void pst_file_sink_free (PstFileSink *self);
 /* It lasts as long as the sink. Each of its files starts with `header`, which is borrowed. */
 PstSinkFolder *pst_file_sink_add_folder (PstFileSink *self, const char *name, const char *suffix,
                                          const GString *header, GError **error);
+/* Only their owner can read its files, from the moment that they are staged. */
+void pst_sink_folder_make_private (PstSinkFolder *folder);
+/* Of a committed file, which never changes. */
+char *pst_sink_folder_dup_path (const PstSinkFolder *folder, const char *name);
 
 /* Whether nothing has ever been written to it. */
 gboolean pst_file_sink_is_new (const PstFileSink *self);
@@ -42,9 +46,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstSinkTurn, pst_sink_turn_end)
 
 /* Of char *: the names of the files that have been committed to it, in order. */
 GPtrArray *pst_sink_folder_list (const PstSinkFolder *folder, GError **error);
-/* `*place` gets what messages call the file. */
-GBytes *pst_sink_folder_read (const PstSinkFolder *folder, const char *name, char **place,
-                              GError **error);
 /* With the commit. */
 void pst_sink_turn_remove (PstSinkTurn *turn, const PstSinkFolder *folder, const char *name);
 gboolean pst_sink_turn_commit (PstSinkTurn *turn, GError **error);

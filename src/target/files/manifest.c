@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "target/files/manifest.h"
 
+#include <errno.h>
 #include <glib/gi18n.h>
 
-#include "connect/json.h"
+#include "format/json/json-parser.h"
 
 typedef struct
 {
@@ -51,7 +52,7 @@ pst_manifest_list_positions (const PstManifest *manifest, const char *pipeline, 
       {
         PstMove move = entry->move;
 
-        move.source = pst_arena_strdup (arena, move.source);
+        move.source = g_intern_string (move.source);
         move.position.part = pst_arena_strdup (arena, move.position.part);
         move.position.version = pst_arena_strdup (arena, move.position.version);
         g_array_append_val (moves, move);
@@ -72,32 +73,36 @@ pst_manifest_move (PstManifest *manifest, const char *pipeline, const PstMove *m
 }
 
 /* Texts are percent-encoded, because JSON cannot hold a file's name that is not UTF-8. */
-static void
-set_text (JsonObject *object, const char *key, const char *text)
-{
-  g_autofree char *escaped =
-      text ? g_uri_escape_string (text, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " ", TRUE) : NULL;
-
-  json_object_set_string_member (object, key, escaped);
-}
-
 static const char *
-get_text (JsonObject *object, const char *key, PstArena *arena)
+get_text (PstValue object, const char *key, PstArena *arena)
 {
-  g_autofree char *text = g_uri_unescape_string (pst_json_get_text (object, key), NULL);
+  PstValue value = pst_value_get (object, key);
+
+  if (value.kind != PST_STRING || !memchr (value.text, '%', value.length))
+    return pst_copy_string (value, arena);
+
+  g_autofree char *text = g_uri_unescape_segment (value.text, value.text + value.length, NULL);
 
   return pst_arena_strdup (arena, text);
 }
 
-static gboolean
-read_position (PstManifest *manifest, JsonObject *object)
+static gint64
+get_count (PstValue object, const char *key)
 {
-  const char *pipeline = get_text (object, "pipeline", manifest->arena);
+  PstValue value = pst_value_get (object, key);
+
+  return value.kind == PST_INTEGER ? value.integer : -1;
+}
+
+static gboolean
+read_position (PstManifest *manifest, PstValue object, PstArena *scratch)
+{
+  const char *pipeline = g_intern_string (get_text (object, "pipeline", scratch));
   PstMove move = {
-    .source = get_text (object, "source", manifest->arena),
+    .source = g_intern_string (get_text (object, "source", scratch)),
     .position.part = get_text (object, "part", manifest->arena),
-    .position.to = pst_json_get_integer (object, "position", -1),
-    .position.finished = pst_json_get_flag (object, "finished"),
+    .position.to = get_count (object, "position"),
+    .position.finished = pst_value_equal (pst_value_get (object, "finished"), pst_boolean (TRUE)),
     .position.version = get_text (object, "part_version", manifest->arena),
   };
 
@@ -112,7 +117,7 @@ is_file_name (const char *name)
 }
 
 static gboolean
-read_part (PstManifest *manifest, JsonObject *object)
+read_part (PstManifest *manifest, PstValue object)
 {
   PstManifestPart part = {
     .staged = get_text (object, "staged", manifest->arena),
@@ -125,40 +130,98 @@ read_part (PstManifest *manifest, JsonObject *object)
          && is_file_name (part.name);
 }
 
-static gboolean
-read_list (PstManifest *manifest, JsonObject *root, const char *key,
-           gboolean (*read_item) (PstManifest *, JsonObject *))
+/* Null if it is no JSON. */
+static PstValue
+parse (const GString *json, PstArena *arena)
 {
-  JsonArray *list = pst_json_get_array (root, key);
+  PstJsonError fault;
+  PstValue value;
 
-  for (guint i = 0; i < pst_json_count (list); i++)
-    if (!read_item (manifest, pst_json_object_at (list, i)))
-      return FALSE;
-  return list != NULL;
+  pst_arena_reset (arena);
+  return pst_json_parse (json->str, json->len, NULL, arena, &value, &fault) ? value : pst_null ();
+}
+
+/* After its opening quote. */
+static void
+copy_string (FILE *file, GString *out)
+{
+  gboolean is_escaped = FALSE;
+
+  for (int c; (c = getc_unlocked (file)) != EOF; is_escaped = !is_escaped && c == '\\')
+    {
+      g_string_append_c (out, (char) c);
+      if (c == '"' && !is_escaped)
+        return;
+    }
+}
+
+/* The file has an item for every file that was ever loaded, so the objects in its lists are parsed
+ * one at a time. `outline` gets the rest, with `{}` for each. FALSE if one is damaged. */
+static gboolean
+read_items (PstManifest *manifest, FILE *file, GString *outline, PstArena *scratch)
+{
+  g_autoptr (GString) item = g_string_new (NULL);
+  GString *out = outline;
+  gboolean is_sound = TRUE;
+  gsize key = 0; /* where the outline's last string starts */
+
+  for (int c, depth = 0; (c = getc_unlocked (file)) != EOF;)
+    {
+      if (c == '{' && depth == 2)
+        out = g_string_truncate (item, 0);
+      if (c == '"' && out == outline)
+        key = outline->len;
+      g_string_append_c (out, (char) c);
+      if (c == '"')
+        copy_string (file, out);
+      depth += (c == '{' || c == '[') - (c == '}' || c == ']');
+      if (out == outline || depth > 2)
+        continue;
+
+      if (g_str_has_prefix (outline->str + key, "\"parts\""))
+        is_sound &= read_part (manifest, parse (item, scratch));
+      else
+        is_sound &= read_position (manifest, parse (item, scratch), scratch);
+      out = g_string_append (outline, "{}");
+    }
+  return is_sound;
+}
+
+static gboolean
+is_list_of (PstValue root, const char *key, guint length)
+{
+  return pst_value_get (root, key).kind == PST_ARRAY && pst_value_get (root, key).length == length;
 }
 
 PstManifest *
 pst_manifest_read (const PstTarget *target, const char *path, GError **error)
 {
   g_autoptr (PstManifest) manifest = g_new0 (PstManifest, 1);
-  g_autoptr (JsonObject) root = NULL;
-  g_autofree char *text = NULL;
-  gsize length;
+  g_autoptr (PstArena) scratch = pst_arena_new ();
+  g_autoptr (GString) outline = g_string_new (NULL);
+  g_autoptr (FILE) file = NULL;
 
   manifest->parts = g_array_new (FALSE, FALSE, sizeof (PstManifestPart));
   manifest->positions = g_hash_table_new (hash_entry, entries_are_of_one_part);
   manifest->arena = pst_arena_new ();
-  if (!g_file_test (path, G_FILE_TEST_EXISTS))
+  if (!(file = fopen (path, "re")) && errno == ENOENT)
     return g_steal_pointer (&manifest);
-  if (!g_file_get_contents (path, &text, &length, error))
-    return NULL;
 
-  root = pst_json_read (text, length, NULL);
-  if (!pst_target_check_version (target, pst_json_get_integer (root, "format_version", -1), error))
+  gboolean is_sound = file && read_items (manifest, file, outline, scratch);
+
+  if (!file || ferror (file))
+    {
+      pst_disk_fail_to_read (path, error);
+      return NULL;
+    }
+
+  PstValue root = parse (outline, scratch);
+
+  if (!pst_target_check_version (target, get_count (root, "format_version"), error))
     return NULL;
-  manifest->n_commits = pst_json_get_integer (root, "commits", -1);
-  if (manifest->n_commits < 0 || !read_list (manifest, root, "parts", read_part)
-      || !read_list (manifest, root, "positions", read_position))
+  manifest->n_commits = get_count (root, "commits");
+  if (!is_sound || manifest->n_commits < 0 || !is_list_of (root, "parts", manifest->parts->len)
+      || !is_list_of (root, "positions", g_hash_table_size (manifest->positions)))
     {
       g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_FAILED,
                    _ ("%s is damaged, so it is not known what has been loaded"), path);
@@ -167,59 +230,60 @@ pst_manifest_read (const PstTarget *target, const char *path, GError **error)
   return g_steal_pointer (&manifest);
 }
 
-static JsonArray *
-write_parts (const PstManifest *manifest)
+/* What is percent-encoded needs no escapes of JSON's. */
+static void
+append_text (GString *out, const char *lead, const char *text)
 {
-  JsonArray *list = json_array_new ();
-
-  for (guint i = 0; i < manifest->parts->len; i++)
-    {
-      const PstManifestPart *part = &g_array_index (manifest->parts, PstManifestPart, i);
-      JsonObject *object = json_object_new ();
-
-      set_text (object, "staged", part->staged);
-      set_text (object, "folder", part->folder);
-      set_text (object, "name", part->name);
-      json_array_add_object_element (list, object);
-    }
-  return list;
+  g_string_append (g_string_append (out, lead), text ? "\"" : "null");
+  if (text)
+    g_string_append_c (
+        g_string_append_uri_escaped (out, text, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " ", TRUE),
+        '"');
 }
 
-static JsonArray *
-write_positions (const PstManifest *manifest)
+static void
+append_part (GString *out, const PstManifestPart *part)
 {
-  JsonArray *list = json_array_new ();
+  append_text (out, "\n    { \"staged\" : ", part->staged);
+  append_text (out, ", \"folder\" : ", part->folder);
+  append_text (out, ", \"name\" : ", part->name);
+  g_string_append (out, " }");
+}
+
+static void
+append_position (GString *out, const Entry *entry)
+{
+  const PstPosition *position = &entry->move.position;
+
+  append_text (out, "\n    { \"pipeline\" : ", entry->pipeline);
+  append_text (out, ", \"source\" : ", entry->move.source);
+  append_text (out, ", \"part\" : ", position->part);
+  g_string_append_printf (out, ", \"position\" : %" G_GINT64_FORMAT ", \"finished\" : %s",
+                          position->to, position->finished ? "true" : "false");
+  append_text (out, ", \"part_version\" : ", position->version);
+  g_string_append (out, " }");
+}
+
+void
+pst_manifest_write (FILE *file, gconstpointer data)
+{
+  const PstManifest *manifest = data;
+  g_autoptr (GString) out = g_string_new (NULL);
   GHashTableIter iter;
   const Entry *entry;
 
+  g_string_printf (
+      out, "{\n  \"format_version\" : %d,\n  \"commits\" : %" G_GINT64_FORMAT ",\n  \"parts\" : [",
+      PST_TARGET_FORMAT_VERSION, manifest->n_commits);
+  for (guint i = 0; i < manifest->parts->len; i++)
+    append_part (g_string_append (out, i ? "," : ""),
+                 &g_array_index (manifest->parts, PstManifestPart, i));
+  g_string_append (out, "\n  ],\n  \"positions\" : [");
   g_hash_table_iter_init (&iter, manifest->positions);
-  while (g_hash_table_iter_next (&iter, (gpointer *) &entry, NULL))
+  for (guint i = 0; g_hash_table_iter_next (&iter, (gpointer *) &entry, NULL); i++)
     {
-      JsonObject *object = json_object_new ();
-
-      set_text (object, "pipeline", entry->pipeline);
-      set_text (object, "source", entry->move.source);
-      set_text (object, "part", entry->move.position.part);
-      json_object_set_int_member (object, "position", entry->move.position.to);
-      json_object_set_boolean_member (object, "finished", entry->move.position.finished);
-      set_text (object, "part_version", entry->move.position.version);
-      json_array_add_object_element (list, object);
+      (void) fputs (out->str, file);
+      append_position (g_string_assign (out, i ? "," : ""), entry);
     }
-  return list;
-}
-
-gboolean
-pst_manifest_write (const PstManifest *manifest, const char *path, GError **error)
-{
-  g_autoptr (JsonObject) object = json_object_new ();
-  g_autoptr (JsonNode) root = json_node_init_object (json_node_alloc (), object);
-  g_autofree char *text = NULL;
-
-  json_object_set_int_member (object, "format_version", PST_TARGET_FORMAT_VERSION);
-  json_object_set_int_member (object, "commits", manifest->n_commits);
-  json_object_set_array_member (object, "parts", write_parts (manifest));
-  json_object_set_array_member (object, "positions", write_positions (manifest));
-  text = json_to_string (root, TRUE);
-  return g_file_set_contents_full (
-      path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0666, error);
+  (void) fputs (g_string_append (out, "\n  ]\n}\n")->str, file);
 }

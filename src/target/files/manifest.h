@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
+#include "target/files/disk.h"
 #include "target/target-private.h"
 
 /* The one file whose replacement commits a folder target (docs/targets.md). */
@@ -23,12 +24,12 @@ typedef struct
 
 /* An empty one if there is no such file. */
 PstManifest *pst_manifest_read (const PstTarget *target, const char *path, GError **error);
-/* Replaces the file atomically. The caller syncs its folder. */
-gboolean pst_manifest_write (const PstManifest *manifest, const char *path, GError **error);
+/* A PstDiskWriteFunc. */
+void pst_manifest_write (FILE *file, gconstpointer manifest);
 void pst_manifest_free (PstManifest *manifest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstManifest, pst_manifest_free)
 
-/* Appends the pipeline's PstMoves, with their texts in `arena`. */
+/* Appends the pipeline's PstMoves, whose texts last as long as `arena`. */
 void pst_manifest_list_positions (const PstManifest *manifest, const char *pipeline,
                                   PstArena *arena, GArray *moves);
 /* Returns the position that the part had, or PST_NO_POSITION. Borrows its arguments. */

@@ -5,6 +5,7 @@
 
 #include "connect/kafka-properties.h"
 #include "target/files/file-format.h"
+#include "target/kafka/kafka-failures.h"
 #include "target/kafka/kafka-positions.h"
 #include "value/bounds.h"
 
@@ -23,6 +24,7 @@ typedef struct
   const char **topics; /* of each table */
   const char *failures_topic;
   PstChunk failure;
+  PstKafkaFailures *failures; /* once they are being read */
   const char *positions_topic;
   PstKafkaClient *committed;
   PstKafkaClient *uncommitted;
@@ -157,6 +159,7 @@ kafka_close (PstTarget *target)
     rd_kafka_error_destroy (
         rd_kafka_abort_transaction (pst_kafka_client_get_handle (self->producer), 2000));
   g_clear_pointer (&self->producer, pst_kafka_client_unref);
+  g_clear_pointer (&self->failures, pst_kafka_failures_free);
   g_clear_pointer (&self->positions, pst_kafka_positions_free);
   g_clear_pointer (&self->committed, pst_kafka_client_unref);
   g_clear_pointer (&self->uncommitted, pst_kafka_client_unref);
@@ -169,49 +172,23 @@ kafka_read_positions (PstTarget *target, PstArena *arena, GArray *moves, GError 
   return pst_kafka_positions_read (((KafkaTarget *) target)->positions, arena, moves, error);
 }
 
-/* Without a `func` it only gathers the ids that have a tombstone into `removed`. */
-static gboolean
-scan_failures (KafkaTarget *self, gint64 end, GHashTable *removed, PstFailureRowFunc func,
-               gpointer data, GError **error)
-{
-  g_autoptr (PstKafkaTail) tail =
-      pst_kafka_tail_new (self->committed, self->failures_topic, RD_KAFKA_OFFSET_BEGINNING);
-  g_autoptr (PstArena) arena = pst_arena_new ();
-  GError *failure = NULL;
-  const rd_kafka_message_t *message;
-
-  while (!failure && (message = pst_kafka_tail_next (tail, end, &failure)))
-    {
-      g_autofree char *id = g_strndup (message->key ? message->key : "", message->key_len);
-      PstValue cells[PST_N_FAILURE_COLUMNS];
-
-      pst_arena_reset (arena);
-      if (!message->payload)
-        g_hash_table_add (removed, g_steal_pointer (&id));
-      else if (!func || g_hash_table_contains (removed, id))
-        continue;
-      else if (!pst_failure_row_parse (pst_string (message->payload, message->len), arena, cells))
-        pst_target_fail (&failure, PST_TARGET_ERROR_FAILED, _ ("Offset %lld of %s is damaged"),
-                         (long long) message->offset, self->failures_topic);
-      else if (!func (cells, data))
-        break;
-    }
-  if (failure)
-    g_propagate_error (error, failure);
-  return failure == NULL;
-}
-
 static gboolean
 kafka_read_failures (PstTarget *target, PstFailureRowFunc func, gpointer data, GError **error)
 {
   KafkaTarget *self = (KafkaTarget *) target;
-  g_autoptr (GHashTable) removed = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   gint64 end;
 
-  return pst_kafka_find_end (self->uncommitted, self->failures_topic, &end, error)
-         && (end == 0
-             || (scan_failures (self, end, removed, NULL, NULL, error)
-                 && scan_failures (self, end, removed, func, data, error)));
+  if (!self->failures)
+    {
+      if (!pst_kafka_find_end (self->uncommitted, self->failures_topic, &end, error))
+        return FALSE;
+      target->failure_reading = PST_FAILURES_ENDED;
+      if (end == 0)
+        return TRUE;
+      self->failures = pst_kafka_failures_open (self->committed, self->failures_topic, end, error);
+    }
+  return self->failures
+         && pst_kafka_failures_read (self->failures, func, data, &target->failure_reading, error);
 }
 
 /* A transaction that has timed out is refused in the same words as a producer that was replaced. */
@@ -395,12 +372,10 @@ static gboolean
 kafka_commit (PstTarget *target, GError **error)
 {
   KafkaTarget *self = (KafkaTarget *) target;
-  GHashTableIter iter;
-  const char *id;
 
-  g_hash_table_iter_init (&iter, target->removed_failures);
-  while (g_hash_table_iter_next (&iter, (gpointer *) &id, NULL))
-    if (!produce_failure (self, pst_cstring (id), pst_null (), error))
+  for (guint i = 0; i < target->removed_failures->len; i++)
+    if (!produce_failure (self, pst_cstring (target->removed_failures->pdata[i]), pst_null (),
+                          error))
       return FALSE;
   if (!begin (self, error)
       || !check (self, pst_kafka_positions_produce (self->positions, self->producer), NULL, error)

@@ -86,10 +86,11 @@ pst_postgres_read_positions (PGconn *connection, const PstTarget *target, PstAre
   return rows != NULL;
 }
 
+/* It outlasts commits, so the server sorts the failures only once. */
 static char *
 write_failures_cursor (void)
 {
-  GString *sql = g_string_new ("DECLARE failures CURSOR FOR SELECT ");
+  GString *sql = g_string_new ("DECLARE failures SCROLL CURSOR WITH HOLD FOR SELECT ");
 
   for (guint i = 0; i < PST_N_FAILURE_COLUMNS; i++)
     {
@@ -106,7 +107,7 @@ write_failures_cursor (void)
 
 /* Returns whether to go on. */
 static gboolean
-pass_on_failures (const PGresult *rows, PstFailureRowFunc func, gpointer data)
+pass_on_failures (const PGresult *rows, PstTarget *target, PstFailureRowFunc func, gpointer data)
 {
   PstValue cells[PST_N_FAILURE_COLUMNS];
 
@@ -117,36 +118,51 @@ pass_on_failures (const PGresult *rows, PstFailureRowFunc func, gpointer data)
             PQgetisnull (rows, row, i) ? pst_null () : pst_cstring (PQgetvalue (rows, row, i));
       cells[PST_FAILURE_FORMAT_VERSION] = pst_integer (
           g_ascii_strtoll (PQgetvalue (rows, row, PST_FAILURE_FORMAT_VERSION), NULL, 10));
+      target->failure_cursor++;
       if (!func (cells, data))
         return FALSE;
     }
+  if (PQntuples (rows) == 0)
+    target->failure_reading = PST_FAILURES_ENDED;
   return PQntuples (rows) > 0;
 }
 
-gboolean
-pst_postgres_read_failures (PGconn *connection, const PstTarget *target, PstFailureRowFunc func,
-                            gpointer data, GError **error)
+static gboolean
+declare_failures (PGconn *connection, PstTarget *target, GError **error)
 {
-  g_autofree char *declaration = write_failures_cursor ();
-  g_autoptr (PGresult) rows = NULL;
+  g_autofree char *sql = write_failures_cursor ();
+  g_autoptr (PGresult) declared = NULL;
   gboolean exist;
 
-  if (!find_own_tables (connection, &exist, error))
+  if (!find_own_tables (connection, &exist, error)
+      || (exist
+          && !(declared = pst_postgres_query (connection, sql,
+                                              (const char *[]){ target->plan->id, NULL }, error))))
     return FALSE;
-  if (!exist)
-    return TRUE;
-  if (!pst_postgres_execute (connection, "BEGIN READ ONLY", error))
+  target->failure_reading = exist ? PST_FAILURES_PAUSED : PST_FAILURES_ENDED;
+  return TRUE;
+}
+
+gboolean
+pst_postgres_read_failures (PGconn *connection, PstTarget *target, PstFailureRowFunc func,
+                            gpointer data, GError **error)
+{
+  g_autofree char *move =
+      g_strdup_printf ("MOVE ABSOLUTE %" G_GINT64_FORMAT " IN failures", target->failure_cursor);
+
+  if (!(target->failure_reading == PST_FAILURES_UNREAD
+            ? declare_failures (connection, target, error)
+            : pst_postgres_execute (connection, move, error)))
     return FALSE;
-  rows = pst_postgres_query (connection, declaration, (const char *[]){ target->plan->id, NULL },
-                             error);
-  while (rows)
+  while (target->failure_reading != PST_FAILURES_ENDED)
     {
-      PQclear (rows);
-      rows = pst_postgres_query (connection, "FETCH 100 FROM failures", NULL, error);
-      if (rows && !pass_on_failures (rows, func, data))
-        return pst_postgres_execute (connection, "COMMIT", error);
+      g_autoptr (PGresult) rows =
+          pst_postgres_query (connection, "FETCH 100 FROM failures", NULL, error);
+
+      if (!rows || !pass_on_failures (rows, target, func, data))
+        return rows != NULL;
     }
-  return FALSE;
+  return TRUE;
 }
 
 static void
@@ -197,18 +213,16 @@ append_move (PGconn *connection, GString *sql, const PstTarget *target, const Ps
   g_string_append (sql, " RETURNING 1) SELECT 1 / count (*) FROM moved;");
 }
 
+/* The planner would rather scan all the failures, at each commit of a replay. */
 static void
-append_removal (PGconn *connection, GString *sql, GHashTable *ids)
+append_removal (PGconn *connection, GString *sql, const GPtrArray *ids)
 {
-  GHashTableIter iter;
-  const char *id;
-
-  if (g_hash_table_size (ids) == 0)
+  if (ids->len == 0)
     return;
-  g_string_append (sql, "DELETE FROM _penstock_errors WHERE id IN (NULL");
-  g_hash_table_iter_init (&iter, ids);
-  while (g_hash_table_iter_next (&iter, (gpointer *) &id, NULL))
-    pst_postgres_append_literal (connection, g_string_append_c (sql, ','), id);
+  g_string_append (
+      sql, "SET LOCAL enable_seqscan = off; DELETE FROM _penstock_errors WHERE id IN (NULL");
+  for (guint i = 0; i < ids->len; i++)
+    pst_postgres_append_literal (connection, g_string_append_c (sql, ','), ids->pdata[i]);
   g_string_append (sql, ");");
 }
 

@@ -12,7 +12,7 @@
 gboolean pst_postgres_open_own_tables (PGconn *connection, const PstTarget *target, GError **error);
 gboolean pst_postgres_read_positions (PGconn *connection, const PstTarget *target, PstArena *arena,
                                       GArray *moves, GError **error);
-gboolean pst_postgres_read_failures (PGconn *connection, const PstTarget *target,
-                                     PstFailureRowFunc func, gpointer data, GError **error);
+gboolean pst_postgres_read_failures (PGconn *connection, PstTarget *target, PstFailureRowFunc func,
+                                     gpointer data, GError **error);
 /* Stores the target's moves, removes its failures, and commits the open transaction. */
 gboolean pst_postgres_commit (PGconn *connection, const PstTarget *target, GError **error);

@@ -2,18 +2,35 @@
 #include "target/sqlite/sqlite-database.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n.h>
+#include <unistd.h>
 
 #include "target/target.h"
 
 /* How long to wait for another program's transaction. */
 #define BUSY_TIMEOUT_MS 30000
 
+/* Failed records hold raw input. SQLite gives a journal the mode of its database, and names the
+ * cause if this has failed. */
+static void
+create_private (const char *path)
+{
+  int fd = g_file_test (path, G_FILE_TEST_EXISTS)
+               ? -1
+               : open (path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+
+  if (fd >= 0)
+    close (fd);
+}
+
 sqlite3 *
 pst_sqlite_open (const char *path, int flags, GError **error)
 {
   g_autoptr (sqlite3) db = NULL;
 
+  if (flags & SQLITE_OPEN_CREATE)
+    create_private (path);
   if (sqlite3_open_v2 (path, &db, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
     {
       int cause = sqlite3_system_errno (db);

@@ -80,26 +80,50 @@ pst_sqlite_read_positions (sqlite3 *db, const PstTarget *target, PstArena *arena
   return result == SQLITE_DONE || pst_sqlite_fail (db, error);
 }
 
-gboolean
-pst_sqlite_read_failures (sqlite3 *db, const PstTarget *target, PstFailureRowFunc func,
-                          gpointer data, GError **error)
+/* A replay adds its failures before it removes any, so they get later rowids than this. */
+static gboolean
+find_failures_end (sqlite3 *db, PstTarget *target, GError **error)
 {
-  g_autofree char *columns = g_strjoinv (", ", (char **) pst_failure_columns);
-  g_autofree char *sql = g_strdup_printf (
-      "SELECT %s FROM _penstock_errors WHERE pipeline = ?1 ORDER BY rowid", columns);
-  g_autoptr (sqlite3_stmt) query = prepare_own_query (db, target, sql, error);
-  PstValue cells[PST_N_FAILURE_COLUMNS];
+  g_autoptr (sqlite3_stmt) query = prepare_own_query (
+      db, target,
+      "SELECT rowid FROM _penstock_errors WHERE pipeline = ?1 ORDER BY rowid DESC LIMIT 1", error);
   int result;
 
   if (!query)
     return FALSE;
+  if ((result = sqlite3_step (query)) == SQLITE_ROW)
+    target->failures_end = sqlite3_column_int64 (query, 0);
+  return result == SQLITE_ROW || result == SQLITE_DONE || pst_sqlite_fail (db, error);
+}
+
+gboolean
+pst_sqlite_read_failures (sqlite3 *db, PstTarget *target, PstFailureRowFunc func, gpointer data,
+                          GError **error)
+{
+  g_autofree char *columns = g_strjoinv (", ", (char **) pst_failure_columns);
+  g_autofree char *sql =
+      g_strdup_printf ("SELECT %s, rowid FROM _penstock_errors WHERE pipeline = ?1 "
+                       "AND rowid > ?2 AND rowid <= ?3 ORDER BY rowid",
+                       columns);
+  g_autoptr (sqlite3_stmt) query = NULL;
+  PstValue cells[PST_N_FAILURE_COLUMNS];
+  int result;
+
+  if ((target->failure_reading == PST_FAILURES_UNREAD && !find_failures_end (db, target, error))
+      || !(query = prepare_own_query (db, target, sql, error)))
+    return FALSE;
+  sqlite3_bind_int64 (query, 2, target->failure_cursor);
+  sqlite3_bind_int64 (query, 3, target->failures_end);
+  target->failure_reading = PST_FAILURES_PAUSED;
   while ((result = sqlite3_step (query)) == SQLITE_ROW)
     {
       for (int i = 0; i < PST_N_FAILURE_COLUMNS; i++)
         cells[i] = pst_sqlite_get_value (query, i);
+      target->failure_cursor = sqlite3_column_int64 (query, PST_N_FAILURE_COLUMNS);
       if (!func (cells, data))
         return TRUE;
     }
+  target->failure_reading = PST_FAILURES_ENDED;
   return result == SQLITE_DONE || pst_sqlite_fail (db, error);
 }
 
@@ -142,14 +166,11 @@ remove_failures (sqlite3 *db, const PstTarget *target, GError **error)
 {
   g_autoptr (sqlite3_stmt) removal =
       pst_sqlite_prepare (db, "DELETE FROM _penstock_errors WHERE id = ?1", error);
-  GHashTableIter iter;
-  const char *id;
 
-  g_hash_table_iter_init (&iter, target->removed_failures);
-  while (removal && g_hash_table_iter_next (&iter, (gpointer *) &id, NULL))
+  for (guint i = 0; removal && i < target->removed_failures->len; i++)
     {
       sqlite3_reset (removal);
-      sqlite3_bind_text (removal, 1, id, -1, SQLITE_STATIC);
+      sqlite3_bind_text (removal, 1, target->removed_failures->pdata[i], -1, SQLITE_STATIC);
       if (sqlite3_step (removal) != SQLITE_DONE)
         return pst_sqlite_fail (db, error);
     }

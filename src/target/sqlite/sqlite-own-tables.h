@@ -10,7 +10,7 @@
 sqlite3_stmt *pst_sqlite_open_own_tables (sqlite3 *db, const PstTarget *target, GError **error);
 gboolean pst_sqlite_read_positions (sqlite3 *db, const PstTarget *target, PstArena *arena,
                                     GArray *moves, GError **error);
-gboolean pst_sqlite_read_failures (sqlite3 *db, const PstTarget *target, PstFailureRowFunc func,
+gboolean pst_sqlite_read_failures (sqlite3 *db, PstTarget *target, PstFailureRowFunc func,
                                    gpointer data, GError **error);
 /* Stores the target's moves, removes its failures, and commits the open transaction. */
 gboolean pst_sqlite_commit (sqlite3 *db, const PstTarget *target, GError **error);

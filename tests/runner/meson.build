@@ -1,0 +1,3 @@
+engine_tests += files(
+  'test-run-log.c',
+)
