@@ -7,7 +7,8 @@ keep_cb (const char *sentence, gpointer lines)
   g_ptr_array_add (lines, g_strdup (sentence));
 }
 
-/* Each tenth of a second of an hour has a failure; then all is well for as long, and one more comes.
+/* Each tenth of a second of an hour has a failure; then all is well for as long, and one more
+ * comes.
  */
 static void
 test_flood (void)

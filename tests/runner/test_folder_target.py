@@ -125,7 +125,8 @@ def test_an_option_is_no_part_of_the_path(penstock, tmp_path, uri, name, value):
 
 
 @pytest.mark.parametrize(
-    "uri", ["csv:o?exact", "csv:o?exact=1", "csv:o?exakt=true", "jsonl:o?exact=true", "csv:?exact=true"]
+    "uri",
+    ["csv:o?exact", "csv:o?exact=1", "csv:o?exakt=true", "jsonl:o?exact=true", "csv:?exact=true"],
 )
 def test_a_mistyped_option_creates_no_folder(penstock, tmp_path, uri):
     pipeline = local_pipeline(tmp_path, ORDERS, [{"id": 1}])

@@ -156,13 +156,16 @@ postgres_write_rows (PstTarget *target, PstLoad *load, GError **error)
   return TRUE;
 }
 
+/* A batch of small records can have failures of many times its size. */
 static gboolean
 postgres_write_failure (PstTarget *target, const PstValue *cells, GError **error)
 {
-  g_autofree char *problem =
-      pst_postgres_encoding.append (&((PostgresTarget *) target)->failures, cells, &(guint){ 0 });
+  PostgresTarget *self = (PostgresTarget *) target;
+  g_autofree char *problem = pst_postgres_encoding.append (&self->failures, cells, &(guint){ 0 });
 
-  return !problem || pst_target_fail (error, PST_TARGET_ERROR_FAILED, "%s", problem);
+  if (problem)
+    return pst_target_fail (error, PST_TARGET_ERROR_FAILED, "%s", problem);
+  return self->failures.bytes->len < 4 * PST_MIB || send_failures (self, error);
 }
 
 /* DELETE, unlike TRUNCATE, leaves readers the old rows until the commit. The lock keeps a second
