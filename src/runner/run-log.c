@@ -24,7 +24,7 @@ take_turn (PstLogTopic *topic, guint64 count, gint64 now)
 static char *
 describe_totals (const PstRunProgress *totals)
 {
-  return g_strdup_printf (_ ("Committed so far: records %llu, rows %llu, failed %llu."),
+  return g_strdup_printf (_ ("Committed so far: records %llu, rows %llu, failed %llu"),
                           (unsigned long long) totals->n_records,
                           (unsigned long long) pst_run_progress_count_rows (totals),
                           (unsigned long long) totals->n_set_aside);

@@ -239,7 +239,10 @@ create_untyped_tables (PstTarget *target, GError **error)
     if (pst_table_is_missing (target->plan->tables->pdata[i]))
       pst_schemas_propose (proposed, target->plan, target->plan->tables->pdata[i], NULL,
                            PST_PROPOSE_FOR_RUN);
-  return proposed->tables->len == 0 || (ddl = pst_target_create_tables (target, proposed, error));
+  if (proposed->tables->len == 0)
+    return TRUE;
+  ddl = pst_target_create_tables (target, proposed, error);
+  return ddl != NULL;
 }
 
 static gboolean

@@ -177,11 +177,11 @@ static gboolean
 open_part (PstSinkFolder *folder, GError **error)
 {
   const PstFileSink *sink = folder->sink;
-  g_autoptr (PstDiskLock) lock = NULL;
+  g_autoptr (PstDiskLock) lock = sink->lock ? NULL : pst_disk_lock (sink->lock_file, error);
   g_autofree char *name = g_uuid_string_random ();
   g_autofree char *path = g_build_filename (sink->staging, name, NULL);
 
-  if ((!sink->lock && !(lock = pst_disk_lock (sink->lock_file, error)))
+  if ((!sink->lock && !lock)
       || (folder->fd = pst_disk_create_held (path, folder->is_private, error)) < 0)
     return FALSE;
   folder->staged = g_steal_pointer (&path);

@@ -24,8 +24,8 @@ typedef struct
 
 /* An empty one if there is no such file. */
 PstManifest *pst_manifest_read (const PstTarget *target, const char *path, GError **error);
-/* A PstDiskWriteFunc. */
-void pst_manifest_write (FILE *file, gconstpointer manifest);
+/* A PstDiskWriteFunc, for a PstManifest. */
+void pst_manifest_write (FILE *file, gconstpointer data);
 void pst_manifest_free (PstManifest *manifest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstManifest, pst_manifest_free)
 

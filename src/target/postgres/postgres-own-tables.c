@@ -134,13 +134,13 @@ declare_failures (PGconn *connection, PstTarget *target, GError **error)
   g_autoptr (PGresult) declared = NULL;
   gboolean exist;
 
-  if (!find_own_tables (connection, &exist, error)
-      || (exist
-          && !(declared = pst_postgres_query (connection, sql,
-                                              (const char *[]){ target->plan->id, NULL }, error))))
+  if (!find_own_tables (connection, &exist, error))
     return FALSE;
   target->failure_reading = exist ? PST_FAILURES_PAUSED : PST_FAILURES_ENDED;
-  return TRUE;
+  if (exist)
+    declared =
+        pst_postgres_query (connection, sql, (const char *[]){ target->plan->id, NULL }, error);
+  return !exist || declared;
 }
 
 gboolean
