@@ -3,6 +3,7 @@
 
 #include <gio/gio.h>
 
+#include "format/digest.h"
 #include "format/record.h"
 #include "plan/format-spec.h"
 #include "plan/selection.h"
@@ -53,6 +54,10 @@ gboolean pst_reader_next (PstReader *reader, PstRecord *record, GCancellable *ca
                           GError **error);
 /* How many bytes it has taken from the stream, before decompression. */
 guint64 pst_reader_get_bytes_read (const PstReader *reader);
+/* Of those bytes, after decompression. Not for random access. */
+PstDigest pst_reader_get_digest (const PstReader *reader);
+/* Whether only the end of the file ended the record that it has just given. */
+gboolean pst_reader_is_unterminated (const PstReader *reader, const PstRecord *record);
 
 /* The whole record as a string: as it is written, or else as JSON. */
 gboolean pst_record_get_text (const PstRecord *record, const PstFormatSpec *spec, PstArena *arena,

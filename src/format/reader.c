@@ -135,6 +135,22 @@ pst_reader_get_bytes_read (const PstReader *reader)
                         : pst_decompressor_get_bytes_read (reader->input.decompressor);
 }
 
+PstDigest
+pst_reader_get_digest (const PstReader *reader)
+{
+  return pst_decompressor_get_digest (reader->input.decompressor);
+}
+
+gboolean
+pst_reader_is_unterminated (const PstReader *reader, const PstRecord *record)
+{
+  const PstInput *input = &reader->input;
+
+  return input->ended && input->length == 0
+         && (record->bytes + record->length == input->bytes || record->problem
+             || input->bytes == input->buffer || input->bytes[-1] != '\n');
+}
+
 gboolean
 pst_reader_refuse (PstReader *reader, gint64 count, const char *reason, PstRecord *record,
                    GError **error)

@@ -117,10 +117,11 @@ add_source (Attempt *self, const PstStream *stream, PstSource *source, const cha
 }
 
 static gboolean
-open_source (Attempt *self, const PstStream *stream, const char *key, const GArray *bounds,
-             GError **error)
+open_source (Attempt *self, const PstKeyedStream *keyed, const PstGap *gap, GError **error)
 {
   PstRun *run = self->run;
+  const PstStream *stream = keyed->stream;
+  const char *key = gap ? gap->key : keyed->key;
   const GArray *positions = pst_positions_get (self->positions, key);
   g_autoptr (GArray) share =
       run->shares_partitions ? pst_kafka_group_dup_share (run->group, stream) : NULL;
@@ -132,8 +133,8 @@ open_source (Attempt *self, const PstStream *stream, const char *key, const GArr
   options.positions = (const PstPosition *) positions->data;
   options.n_positions = pst_stream_find_replaced_table (stream) ? 0 : positions->len;
   options.partitions = share;
-  options.bounds = bounds;
-  options.start.kind = bounds ? PST_START_OLDEST : options.start.kind;
+  if (gap)
+    pst_gap_bound_reading (gap, &options);
   source = pst_source_open (run->plan, stream, &options, run->cancellable, error);
   if (!source)
     return FALSE;
@@ -147,14 +148,13 @@ static gboolean
 open_stream (Attempt *self, const PstKeyedStream *keyed, GError **error)
 {
   if (!self->run->backfilled)
-    return open_source (self, keyed->stream, keyed->key, NULL, error);
+    return open_source (self, keyed, NULL, error);
 
   g_autoptr (GArray) gaps =
       pst_membership_list_gaps (self->positions, keyed->key, self->run->backfilled);
 
   for (guint i = 0; i < gaps->len; i++)
-    if (!open_source (self, keyed->stream, g_array_index (gaps, PstGap, i).key,
-                      g_array_index (gaps, PstGap, i).bounds, error))
+    if (!open_source (self, keyed, &g_array_index (gaps, PstGap, i), error))
       return FALSE;
   return TRUE;
 }
@@ -247,6 +247,7 @@ write_load (Attempt *self, PstLoad *load, GError **error)
   PstRun *run = self->run;
 
   pst_run_warn (run, g_strdup (load->batch->warning));
+  pst_run_note (run, g_strdup (load->batch->note));
   if (load->batch->stream && pst_stream_find_replaced_table (load->batch->stream))
     g_array_set_size (load->batch->positions, 0);
 

@@ -154,7 +154,7 @@ pst_membership_list_gaps (const PstPositions *positions, const char *source, con
     {
       g_autofree char *until = name_gap ("until", n, table->name, source);
       PstGap gap = { name_gap ("backfill", n, table->name, source),
-                     pst_positions_get (positions, until) };
+                     pst_positions_get (positions, until), pst_positions_get (positions, source) };
 
       for (guint i = 0; i < gap.bounds->len; i++)
         {
@@ -169,4 +169,12 @@ pst_membership_list_gaps (const PstPositions *positions, const char *source, con
         gap_clear (&gap);
     }
   return gaps;
+}
+
+void
+pst_gap_bound_reading (const PstGap *gap, PstSourceOptions *options)
+{
+  options->bounds = gap->bounds;
+  options->known = gap->known;
+  options->start.kind = PST_START_OLDEST;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runner/positions.h"
+#include "source/source.h"
 
 /* Which tables a source has been loaded into, kept among the positions (docs/targets.md). A table
  * that joins late has a gap: the records that the source had already passed. */
@@ -25,9 +26,12 @@ typedef struct
 {
   char *key;            /* of the positions of its backfill */
   const GArray *bounds; /* of PstPosition, in the positions: where it ends */
+  const GArray *known;  /* the same: the source's own */
   guint n_open;         /* the parts that have records to load */
 } PstGap;
 
 /* Of PstGap: those that are still open. */
 GArray *pst_membership_list_gaps (const PstPositions *positions, const char *source,
                                   const PstTable *table);
+/* Has a source read only the gap. */
+void pst_gap_bound_reading (const PstGap *gap, PstSourceOptions *options);

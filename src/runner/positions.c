@@ -127,20 +127,6 @@ pst_positions_commit (PstPositions **positions, PstTarget *target, GError **erro
   return pst_target_commit (target, error) && (*positions = pst_positions_read (target, error));
 }
 
-static gboolean
-is_part_of (const PstPlan *plan, const char *part, const PstOrigin *origin)
-{
-  g_autofree char *name = origin->kind == PST_ORIGIN_PARTITION
-                              ? g_strdup_printf ("%d", origin->partition)
-                              : g_canonicalize_filename (part, plan->folder);
-
-  if (origin->kind == PST_ORIGIN_PARTITION)
-    return g_str_equal (name, part);
-  return g_str_equal (origin->name, name) || g_str_equal (origin->name, part)
-         || (g_str_has_prefix (origin->name, "s3://")
-             && g_str_equal (origin->name + strlen ("s3://"), part));
-}
-
 gint64
 pst_positions_find_origin (const PstPositions *positions, const PstPlan *plan,
                            const PstStream *stream, const PstOrigin *origin)
@@ -149,10 +135,8 @@ pst_positions_find_origin (const PstPositions *positions, const PstPlan *plan,
   PstSourceOptions options = { .records_path =
                                    g_path_is_absolute (origin->name) ? origin->name : NULL };
   g_autofree char *key = pst_source_identify (stream, &options);
-  const GArray *parts = pst_positions_get (positions, key);
+  const PstPosition *position =
+      pst_source_find_origin (plan, pst_positions_get (positions, key), origin);
 
-  for (guint i = 0; i < parts->len; i++)
-    if (is_part_of (plan, g_array_index (parts, PstPosition, i).part, origin))
-      return g_array_index (parts, PstPosition, i).to;
-  return PST_NO_POSITION;
+  return position ? position->to : PST_NO_POSITION;
 }

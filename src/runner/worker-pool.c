@@ -143,7 +143,7 @@ admit (PstWorkerPool *self, Job *job)
   const PstBatch *batch = job->load->batch;
 
   job->feed->n_left = job->progress.n_left;
-  if (batch->records->len == 0 && batch->positions->len == 0 && !batch->warning)
+  if (batch->records->len == 0 && batch->positions->len == 0 && !batch->warning && !batch->note)
     {
       g_queue_push_head (&self->spare, job);
       return FALSE;

@@ -33,7 +33,7 @@ pst_batch_clear (PstBatch *batch)
   g_ptr_array_set_size (batch->origins, 0);
   pst_arena_reset (batch->arena);
   batch->n_bytes = 0;
-  batch->warning = NULL;
+  batch->warning = batch->note = NULL;
 }
 
 /* Records come in runs from one origin, so a reference for each run is enough. */

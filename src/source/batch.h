@@ -15,7 +15,7 @@ typedef struct
   gint64 from; /* the `to` of the part's previous move, in this run or an earlier one */
   gint64 to;
   gboolean finished;   /* a file has no more records */
-  const char *version; /* what the position holds for: an ETag, a size and time, a cluster */
+  const char *version; /* what the position holds for: a file's mark, or a cluster */
 } PstPosition;
 
 /* Records of one stream, and the moves to commit with them. It owns all that they point to, so it
@@ -27,6 +27,7 @@ typedef struct
   GArray *positions;   /* of PstPosition, at most one for each part */
   gsize n_bytes;       /* of the records */
   const char *warning; /* of files that a watch has just held back; or NULL */
+  const char *note;    /* of what has been passed over, rightly; or NULL */
   PstArena *arena;
   GPtrArray *origins;
 } PstBatch;

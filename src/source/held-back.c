@@ -19,6 +19,7 @@ struct PstHeldBack
 {
   GHashTable *files; /* by part */
   GString *news;
+  GString *faults; /* a line each */
 };
 
 static void
@@ -38,6 +39,7 @@ pst_held_back_new (void)
 
   self->files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, file_free);
   self->news = g_string_new (NULL);
+  self->faults = g_string_new (NULL);
   return self;
 }
 
@@ -46,7 +48,21 @@ pst_held_back_free (PstHeldBack *self)
 {
   g_hash_table_unref (self->files);
   g_string_free (self->news, TRUE);
+  g_string_free (self->faults, TRUE);
   g_free (self);
+}
+
+static void
+add_line (GString *lines, const char *line)
+{
+  g_string_append_printf (lines, "%s%s", lines->len > 0 ? "\n" : "", line);
+}
+
+void
+pst_held_back_add_fault (PstHeldBack *self, const char *sentence)
+{
+  add_line (self->news, sentence);
+  add_line (self->faults, sentence);
 }
 
 void
@@ -55,7 +71,7 @@ pst_held_back_add (PstHeldBack *self, const char *part, const char *version, con
   File file = { g_strdup (version), g_strdup (reason), TRUE };
 
   if (g_hash_table_insert (self->files, g_strdup (part), g_memdup2 (&file, sizeof file)))
-    g_string_append_printf (self->news, "%s%s", self->news->len > 0 ? "\n" : "", reason);
+    add_line (self->news, reason);
 }
 
 void
@@ -106,7 +122,7 @@ pst_held_back_explain (const PstHeldBack *self)
   g_autofree gpointer *parts = g_hash_table_get_keys_as_array (self->files, &n_files);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  if (n_files == 0)
+  if (n_files == 0 && self->faults->len == 0)
     return NULL;
   qsort (parts, n_files, sizeof *parts, pst_compare_names);
   if (n_files > 1)
@@ -117,5 +133,7 @@ pst_held_back_explain (const PstHeldBack *self)
                             ((const File *) g_hash_table_lookup (self->files, parts[i]))->reason);
   if (n_files > MAX_NAMED)
     g_string_append (text, "\n  …");
+  if (self->faults->len > 0)
+    add_line (text, self->faults->str);
   return g_error_new_literal (PST_SOURCE_ERROR, PST_SOURCE_ERROR_HELD_BACK, text->str);
 }

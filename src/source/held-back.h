@@ -14,6 +14,8 @@ void pst_held_back_free (PstHeldBack *self);
 void pst_held_back_add (PstHeldBack *self, const char *part, const char *version,
                         const char *reason);
 void pst_held_back_remove (PstHeldBack *self, const char *part);
+/* For a fault that holds nothing back, but fails the source at its end all the same. */
+void pst_held_back_add_fault (PstHeldBack *self, const char *sentence);
 
 /* For a watch. Call the first for each file that it lists: TRUE if that version is known to be bad.
  * The second, between two listings, forgets the files that have gone. */

@@ -36,8 +36,8 @@ struct PstSource
   const PstSourceType *type;
   PstPlan *plan;
   const PstStream *stream;
-  PstSourceOptions options; /* its positions are in `stored` */
-  GHashTable *stored;       /* part name to PstPosition */
+  PstSourceOptions options; /* its positions last only while it opens */
+  GHashTable *stored;       /* part name to PstPosition, for a topic or with `bounds` */
   GHashTable *bounds;       /* the same; or NULL */
   PstArena *arena;
   PstSecrets *secrets;
@@ -46,6 +46,8 @@ struct PstSource
   PstDeadline *deadline;
   PstSourceProgress progress;
   PstHeldBack *held_back;
+  gboolean has_met_loaded; /* opening has found some of the data that the positions are of */
+  guint64 n_skipped;       /* offsets or files, with `skips_lost` */
 };
 
 extern const PstSourceType pst_http_source_type;
@@ -59,9 +61,6 @@ pst_source_resolve (PstSource *source, const char **text, GError **error)
 {
   return pst_secrets_resolve (source->secrets, text, source->stop, error);
 }
-
-/* Adds a copy of `position` to `stored` or `bounds`. */
-void pst_source_remember (PstSource *source, GHashTable *positions, const PstPosition *position);
 
 /* A PST_SOURCE_ERROR_HELD_BACK for the files that it has passed over so far; or NULL. */
 GError *pst_source_explain_held_back (PstSource *source);

@@ -3,6 +3,8 @@
 
 #include <glib/gi18n.h>
 
+#include "source/files/local-file.h"
+
 static const PstSourceType *const source_types[] = {
   [PST_SOURCE_NONE] = NULL,
   [PST_SOURCE_KAFKA] = &pst_kafka_source_type,
@@ -26,8 +28,8 @@ lacks_connection (const PstStream *stream)
   return stream->source.connection != NULL && !stream->source.is_connected;
 }
 
-void
-pst_source_remember (PstSource *source, GHashTable *positions, const PstPosition *position)
+static void
+remember (PstSource *source, GHashTable *positions, const PstPosition *position)
 {
   PstPosition *copy = pst_arena_memdup (source->arena, position, sizeof *copy);
   char *part = pst_arena_strdup (source->arena, copy->part);
@@ -57,13 +59,12 @@ source_new (const PstSourceType *type, PstPlan *plan, const PstStream *stream,
 
   source->options = *options;
   source->options.records_path = pst_arena_strdup (source->arena, options->records_path);
-  source->options.positions = NULL;
   source->stored = g_hash_table_new (g_str_hash, g_str_equal);
-  for (guint i = 0; i < options->n_positions; i++)
-    pst_source_remember (source, source->stored, &options->positions[i]);
+  for (guint i = 0; i < options->n_positions && (type->endless || options->bounds); i++)
+    remember (source, source->stored, &options->positions[i]);
   source->bounds = options->bounds ? g_hash_table_new (g_str_hash, g_str_equal) : NULL;
   for (guint i = 0; options->bounds && i < options->bounds->len; i++)
-    pst_source_remember (source, source->bounds, &g_array_index (options->bounds, PstPosition, i));
+    remember (source, source->bounds, &g_array_index (options->bounds, PstPosition, i));
   if (!pst_source_is_endless (stream, options))
     source->options.watch_ms = 0;
   return source;
@@ -248,6 +249,80 @@ pst_source_find_start (PstPlan *plan, const PstStream *stream, PstStart start, P
                 != PST_READ_FAILED;
 }
 
+gboolean
+pst_source_skip_lost (PstPlan *plan, const PstStream *stream, PstSourceOptions options,
+                      PstBatch *batch, guint64 *n_skipped, GCancellable *cancellable,
+                      GError **error)
+{
+  g_autoptr (PstSource) source = NULL;
+  g_autoptr (GError) failure = NULL;
+
+  options.skips_lost = TRUE;
+  if (!(source = pst_source_open (plan, stream, &options, cancellable, error)))
+    return FALSE;
+  pst_source_read (source, batch, G_MAXUINT, G_MAXSIZE, cancellable, &failure);
+  *n_skipped += source->n_skipped;
+  if (!failure || g_error_matches (failure, PST_SOURCE_ERROR, PST_SOURCE_ERROR_HELD_BACK))
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
+}
+
+gboolean
+pst_source_is_loaded (PstPlan *plan, const PstStream *stream, PstSourceOptions options,
+                      GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PstSource) source = NULL;
+  g_autoptr (GError) failure = NULL;
+
+  options.skips_lost = TRUE;
+  source = pst_source_open (plan, stream, &options, cancellable, &failure);
+  if (failure && !g_error_matches (failure, PST_SOURCE_ERROR, PST_SOURCE_ERROR_CHANGED))
+    g_propagate_error (error, g_steal_pointer (&failure));
+  return source && source->has_met_loaded;
+}
+
+static gboolean
+is_mark_of (const PstFileMark *mark, const PstPlan *plan, const PstOrigin *origin)
+{
+  g_autofree char *path = g_canonicalize_filename (mark->path, plan->folder);
+  const char *name =
+      origin->name + (g_str_has_prefix (origin->name, "s3://") ? strlen ("s3://") : 0);
+
+  if (mark->is_gone)
+    return FALSE;
+  if (g_str_equal (path, name))
+    return mark->status.id.inode == 0 || mark->status.modified == origin->modified;
+  /* An address is followed by a digest of how it is written. */
+  return g_str_has_prefix (mark->path, name) && strchr ("#", mark->path[strlen (name)]);
+}
+
+const PstPosition *
+pst_source_find_origin (const PstPlan *plan, const GArray *positions, const PstOrigin *origin)
+{
+  g_autofree char *partition = g_strdup_printf ("%d", origin->partition);
+  const PstPosition *found = NULL;
+  PstFileStatus status = { 0 };
+
+  if (origin->kind == PST_ORIGIN_FILE && g_path_is_absolute (origin->name))
+    pst_local_read_status (AT_FDCWD, origin->name, 0, &status, NULL);
+  for (guint i = 0; i < positions->len; i++)
+    {
+      const PstPosition *position = &g_array_index (positions, PstPosition, i);
+      g_autofree char *version = g_strdup (position->version);
+      PstFileMark mark = pst_file_mark_read (version, position->part);
+
+      if (origin->kind == PST_ORIGIN_PARTITION
+              ? g_str_equal (position->part, partition)
+              : status.id.inode != 0 && !mark.is_gone
+                    && pst_file_id_equal (&status.id, &mark.status.id))
+        return position;
+      if (origin->kind == PST_ORIGIN_FILE && is_mark_of (&mark, plan, origin))
+        found = position;
+    }
+  return found;
+}
+
 PstSourceProgress
 pst_source_get_progress (const PstSource *source)
 {
@@ -277,7 +352,8 @@ pst_source_is_endless (const PstStream *stream, const PstSourceOptions *options)
 {
   const PstSourceType *type = find_type (stream, options);
 
-  if (type == NULL || options->until_end || options->bounds || options->marks_start)
+  if (type == NULL || options->until_end || options->bounds || options->marks_start
+      || options->skips_lost)
     return FALSE;
   return type->endless || (type->can_watch && options->watch_ms > 0);
 }

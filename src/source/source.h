@@ -22,10 +22,12 @@ typedef struct
   guint watch_ms;           /* how often to look for new files; 0 to end after the last */
   const GArray *partitions; /* of gint32, the only ones to read; or NULL. Read only at opening */
   const GArray *bounds; /* of PstPosition: where each part ends, and no other is read; or NULL */
+  const GArray *known;  /* with `bounds`, the positions that say which file is which part */
   gboolean can_reopen;  /* so a topic that is out of reach or has grown is an error */
   gboolean all_columns; /* of Parquet, also those that the plan does not read */
   gboolean spreads;     /* shares `limit` among many files */
   gboolean marks_start; /* gives no records, only the positions that stand for `start` */
+  gboolean skips_lost;  /* gives no records, only the positions past what is gone */
   guint max_bad_files;  /* ends after so many with bad contents, if it has given no record; or 0 */
 } PstSourceOptions;
 
@@ -73,11 +75,23 @@ PstSourceProgress pst_source_get_progress (const PstSource *source);
 gboolean pst_source_find_start (PstPlan *plan, const PstStream *stream, PstStart start,
                                 PstBatch *batch, GCancellable *cancellable, GError **error);
 
+/* Fills `batch` with the moves that pass over what the positions in `options` wait for in vain, and
+ * adds the number of those offsets or files to `n_skipped`. */
+gboolean pst_source_skip_lost (PstPlan *plan, const PstStream *stream, PstSourceOptions options,
+                               PstBatch *batch, guint64 *n_skipped, GCancellable *cancellable,
+                               GError **error);
+/* Whether the positions in `options`, which are another pipeline's, are of this very source. */
+gboolean pst_source_is_loaded (PstPlan *plan, const PstStream *stream, PstSourceOptions options,
+                               GCancellable *cancellable, GError **error);
+
 /* These need no open source, and contact nothing. */
 
 /* The key under which to store the stream's positions, such as "kafka:orders". It stays the same
  * when the pipeline is moved, or its hosts, patterns or transforms are edited. */
 char *pst_source_identify (const PstStream *stream, const PstSourceOptions *options);
+/* The position, among these of PstPosition, of what a sampled record came from; or NULL. */
+const PstPosition *pst_source_find_origin (const PstPlan *plan, const GArray *positions,
+                                           const PstOrigin *origin);
 /* Whether reading would go on until it is stopped. */
 gboolean pst_source_is_endless (const PstStream *stream, const PstSourceOptions *options);
 

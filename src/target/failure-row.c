@@ -126,7 +126,7 @@ pst_failure_row_fill (PstValue cells[PST_N_FAILURE_COLUMNS], const PstPlan *plan
   for (guint i = 0; i < PST_N_FAILURE_COLUMNS; i++)
     cells[i] = pst_null ();
   cells[PST_FAILURE_ID] = pst_cstring (make_id (arena));
-  cells[PST_FAILURE_FORMAT_VERSION] = pst_integer (PST_TARGET_FORMAT_VERSION);
+  cells[PST_FAILURE_FORMAT_VERSION] = pst_integer (PST_FAILURES_FORMAT_VERSION);
   cells[PST_FAILURE_PIPELINE] = text_cell (plan->id, arena);
   cells[PST_FAILURE_FAILED_AT] = pst_timestamp_now ();
   cells[PST_FAILURE_STREAM] = text_cell (load->batch->stream->name, arena);

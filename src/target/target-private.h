@@ -5,7 +5,8 @@
 #include "target/target.h"
 
 /* Of the stored positions and failures (docs/targets.md). */
-#define PST_TARGET_FORMAT_VERSION 1
+#define PST_TARGET_FORMAT_VERSION 2
+#define PST_FAILURES_FORMAT_VERSION 1
 
 /* Tables, folders and topics whose names start so are ours. */
 #define PST_RESERVED_PREFIX "_penstock"

@@ -5,6 +5,7 @@ import gzip
 import json
 import re
 import shutil
+import subprocess
 
 import pytest
 
@@ -127,19 +128,50 @@ def test_the_rest_of_a_file_loads(resume, load):
 @pytest.mark.parametrize(
     ("name", "file", "ids"),
     [
-        ("pipeline", "in/a.jsonl", [1, 3, 4]),
-        ("pipeline", "in/b ü%.jsonl.gz", [1, 3, 4]),
-        ("part_plain", "long/a.jsonl", [1, 2, 3, 4]),
-        ("part_gzip", "long/a.jsonl.gz", [1, 2, 3, 4]),
+        ("pipeline", "in/a.jsonl", [1, 3, 4, 9]),
+        ("pipeline", "in/b ü%.jsonl.gz", [1, 3, 4, 9]),
+        ("part_plain", "long/a.jsonl", [1, 2, 3, 4, 5, 6, 8, 9]),
+        ("part_gzip", "long/a.jsonl.gz", [1, 2, 3, 4, 5, 6, 8, 9]),
     ],
 )
-def test_a_file_that_has_grown_is_held_back_and_not_loaded_again(resume, shop, name, file, ids):
+def test_the_rest_of_a_file_that_has_grown_loads(resume, shop, name, file, ids):
     target, command = resume(LOADS[name])
     more = b'{"id": 9, "day": "2031-05-09"}\n'
     with (shop / file).open("ab") as grown:
         grown.write(gzip.compress(more) if file.endswith(".gz") else more)
-    assert f"{file} has changed" in command("run", status=1).stderr
+    command("run", status=0 if name == "pipeline" else 3)
     assert target.ids(name) == ids
+
+
+@pytest.mark.parametrize("has_run", [False, True])
+@pytest.mark.parametrize(
+    "step",
+    [
+        "touch in/a.jsonl",
+        "mv in/a.jsonl in/z.jsonl",
+        "gzip in/a.jsonl",
+        "gzip --keep in/a.jsonl",
+        "gunzip in/b*.gz",
+        "ln -s a.jsonl in/A.jsonl",
+        "sed -i 's/\"g\"/\"h\"/' pipeline.json",
+        'sed -i "s|\\"in|\\"$PWD/link|" pipeline.json && ln -s in link',
+    ],
+)
+def test_a_file_is_still_known(resume, shop, step, has_run):
+    target, command = resume(LOADS["pipeline"])
+    if has_run:
+        command("run")
+    subprocess.run(step, shell=True, check=True, cwd=shop)
+    command("run")
+    command("run")
+    assert (target.ids("pipeline"), count_failures(target, "pipeline")) == ([1, 3, 4], 1)
+
+
+def test_a_file_that_was_rewritten_is_held_back(resume, shop):
+    target, command = resume(LOADS["pipeline"])
+    (shop / "in/a.jsonl").write_text('{"id": 7}\n' * 20)
+    assert "a.jsonl has changed" in command("run", status=1).stderr
+    assert target.ids("pipeline") == [1, 3, 4]
 
 
 def test_a_topic_that_was_recreated_is_noticed(resume):

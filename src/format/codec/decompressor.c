@@ -51,6 +51,7 @@ struct PstDecompressor
 {
   PstLayer *layers[MAX_LAYERS]; /* each reads the one before it */
   guint n_layers;
+  PstDigest digest;
 };
 
 /* Whether they agree as far as both go. */
@@ -250,5 +251,15 @@ pst_decompressor_read (PstDecompressor *self, char *buffer, gsize size, GCancell
       return -1;
     else if (last->codec && self->n_layers < MAX_LAYERS)
       last = add_layer (self, G_INPUT_STREAM (last));
-  return read_layer (G_INPUT_STREAM (last), buffer, size, cancellable, error);
+
+  gssize n_read = read_layer (G_INPUT_STREAM (last), buffer, size, cancellable, error);
+
+  self->digest = pst_digest_extend (self->digest, buffer, (gsize) MAX (n_read, 0));
+  return n_read;
+}
+
+PstDigest
+pst_decompressor_get_digest (const PstDecompressor *self)
+{
+  return self->digest;
 }

@@ -32,8 +32,8 @@ read_range (gpointer data, guint64 offset, char *buffer, gsize length, GError **
   return length == 0 || (range && read_exactly (access, range, buffer, length, error));
 }
 
-static int
-get_descriptor (GInputStream *stream)
+int
+pst_stream_get_descriptor (GInputStream *stream)
 {
   return G_IS_FILE_DESCRIPTOR_BASED (stream)
              ? g_file_descriptor_based_get_fd (G_FILE_DESCRIPTOR_BASED (stream))
@@ -45,7 +45,7 @@ read_in_place (gpointer data, guint64 offset, char *buffer, gsize length, GError
 {
   const PstFileAccess *access = data;
 
-  lseek (get_descriptor (access->seekable), (off_t) offset, SEEK_SET);
+  lseek (pst_stream_get_descriptor (access->seekable), (off_t) offset, SEEK_SET);
   return read_exactly (access, access->seekable, buffer, length, error);
 }
 
@@ -72,15 +72,17 @@ gboolean
 pst_file_access_open (PstFileAccess *access, PstFileSource *source, const PstFile *file,
                       GInputStream *stream, GError **error)
 {
-  *access =
-      (PstFileAccess){ { file->size, stream ? read_in_place : read_range, access }, source, file };
+  *access = (PstFileAccess){ { file->status.size, stream ? read_in_place : read_range, access },
+                             source,
+                             file };
   if (!stream)
     return TRUE;
-  access->seekable =
-      get_descriptor (stream) >= 0 && lseek (get_descriptor (stream), 0, SEEK_CUR) >= 0
-          ? g_object_ref (stream)
-          : copy_to_disk (stream, source->parent.stop, error);
+  access->seekable = pst_stream_get_descriptor (stream) >= 0
+                             && lseek (pst_stream_get_descriptor (stream), 0, SEEK_CUR) >= 0
+                         ? g_object_ref (stream)
+                         : copy_to_disk (stream, source->parent.stop, error);
   if (access->seekable)
-    access->parent.size = (guint64) lseek (get_descriptor (access->seekable), 0, SEEK_END);
+    access->parent.size =
+        (guint64) lseek (pst_stream_get_descriptor (access->seekable), 0, SEEK_END);
   return access->seekable != NULL;
 }

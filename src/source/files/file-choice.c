@@ -13,8 +13,8 @@ pst_file_free (PstFile *file)
   g_free (file->name);
   g_free (file->location);
   g_free (file->origin);
-  g_free (file->part);
-  g_free (file->version);
+  g_free (file->path);
+  g_free ((char *) file->status.tag);
   g_free (file);
 }
 
@@ -70,60 +70,158 @@ is_within_bounds (const PstFileSource *source, const PstFile *file)
   const PstFileFilter *filter = &source->filter;
   const PstSourceOptions *options = &source->parent.options;
   gboolean is_early =
-      options->start.kind == PST_START_TIME && file->modified < options->start.value;
+      options->start.kind == PST_START_TIME && file->status.modified < options->start.value;
 
   return (filter->first_name == NULL || compare_to_bound (file->name, filter->first_name) >= 0)
          && (filter->last_name == NULL || compare_to_bound (file->name, filter->last_name) <= 0)
-         && (filter->modified_from == NULL || file->modified >= *filter->modified_from)
-         && (filter->modified_before == NULL || file->modified < *filter->modified_before)
+         && (filter->modified_from == NULL || file->status.modified >= *filter->modified_from)
+         && (filter->modified_before == NULL || file->status.modified < *filter->modified_before)
          && is_early == options->marks_start;
 }
 
 gboolean
-pst_file_source_check_version (PstFileSource *source, const PstFile *file, GError **error)
+pst_name_part_is_aside (const char *part)
 {
-  const PstPosition *stored = g_hash_table_lookup (source->parent.stored, file->part);
+  const char *end = part + strcspn (part, "/=");
 
-  if (source->parent.bounds)
-    stored = g_hash_table_lookup (source->parent.bounds, file->part);
-  /* Nothing was loaded from a file that was empty then, so it may start afresh. */
-  if (stored == NULL || stored->to == 0 || g_strcmp0 (stored->version, file->version) == 0)
-    return TRUE;
-  return pst_source_fail (error, PST_SOURCE_ERROR_CHANGED,
-                          _ ("%s has changed since records were loaded from it (it was %s, and is "
-                             "now %s). Put new records in a new file, or start the pipeline over"),
-                          file->origin, stored->version != NULL ? stored->version : "?",
-                          file->version);
+  return *part == '.' || !(*end == '=' && strchr (end, '/'));
+}
+
+/* A pattern spells out a `_` or a `.` if it would not match with a letter in that place. */
+static gboolean
+is_side_file (const PstFileSource *source, const char *name)
+{
+  gsize start =
+      source->above && g_str_has_prefix (name, source->above) ? strlen (source->above) : 0;
+
+  for (gsize i = start; source->above && name[i]; i++)
+    if ((name[i] == '_' || name[i] == '.') && (i == 0 || name[i - 1] == '/')
+        && pst_name_part_is_aside (name + i))
+      {
+        g_autofree char *other = g_strdup (name);
+
+        other[i] = 'q';
+        if (!source->pattern || pst_name_pattern_matches (source->pattern, other, NULL))
+          return TRUE;
+      }
+  return FALSE;
+}
+
+static char *
+describe_state (const PstFile *file)
+{
+  return pst_file_mark_write (&(PstFileMark){ "", file->status });
+}
+
+gboolean
+pst_file_source_is_known_bad (PstFileSource *source, const PstFile *file)
+{
+  g_autofree char *state = source->parent.options.watch_ms > 0 ? describe_state (file) : NULL;
+
+  return state && pst_held_back_see (source->parent.held_back, file->path, state);
 }
 
 static gboolean
-has_more_to_read (const PstFileSource *source, const PstFile *file)
+hold_back (PstFileSource *source, const char *path, const char *state, GError **error)
 {
-  const PstPosition *stored = g_hash_table_lookup (source->parent.stored, file->part);
+  PstSourceError code = (PstSourceError) (*error)->code;
 
-  if (source->parent.bounds)
+  if ((*error)->domain != PST_SOURCE_ERROR
+      || (code != PST_SOURCE_ERROR_UNREADABLE && code != PST_SOURCE_ERROR_CHANGED
+          && code != PST_SOURCE_ERROR_NOT_FOUND && code != PST_SOURCE_ERROR_FAILED))
+    return FALSE;
+  pst_held_back_add (source->parent.held_back, path, state, (*error)->message);
+  g_clear_error (error);
+  return TRUE;
+}
+
+gboolean
+pst_file_source_hold_back (PstFileSource *source, const PstFile *file, gboolean lasts,
+                           GError **error)
+{
+  g_autofree char *state = lasts ? describe_state (file) : NULL;
+
+  return hold_back (source, file->path, state, error);
+}
+
+gboolean
+pst_file_source_do_without (PstFileSource *source, const char *path, GError **error)
+{
+  const PstSourceOptions *options = &source->parent.options;
+
+  source->n_chosen++;
+  return (options->can_reopen || options->skips_lost) && hold_back (source, path, NULL, error);
+}
+
+static gboolean
+has_more_to_read (const PstFileSource *source, const PstLedgerEntry *entry)
+{
+  const PstSource *base = &source->parent;
+
+  if (base->bounds && entry)
     {
-      const PstPosition *bound = g_hash_table_lookup (source->parent.bounds, file->part);
+      const PstPosition *bound = g_hash_table_lookup (base->bounds, entry->part);
+      const PstPosition *stored = g_hash_table_lookup (base->stored, entry->part);
 
       return bound != NULL && bound->to > (stored != NULL ? stored->to : 0);
     }
-  return stored == NULL || !stored->finished || g_strcmp0 (stored->version, file->version) != 0;
+  return !base->bounds && !(entry && entry->finished);
 }
 
 /* Whether it is older than the last listing, or two in a row have found it the same. */
 static gboolean
 has_settled (PstFileSource *source, const PstFile *file)
 {
-  gint64 age_ms = g_get_real_time () / G_TIME_SPAN_MILLISECOND - file->modified;
+  gint64 age_ms = g_get_real_time () / G_TIME_SPAN_MILLISECOND - file->status.modified;
+  g_autofree char *state = NULL;
 
   if (source->unsettled == NULL
       || (age_ms > source->parent.options.watch_ms
-          && !g_hash_table_contains (source->unsettled, file->part)))
+          && !g_hash_table_contains (source->unsettled, file->path)))
     return TRUE;
-  if (g_strcmp0 (g_hash_table_lookup (source->unsettled, file->part), file->version) == 0)
-    return g_hash_table_remove (source->unsettled, file->part);
-  g_hash_table_insert (source->unsettled, g_strdup (file->part), g_strdup (file->version));
+  state = describe_state (file);
+  if (g_strcmp0 (g_hash_table_lookup (source->unsettled, file->path), state) == 0)
+    return g_hash_table_remove (source->unsettled, file->path);
+  g_hash_table_insert (source->unsettled, g_strdup (file->path), g_steal_pointer (&state));
   return FALSE;
+}
+
+void
+pst_file_source_enqueue (PstFileSource *source, PstFile *file)
+{
+  gboolean has_more = has_more_to_read (source, file->entry);
+
+  if (!has_more)
+    pst_held_back_remove (source->parent.held_back, file->path);
+  if (!has_more || pst_file_source_is_known_bad (source, file) || !has_settled (source, file))
+    {
+      pst_file_free (file);
+      return;
+    }
+  source->parent.progress.n_left++;
+  source->parent.progress.total += file->status.size;
+  g_queue_push_tail (&source->waiting, file);
+}
+
+/* Takes `file`. Most are as they were, and need no matching. */
+static void
+choose (PstFileSource *source, PstFile *file)
+{
+  PstLedgerEntry *entry = pst_ledger_find_path (source->ledger, file->path);
+
+  source->n_chosen++;
+  if (entry && !entry->mark.is_gone && !file->is_pipe
+      && pst_file_id_equal (&entry->mark.status.id, &file->status.id)
+      && pst_file_status_holds (&entry->mark.status, &file->status))
+    {
+      entry->listing = source->listing;
+      source->parent.has_met_loaded |= entry->done > 0;
+      file->entry = entry;
+    }
+  if (file->entry || (source->is_first && source->store->lists_by_name))
+    pst_file_source_enqueue (source, file);
+  else
+    g_queue_push_tail (&source->unmatched, file);
 }
 
 gboolean
@@ -131,33 +229,30 @@ pst_file_source_offer (PstFileSource *source, PstFile *file, GError **error)
 {
   g_autoptr (PstFile) offered = file;
   GError *failure = NULL;
+  PstLedgerEntry *entry;
 
-  if (source->offered && !g_hash_table_add (source->offered, g_strdup (file->part)))
+  if (source->offered && !g_hash_table_add (source->offered, g_strdup (file->path)))
     return TRUE;
   if (source->n_seen++ == 0 && source->first_seen == NULL)
     source->first_seen = g_strdup (file->name);
-  if (source->pattern != NULL && !pst_name_pattern_matches (source->pattern, file->name, &failure))
+  if (source->pattern == NULL || pst_name_pattern_matches (source->pattern, file->name, &failure))
     {
-      if (failure != NULL)
-        g_propagate_error (error, failure);
-      return failure == NULL;
+      gboolean is_aside = is_side_file (source, file->name);
+
+      source->n_side_files += (guint) is_aside;
+      source->n_named += !is_aside;
+      if (!is_aside && is_within_bounds (source, file))
+        {
+          choose (source, g_steal_pointer (&offered));
+          return TRUE;
+        }
     }
-  source->n_named++;
-  if (!is_within_bounds (source, file))
-    return TRUE;
-  source->n_chosen++;
-  if (pst_held_back_see (source->parent.held_back, file->part, file->version))
-    return TRUE;
-  if (!pst_file_source_check_version (source, file, error))
-    return pst_file_source_hold_back (source, file, TRUE, error);
-  if (!has_more_to_read (source, file))
-    pst_held_back_remove (source->parent.held_back, file->part);
-  if (!has_more_to_read (source, file) || !has_settled (source, file))
-    return TRUE;
-  source->parent.progress.n_left++;
-  source->parent.progress.total += file->size;
-  g_queue_push_tail (&source->waiting, g_steal_pointer (&offered));
-  return TRUE;
+  /* An object that is merely not chosen is not gone. */
+  if (file->status.tag && (entry = pst_ledger_find_path (source->ledger, file->path)))
+    entry->listing = source->listing;
+  if (failure != NULL)
+    g_propagate_error (error, failure);
+  return failure == NULL;
 }
 
 static int
@@ -167,25 +262,41 @@ compare_files (gconstpointer first, gconstpointer second, gpointer data)
   const PstFile *a = filter->descending ? second : first;
   const PstFile *b = filter->descending ? first : second;
 
-  if (filter->order == PST_SORT_BY_MODIFIED && a->modified != b->modified)
-    return a->modified < b->modified ? -1 : 1;
+  if (filter->order == PST_SORT_BY_MODIFIED && a->status.modified != b->status.modified)
+    return a->status.modified < b->status.modified ? -1 : 1;
   return strcmp (a->name, b->name);
 }
 
-/* Until there is a file that is known to be the next, or no more. */
 static gboolean
-list_enough (PstFileSource *source, GError **error)
+is_in_order (const PstFileSource *source)
 {
-  gboolean in_order = source->store->lists_by_name && source->filter.order == PST_SORT_BY_NAME
-                      && !source->filter.descending;
+  return source->store->lists_by_name && source->filter.order == PST_SORT_BY_NAME
+         && !source->filter.descending && source->is_first;
+}
 
-  while (!source->listed_all && (!in_order || g_queue_is_empty (&source->waiting)))
-    {
-      if (!source->store->list (source, error))
-        return FALSE;
-      if (source->listed_all && !in_order)
-        g_queue_sort (&source->waiting, compare_files, &source->filter);
-    }
+static gboolean
+list_more (PstFileSource *source, GError **error)
+{
+  if (!source->store->list (source, error))
+    return FALSE;
+  if (!source->listed_all || is_in_order (source))
+    return TRUE;
+  /* Of a file with several names, the first counts. */
+  if (!source->store->keeps_order)
+    g_queue_sort (&source->unmatched, compare_files, &(PstFileFilter){ 0 });
+  if (!pst_file_source_match (source, error))
+    return FALSE;
+  if (!source->store->keeps_order || source->filter.descending)
+    g_queue_sort (&source->waiting, compare_files, &source->filter);
+  return TRUE;
+}
+
+gboolean
+pst_file_source_list (PstFileSource *source, GError **error)
+{
+  while (!source->listed_all && (!is_in_order (source) || g_queue_is_empty (&source->waiting)))
+    if (!list_more (source, error))
+      return FALSE;
   return TRUE;
 }
 
@@ -194,7 +305,7 @@ static gboolean
 spread (PstFileSource *source, GError **error)
 {
   while (!source->listed_all && source->n_seen < MAX_LISTED_TO_SPREAD)
-    if (!source->store->list (source, error))
+    if (!list_more (source, error))
       return FALSE;
   source->n_to_spread = pst_files_spread (&source->waiting);
   return TRUE;
@@ -210,6 +321,12 @@ fail_for_no_match (const PstFileSource *source, GError **error)
         error, PST_SOURCE_ERROR_NO_MATCH,
         _ ("No file at %s is within the bounds on name and time (files outside them: %u)"),
         source->place, source->n_named);
+  if (source->n_side_files > 0 && (pattern == NULL || source->n_side_files >= source->n_seen))
+    return pst_source_fail (
+        error, PST_SOURCE_ERROR_NO_MATCH,
+        _ ("At %s there are only side files, whose names start with _ or a dot. "
+           "To read one, spell that out in the prefix or the pattern"),
+        source->place);
   if (source->n_seen > 0)
     return pst_source_fail (
         error, PST_SOURCE_ERROR_NO_MATCH,
@@ -222,6 +339,14 @@ fail_for_no_match (const PstFileSource *source, GError **error)
                           source->place);
 }
 
+static void
+begin_listing (PstFileSource *source)
+{
+  source->listing++;
+  source->listed_all = FALSE;
+  source->is_first = pst_ledger_get_entries (source->ledger)->len == 0;
+}
+
 gboolean
 pst_file_source_start (PstFileSource *source, const PstFileStore *store, GError **error)
 {
@@ -229,6 +354,11 @@ pst_file_source_start (PstFileSource *source, const PstFileStore *store, GError 
   gboolean resuming = options->n_positions > 0;
 
   source->store = store;
+  source->ledger = options->known ? pst_ledger_new ((const PstPosition *) options->known->data,
+                                                    options->known->len)
+                                  : pst_ledger_new (options->positions, options->n_positions);
+  source->restated = pst_batch_new ();
+  begin_listing (source);
   if (source->parent.stream->source.files.names || source->parent.stream->source.files.prefixes)
     source->offered = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   if (options->watch_ms > 0 && store->shows_unfinished)
@@ -242,7 +372,7 @@ pst_file_source_start (PstFileSource *source, const PstFileStore *store, GError 
   if (options->start.kind == PST_START_OFFSET && !resuming)
     source->to_skip = options->start.value;
 
-  if (!list_enough (source, error) || (options->spreads && !spread (source, error)))
+  if (!pst_file_source_list (source, error) || (options->spreads && !spread (source, error)))
     return FALSE;
   /* Files are often cleared away once they are loaded. */
   return source->n_chosen > 0 || resuming || options->watch_ms > 0 || options->marks_start
@@ -262,7 +392,7 @@ pst_file_source_watch (PstFileSource *source)
       return;
     }
   source->next_listing = 0;
-  source->listed_all = FALSE;
+  begin_listing (source);
   pst_held_back_forget_unseen (source->parent.held_back);
   if (source->offered != NULL)
     g_hash_table_remove_all (source->offered);
@@ -273,7 +403,7 @@ pst_file_source_watch (PstFileSource *source)
 PstFile *
 pst_file_source_take_next (PstFileSource *source, GError **error)
 {
-  return list_enough (source, error) ? g_queue_pop_head (&source->waiting) : NULL;
+  return pst_file_source_list (source, error) ? g_queue_pop_head (&source->waiting) : NULL;
 }
 
 GError *

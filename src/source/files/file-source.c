@@ -5,11 +5,16 @@
 
 #include <glib/gi18n.h>
 
+#include "source/files/local-file.h"
+
+#define MAX_QUOTED 80
+
 static void
 cursor_clear (PstFileCursor *cursor)
 {
   g_clear_pointer (&cursor->reader, pst_reader_free);
   g_clear_object (&cursor->access.seekable);
+  cursor->access.source = NULL;
   g_clear_object (&cursor->stream);
   g_clear_pointer (&cursor->origin, pst_origin_unref);
   g_clear_pointer (&cursor->file, pst_file_free);
@@ -22,30 +27,57 @@ pst_file_source_close (PstSource *base)
 
   cursor_clear (&source->cursor);
   g_queue_clear_full (&source->waiting, (GDestroyNotify) pst_file_free);
+  g_queue_clear_full (&source->unmatched, (GDestroyNotify) pst_file_free);
+  g_clear_pointer (&source->ledger, pst_ledger_free);
+  g_clear_pointer (&source->restated, pst_batch_free);
   g_clear_pointer (&source->pattern, pst_name_pattern_free);
   g_clear_pointer (&source->offered, g_hash_table_unref);
   g_clear_pointer (&source->unsettled, g_hash_table_unref);
   g_free (source->first_seen);
 }
 
-gboolean
-pst_file_source_hold_back (PstFileSource *source, const PstFile *file, gboolean lasts,
-                           GError **error)
+PstLedgerEntry *
+pst_file_source_enter (PstFileSource *source, PstFile *file)
 {
-  PstSourceError code = (PstSourceError) (*error)->code;
+  g_autofree char *part = source->store->name_part ? source->store->name_part (file) : NULL;
 
-  if ((*error)->domain != PST_SOURCE_ERROR
-      || (code != PST_SOURCE_ERROR_UNREADABLE && code != PST_SOURCE_ERROR_CHANGED
-          && code != PST_SOURCE_ERROR_NOT_FOUND && code != PST_SOURCE_ERROR_FAILED))
+  file->entry = pst_ledger_add (source->ledger, part ? part : file->path);
+  file->entry->listing = source->listing;
+  pst_ledger_place (source->ledger, file->entry, file->path, &file->status);
+  return file->entry;
+}
+
+/* A backfill only reads the ledger, which is the runner's. */
+void
+pst_file_source_restate (PstFileSource *source, const PstLedgerEntry *entry, gint64 from)
+{
+  const PstSourceOptions *options = &source->parent.options;
+
+  if (!options->bounds && (!options->skips_lost || entry->mark.is_gone))
+    pst_ledger_entry_report (entry, from, source->restated);
+}
+
+/* They come before any record, in batches of their own. */
+static gboolean
+give_restated (PstFileSource *source, PstBatch *batch, guint max_records)
+{
+  const GArray *moves = source->restated->positions;
+
+  if (moves->len == 0)
     return FALSE;
-  pst_held_back_add (source->parent.held_back, file->part, lasts ? file->version : NULL,
-                     (*error)->message);
-  g_clear_error (error);
+  while (source->n_restated < moves->len && batch->positions->len < max_records)
+    pst_batch_add_position (batch, &g_array_index (moves, PstPosition, source->n_restated++));
+  if (source->n_restated == moves->len)
+    {
+      pst_batch_clear (source->restated);
+      source->n_restated = 0;
+    }
   return TRUE;
 }
 
-static gboolean
-fail_to_read (PstFileSource *source, const GError *failure, GError **error)
+gboolean
+pst_file_source_fail_to_read (PstFileSource *source, const PstFile *file, const GError *failure,
+                              GError **error)
 {
   PstSourceError code = failure->domain == PST_SOURCE_ERROR ? (PstSourceError) failure->code
                         : source->store->remote && failure->domain != PST_FORMAT_ERROR
@@ -53,30 +85,98 @@ fail_to_read (PstFileSource *source, const GError *failure, GError **error)
                             : PST_SOURCE_ERROR_FAILED;
 
   return !g_cancellable_set_error_if_cancelled (source->parent.stop, error)
-         && pst_source_fail (error, code, _ ("Cannot read %s to its end: %s"),
-                             source->cursor.file->origin, failure->message);
+         && pst_source_fail (error, code, _ ("Cannot read %s to its end: %s"), file->origin,
+                             failure->message);
 }
 
-/* FALSE at the end of the file, or with `error`, which must not be NULL. */
+static gboolean
+is_being_written (PstFileSource *source)
+{
+  const PstFileCursor *cursor = &source->cursor;
+
+  return source->parent.options.can_reopen && !source->parent.bounds && !cursor->file->is_pipe
+         && cursor->file->status.id.inode != 0
+         && pst_local_is_being_written (pst_stream_get_descriptor (cursor->stream),
+                                        source->parent.stop);
+}
+
+static gboolean
+has_shrunk (const PstFileCursor *cursor)
+{
+  PstFileStatus now;
+
+  return cursor->file->status.id.inode != 0
+         && pst_local_read_status (pst_stream_get_descriptor (cursor->stream), "", AT_EMPTY_PATH,
+                                   &now, NULL)
+         && now.size < cursor->file->status.size;
+}
+
+/* At the end of the file, or at a record that only this ends. */
+static gboolean
+check_end (PstFileSource *source, GError **error)
+{
+  return !has_shrunk (&source->cursor)
+         || pst_source_fail (error, PST_SOURCE_ERROR_CHANGED, _ ("Cannot read %s to its end: %s"),
+                             source->cursor.file->origin,
+                             _ ("it became shorter while it was being read"));
+}
+
+/* FALSE at the end of what can be read now, or with `error`, which must not be NULL. */
 static gboolean
 next_record (PstFileSource *source, PstRecord *record, GError **error)
 {
   PstFileCursor *cursor = &source->cursor;
-  GCancellable *stop = source->parent.stop;
   g_autoptr (GError) failure = NULL;
 
   if (G_UNLIKELY (cursor->consumed >= cursor->bound))
     return FALSE;
-  if (G_LIKELY (pst_reader_next (cursor->reader, record, stop, &failure)))
+  if (G_UNLIKELY (!pst_reader_next (cursor->reader, record, source->parent.stop, &failure)))
     {
-      cursor->consumed++;
-      return TRUE;
+      if (failure)
+        return pst_file_source_fail_to_read (source, cursor->file, failure, error);
+      check_end (source, error);
+      return FALSE;
     }
-  return failure != NULL && fail_to_read (source, failure, error);
+  if (G_UNLIKELY (pst_reader_is_unterminated (cursor->reader, record))
+      && (!check_end (source, error) || (cursor->is_unfinished = is_being_written (source))))
+    return FALSE;
+  cursor->consumed++;
+  return TRUE;
+}
+
+/* The last record that was loaded may have gone on since. It is then loaded whole. */
+static gboolean
+check_last_record (PstFileSource *source, const PstRecord *record, PstBatch *batch, GError **error)
+{
+  const PstFile *file = source->cursor.file;
+  PstDigest last = file->entry->mark.last;
+
+  if (last.length == 0 || source->parent.bounds
+      || pst_digest_equal (last, pst_digest_of (record->bytes, record->length)))
+    return TRUE;
+  if (last.length > record->length
+      || !pst_digest_equal (last, pst_digest_of (record->bytes, last.length)))
+    return pst_source_fail (error, PST_SOURCE_ERROR_CHANGED,
+                            _ ("Record %lld of %s is not the one that was loaded. Has its format "
+                               "been changed?"),
+                            (long long) record->offset + 1, file->origin);
+
+  g_autofree char *start =
+      g_utf8_make_valid (record->bytes, (gssize) MIN (last.length, MAX_QUOTED));
+  g_autofree char *place = pst_record_describe_place (record);
+  g_autofree char *sentence = g_strdup_printf (
+      _ ("%s was loaded before it had been written to its end, as “%s%s”. Delete the rows or the "
+         "failed record that this gave. The whole record is loaded now"),
+      place, start, last.length > MAX_QUOTED ? "…" : "");
+
+  pst_held_back_add_fault (source->parent.held_back, sentence);
+  pst_batch_add_record (batch, record);
+  source->cursor.has_news = TRUE;
+  return TRUE;
 }
 
 static gboolean
-skip_loaded_records (PstFileSource *source, GError **error)
+skip_loaded_records (PstFileSource *source, PstBatch *batch, GError **error)
 {
   PstFileCursor *cursor = &source->cursor;
   PstRecord record;
@@ -84,14 +184,14 @@ skip_loaded_records (PstFileSource *source, GError **error)
   while (cursor->consumed < cursor->reported)
     if (!next_record (source, &record, error))
       {
-        if (*error == NULL)
+        if (*error == NULL && !cursor->is_unfinished)
           pst_source_fail (
               error, PST_SOURCE_ERROR_CHANGED,
               _ ("%s now has fewer records than were loaded from it. Has its format been changed?"),
               cursor->file->origin);
-        return FALSE;
+        return *error == NULL;
       }
-  return TRUE;
+  return cursor->consumed == 0 || check_last_record (source, &record, batch, error);
 }
 
 static gboolean
@@ -105,12 +205,10 @@ open_reader (PstFileSource *source, GError **error)
   if (!(is_random && source->store->open_range)
       && !(cursor->stream = source->store->open (source, cursor->file, error)))
     return FALSE;
-  if (!pst_file_source_check_version (source, cursor->file, error))
-    return FALSE;
   if (is_random
       && !pst_file_access_open (&cursor->access, source, cursor->file, cursor->stream, &failure))
-    return fail_to_read (source, failure, error);
-  cursor->origin = pst_origin_new_file (cursor->file->origin, cursor->file->modified);
+    return pst_file_source_fail_to_read (source, cursor->file, failure, error);
+  cursor->origin = pst_origin_new_file (cursor->file->origin, cursor->file->status.modified);
   cursor->reader =
       is_random
           ? pst_reader_new_random (&stream->format, &cursor->access.parent,
@@ -125,7 +223,7 @@ find_bound (PstFileSource *source)
 {
   const PstSource *base = &source->parent;
   const PstPosition *bound =
-      base->bounds ? g_hash_table_lookup (base->bounds, source->cursor.file->part) : NULL;
+      base->bounds ? g_hash_table_lookup (base->bounds, source->cursor.file->entry->part) : NULL;
 
   if (bound || source->n_to_spread == 0)
     return bound ? bound->to : G_MAXINT64;
@@ -133,53 +231,89 @@ find_bound (PstFileSource *source)
          + MAX (((gint64) base->options.limit - (gint64) source->n_given) / source->n_to_spread, 1);
 }
 
+static gint64
+find_start (const PstFileSource *source, const PstLedgerEntry *entry)
+{
+  const PstPosition *stored = g_hash_table_lookup (source->parent.stored, entry->part);
+
+  if (!source->parent.bounds)
+    return entry->done;
+  return stored != NULL ? stored->to : PST_NO_POSITION;
+}
+
 /* FALSE if there is none, or with `error`. */
 static gboolean
-open_next_file (PstFileSource *source, GError **error)
+open_next_file (PstFileSource *source, PstBatch *batch, GError **error)
 {
   PstFileCursor *cursor = &source->cursor;
-  const PstPosition *stored;
+  PstFile *file = cursor->file = pst_file_source_take_next (source, error);
 
-  cursor->file = pst_file_source_take_next (source, error);
-  if (cursor->file == NULL || !open_reader (source, error))
+  if (file == NULL || !open_reader (source, error))
     return FALSE;
-  stored = g_hash_table_lookup (source->parent.stored, cursor->file->part);
-  cursor->reported = stored != NULL ? stored->to : PST_NO_POSITION;
+  cursor->reported =
+      find_start (source, file->entry ? file->entry : pst_file_source_enter (source, file));
   cursor->bound = find_bound (source);
   cursor->consumed = 0;
+  cursor->is_unfinished = cursor->has_news = FALSE;
   source->n_to_spread -= source->n_to_spread > 0;
-  return skip_loaded_records (source, error);
+  return skip_loaded_records (source, batch, error);
 }
 
 static void
-report_position (PstFileSource *source, PstBatch *batch, gboolean finished, gboolean has_failed)
+note_progress (PstFileSource *source, const PstBatch *batch, gboolean finished)
+{
+  const PstFileCursor *cursor = &source->cursor;
+  PstLedgerEntry *entry = cursor->file->entry;
+  const PstRecord *last =
+      batch->records->len > 0 ? pst_batch_get_record (batch, batch->records->len - 1) : NULL;
+
+  if (cursor->access.source)
+    entry->mark.content = pst_file_digest_tail (cursor->file, cursor->stream);
+  else
+    {
+      entry->mark.content = pst_reader_get_digest (cursor->reader);
+      if (last && last->origin == cursor->origin && last->offset == cursor->consumed - 1)
+        entry->mark.last = pst_digest_of (last->bytes, last->length);
+      else if (cursor->consumed != entry->done)
+        entry->mark.last = (PstDigest){ 0 };
+    }
+  entry->done = cursor->consumed;
+  entry->finished = finished;
+  pst_ledger_place (source->ledger, entry, cursor->file->path, &cursor->file->status);
+}
+
+static void
+report_position (PstFileSource *source, PstBatch *batch, gboolean finished)
 {
   PstFileCursor *cursor = &source->cursor;
-  guint64 size = cursor->file->size;
-  PstPosition position = {
-    .part = cursor->file->part,
-    .from = cursor->reported,
-    .to = cursor->consumed,
-    .finished = finished,
-    .version = cursor->file->version,
-  };
+  guint64 size = cursor->file->status.size;
+  gboolean is_left = finished || cursor->is_unfinished;
 
-  if (finished || cursor->consumed > MAX (cursor->reported, 0))
+  if (finished || cursor->has_news || cursor->consumed > MAX (cursor->reported, 0))
     {
-      pst_batch_add_position (batch, &position);
+      note_progress (source, batch, finished);
+      pst_ledger_entry_report (cursor->file->entry, cursor->reported, batch);
       cursor->reported = cursor->consumed;
+      cursor->has_news = FALSE;
     }
-  if (finished)
+  if (is_left)
     {
       source->finished_bytes += size;
-      pst_held_back_remove (source->parent.held_back, position.part);
+      pst_held_back_remove (source->parent.held_back, cursor->file->path);
     }
-  if ((finished || (has_failed && cursor->consumed > 0)) && source->parent.options.watch_ms > 0)
-    pst_source_remember (&source->parent, source->parent.stored, &position);
-  source->parent.progress.n_left = source->waiting.length + !finished;
+  source->parent.progress.n_left = source->waiting.length + !is_left;
   source->parent.progress.done =
       source->finished_bytes
-      + (finished ? 0 : MIN (pst_reader_get_bytes_read (cursor->reader), size));
+      + (is_left ? 0 : MIN (pst_reader_get_bytes_read (cursor->reader), size));
+}
+
+/* Takes `sentence`. */
+static void
+add_note (PstBatch *batch, char *sentence)
+{
+  batch->note = pst_arena_printf (batch->arena, "%s%s%s", batch->note ? batch->note : "",
+                                  batch->note ? "\n" : "", sentence);
+  g_free (sentence);
 }
 
 static gboolean
@@ -192,11 +326,11 @@ static void
 read_from_file (PstFileSource *source, PstBatch *batch, guint max_records, gsize max_bytes,
                 GError **error)
 {
-  gboolean more = TRUE;
-  gboolean finished;
+  gboolean more = !source->cursor.is_unfinished;
   PstRecord record;
 
-  while (has_room (batch, max_records, max_bytes) && (more = next_record (source, &record, error)))
+  while (more && has_room (batch, max_records, max_bytes)
+         && (more = next_record (source, &record, error)))
     if (G_UNLIKELY (pst_record_is_filler (&record)))
       source->cursor.bound += source->cursor.bound < G_MAXINT64 && !source->parent.bounds;
     else if (G_UNLIKELY (source->to_skip > 0))
@@ -207,9 +341,12 @@ read_from_file (PstFileSource *source, PstBatch *batch, guint max_records, gsize
         source->n_given++;
       }
 
-  finished = !more && *error == NULL;
-  report_position (source, batch, finished, *error != NULL);
-  if (finished)
+  report_position (source, batch, !more && *error == NULL && !source->cursor.is_unfinished);
+  if (source->cursor.is_unfinished)
+    add_note (batch,
+              g_strdup_printf (_ ("%s is still being written, so its last line is left for later."),
+                               source->cursor.file->origin));
+  if (!more && *error == NULL)
     cursor_clear (&source->cursor);
 }
 
@@ -223,7 +360,7 @@ hold_back_current (PstFileSource *source, GError **error)
   if (cursor->file == NULL || !pst_file_source_hold_back (source, cursor->file, is_bad, error))
     return FALSE;
   source->n_bad += (guint) is_bad;
-  source->finished_bytes += cursor->file->size;
+  source->finished_bytes += cursor->file->status.size;
   source->parent.progress.n_left = source->waiting.length;
   cursor_clear (cursor);
   return TRUE;
@@ -237,11 +374,54 @@ mark_passed_files (PstFileSource *source, PstBatch *batch, GError **error)
 
   while ((file = pst_file_source_take_next (source, error)))
     {
-      pst_batch_add_position (
-          batch, &(PstPosition){ file->part, PST_NO_POSITION, 0, TRUE, file->version });
+      PstLedgerEntry *entry = pst_file_source_enter (source, file);
+
+      entry->done = 0;
+      entry->finished = TRUE;
+      pst_ledger_entry_report (entry, PST_NO_POSITION, batch);
       pst_file_free (file);
     }
   return *error != NULL ? PST_READ_FAILED : PST_READ_END;
+}
+
+/* Matching has already given up the files that a run waits for. A backfill waits for others. */
+static PstReadResult
+skip_lost_files (PstFileSource *source, PstBatch *batch)
+{
+  PstSource *base = &source->parent;
+  const GPtrArray *entries = pst_ledger_get_entries (source->ledger);
+
+  give_restated (source, batch, G_MAXUINT);
+  for (guint i = 0; i < entries->len && base->bounds; i++)
+    {
+      const PstLedgerEntry *entry = entries->pdata[i];
+      const PstPosition *bound = g_hash_table_lookup (base->bounds, entry->part);
+
+      if (bound && entry->listing != source->listing
+          && bound->to > MAX (find_start (source, entry), 0))
+        {
+          pst_batch_add_position (batch, bound);
+          base->n_skipped++;
+        }
+    }
+  return PST_READ_END;
+}
+
+static void
+tell_of_side_files (PstFileSource *source, PstBatch *batch)
+{
+  guint count = source->n_side_files;
+
+  if (count > 0 && source->listed_all && source->listing == 1)
+    add_note (
+        batch,
+        g_strdup_printf (
+            ngettext (
+                "Passed over %u side file or folder at %s, whose name starts with _ or a dot.",
+                "Passed over %u side files or folders at %s, whose names start with _ or a dot.",
+                count),
+            count, source->place));
+  source->n_side_files = source->listed_all ? 0 : count;
 }
 
 PstReadResult
@@ -252,12 +432,19 @@ pst_file_source_read (PstSource *base, PstBatch *batch, guint max_records, gsize
 
   if (base->options.marks_start)
     return mark_passed_files (source, batch, error);
+  if (base->options.skips_lost)
+    return skip_lost_files (source, batch);
+  if (source->cursor.file == NULL && !pst_file_source_list (source, error))
+    return PST_READ_FAILED;
+  if (give_restated (source, batch, max_records))
+    return PST_READ_MORE;
 
   /* Positions count too, or empty files could fill a batch without bound. */
   while (has_room (batch, max_records, max_bytes) && batch->positions->len < max_records)
     {
-      gboolean has_file = source->cursor.file != NULL || open_next_file (source, error);
+      gboolean has_file = source->cursor.file != NULL || open_next_file (source, batch, error);
 
+      tell_of_side_files (source, batch);
       if (has_file)
         read_from_file (source, batch, max_records, max_bytes, error);
       if (*error != NULL && !hold_back_current (source, error))

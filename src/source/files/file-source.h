@@ -2,6 +2,7 @@
 #pragma once
 
 #include "format/format.h"
+#include "source/files/ledger.h"
 #include "source/files/name-pattern.h"
 #include "source/source-private.h"
 
@@ -10,14 +11,20 @@
 
 typedef struct
 {
-  char *name;     /* what patterns and bounds see; UTF-8 */
-  char *location; /* what the store opens */
-  char *origin;   /* what records and messages show */
-  char *part;     /* what keys its position */
-  char *version;
-  guint64 size;
-  gint64 modified; /* in milliseconds since 1970 */
+  char *name;            /* what patterns and bounds see; UTF-8 */
+  char *location;        /* what the store opens */
+  char *origin;          /* what records and messages show */
+  char *path;            /* what its position says */
+  PstFileStatus status;  /* it owns the tag */
+  gboolean is_pipe;      /* so it can be read only once */
+  PstLedgerEntry *entry; /* once it is known to have one */
 } PstFile;
+
+static inline gboolean
+pst_file_is_packed (const char *name)
+{
+  return name[pst_file_name_measure_plain (name)] != '\0';
+}
 
 void pst_file_free (PstFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstFile, pst_file_free)
@@ -28,16 +35,25 @@ typedef struct
 {
   gboolean lists_by_name;    /* so reading can start before the listing ends */
   gboolean shows_unfinished; /* files, so a watch takes one only once it has stopped changing */
+  gboolean keeps_order;      /* that of its list, whatever the names */
   gboolean remote;           /* so a broken read is worth another try */
   /* Offers some more files, and sets `listed_all` after the last. */
   gboolean (*list) (PstFileSource *source, GError **error);
   /* Has the next listing start from the beginning. NULL if each does. */
   void (*rewind) (PstFileSource *source);
-  /* Updates the file's version if it has changed since it was listed, or fails. */
+  /* Updates the file's status if it has changed since it was listed, or fails. */
   GInputStream *(*open) (PstFileSource *source, PstFile *file, GError **error);
   /* A part of the version that was listed. NULL if the store gives only whole files. */
   GInputStream *(*open_range) (PstFileSource *source, const PstFile *file, guint64 offset,
                                guint64 length, GError **error);
+
+  /* Of an entry that the listing has not found: FALSE if its file is gone, and not merely out of
+   * the source's sight. Sets `id` if it can. NULL if that can never be told. */
+  gboolean (*is_there) (PstFileSource *source, const PstLedgerEntry *entry, PstFileId *id);
+  /* Of PstFile, for the caller to free: all in the file's folder. NULL if files have no ids. */
+  GPtrArray *(*list_neighbours) (PstFileSource *source, const PstFile *file);
+  /* The name for a new entry, which is the same by any way to the file. NULL if its path is. */
+  char *(*name_part) (const PstFile *file);
 } PstFileStore;
 
 /* A file for a format that reads it out of order. */
@@ -53,6 +69,22 @@ typedef struct
 gboolean pst_file_access_open (PstFileAccess *access, PstFileSource *source, const PstFile *file,
                                GInputStream *stream, GError **error);
 
+/* Or -1. */
+int pst_stream_get_descriptor (GInputStream *stream);
+
+/* What a file has turned out to be. */
+typedef struct
+{
+  PstLedgerEntry *entry; /* the one with whose content it starts; or NULL */
+  gboolean has_more;
+} PstLikeness;
+
+/* Of several PstLedgerEntry that fit, takes the longest. Fills in a digest that one lacks. */
+gboolean pst_file_compare (PstFileSource *source, PstFile *file, const GPtrArray *entries,
+                           PstLikeness *likeness, GError **error);
+/* Stands for the content of a file that is read out of order. None unless the file is local. */
+PstDigest pst_file_digest_tail (const PstFile *file, GInputStream *stream);
+
 /* The file being read. */
 typedef struct
 {
@@ -63,7 +95,9 @@ typedef struct
   PstOrigin *origin;
   gint64 reported; /* the position as of the last batch */
   gint64 consumed;
-  gint64 bound; /* the most records to consume */
+  gint64 bound;           /* the most records to consume */
+  gboolean has_news;      /* to store, though `consumed` has not moved */
+  gboolean is_unfinished; /* it has come to a record that is still being written */
 } PstFileCursor;
 
 struct PstFileSource
@@ -79,8 +113,17 @@ struct PstFileSource
   guint n_named; /* of those, how many match the pattern */
   guint n_chosen;
   char *first_seen;
-  GHashTable *offered; /* the parts so far, where a list may name one twice; or NULL */
-  GQueue waiting;      /* of PstFile */
+  const char *above; /* the start of the names, below which side files are passed over; or NULL */
+  guint n_side_files;
+  GHashTable *offered; /* the paths so far, where a list may name one twice; or NULL */
+  PstLedger *ledger;
+  guint listing;      /* counts them, from 1 */
+  gboolean is_first;  /* the ledger was empty when this listing began */
+  gboolean is_blind;  /* its folder is missing */
+  GQueue unmatched;   /* of PstFile: those that are new or have changed, until the listing ends */
+  PstBatch *restated; /* moves that go with no record */
+  guint n_restated;   /* of those, how many have been given */
+  GQueue waiting;     /* of PstFile */
 
   PstFileCursor cursor;
   gint64 to_skip; /* records before the start that was asked for */
@@ -90,7 +133,7 @@ struct PstFileSource
   guint n_bad;       /* files that are held back for their contents */
 
   gint64 next_listing; /* of a watch, in g_get_monotonic_time(); 0 while there are files to read */
-  GHashTable *unsettled; /* from each new file's part to its version in the last listing */
+  GHashTable *unsettled; /* from each new file's path to its state in the last listing */
 };
 
 /* A store's `open` calls these in order, adjusting `filter` after the first and setting `place`
@@ -101,18 +144,39 @@ gboolean pst_file_source_start (PstFileSource *source, const PstFileStore *store
 
 /* Takes `file`, and keeps it if the filter chooses it and it has not been read to its end. */
 gboolean pst_file_source_offer (PstFileSource *source, PstFile *file, GError **error);
+/* For what is not a file to offer, such as a folder: holds `path` back if a run can go on without
+ * it. */
+gboolean pst_file_source_do_without (PstFileSource *source, const char *path, GError **error);
+/* Whether that part of a name, which starts with `_` or `.`, makes what is there a side file. */
+gboolean pst_name_part_is_aside (const char *part);
 /* If `*error` concerns this file alone, holds the file back, clears the error and returns TRUE.
- * With `lasts`, a watch tries it again only once its version has changed. */
+ * With `lasts`, a watch tries it again only once it has changed. */
 gboolean pst_file_source_hold_back (PstFileSource *source, const PstFile *file, gboolean lasts,
                                     GError **error);
+/* Lists until there is a file that is known to be the next, or no more. */
+gboolean pst_file_source_list (PstFileSource *source, GError **error);
 /* The next file to read, or NULL at the end or with `error`. */
 PstFile *pst_file_source_take_next (PstFileSource *source, GError **error);
 /* Moves some waiting files of as many folders as can be to the head, and returns how many. */
 guint pst_files_spread (GQueue *waiting);
 /* Waits a moment. Once it is time, has the files listed again. */
 void pst_file_source_watch (PstFileSource *source);
-/* Fails if a position is stored for another version of the file. */
-gboolean pst_file_source_check_version (PstFileSource *source, const PstFile *file, GError **error);
+gboolean pst_file_source_fail_to_read (PstFileSource *source, const PstFile *file,
+                                       const GError *failure, GError **error);
+
+/* Once a listing has ended, passes the files of `unmatched` that are to be read on to `waiting`. */
+gboolean pst_file_source_match (PstFileSource *source, GError **error);
+
+/* For that. */
+
+/* Takes `file`, and keeps it if it has records to read now. */
+void pst_file_source_enqueue (PstFileSource *source, PstFile *file);
+/* Whether a watch has held it back as it is now. */
+gboolean pst_file_source_is_known_bad (PstFileSource *source, const PstFile *file);
+/* Gives a new file its entry. */
+PstLedgerEntry *pst_file_source_enter (PstFileSource *source, PstFile *file);
+/* Has the entry stored, though no record has been read. */
+void pst_file_source_restate (PstFileSource *source, const PstLedgerEntry *entry, gint64 from);
 
 /* For a store's PstSourceType. */
 PstReadResult pst_file_source_read (PstSource *base, PstBatch *batch, guint max_records,

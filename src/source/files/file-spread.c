@@ -40,7 +40,7 @@ compare_largest_first (gconstpointer first, gconstpointer second)
   const PstFile *a = (*(GList *const *) first)->data;
   const PstFile *b = (*(GList *const *) second)->data;
 
-  return (a->size < b->size) - (a->size > b->size);
+  return (a->status.size < b->status.size) - (a->status.size > b->status.size);
 }
 
 guint

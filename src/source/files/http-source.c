@@ -16,7 +16,8 @@ typedef struct
   SoupSession *session;
   char *authorization; /* or NULL */
   gboolean has_answered;
-  GError *setback; /* of the request that is being tried again; or NULL */
+  const PstFileStatus *known; /* of the file that is asked about; or NULL */
+  GError *setback;            /* of the request that is being tried again; or NULL */
 } HttpSource;
 
 /* Without its password and query, which may be secret. */
@@ -25,6 +26,21 @@ describe_uri (GUri *uri)
 {
   return g_uri_to_string_partial (uri,
                                   G_URI_HIDE_USERINFO | G_URI_HIDE_QUERY | G_URI_HIDE_FRAGMENT);
+}
+
+static GInputStream *open_address (PstFileSource *base, PstFile *file, GError **error);
+
+/* Asks only if the file has changed, where it has an ETag. */
+static gboolean
+read_status (PstFileSource *base, PstFile *file, const PstLedgerEntry *entry, GError **error)
+{
+  HttpSource *source = (HttpSource *) base;
+  g_autoptr (GInputStream) body = NULL;
+
+  source->known = &entry->mark.status;
+  body = open_address (base, file, error);
+  source->known = NULL;
+  return body != NULL;
 }
 
 static gboolean
@@ -42,11 +58,26 @@ offer_address (PstFileSource *source, const char *written, GError **error)
   g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, written, -1);
   PstFile file = { g_strdup (name), g_strdup (address), g_strdup (name),
                    g_strdup_printf ("%s#%.8s", name, digest) };
-  const PstPosition *stored = g_hash_table_lookup (source->parent.stored, file.part);
+  PstLedgerEntry *entry = pst_ledger_find_path (source->ledger, file.path);
+  g_autoptr (PstFile) offered = g_memdup2 (&file, sizeof file);
 
-  /* The version is known only once it is asked for, which a finished file is not. */
-  file.version = g_strdup (stored ? stored->version : NULL);
-  return pst_file_source_offer (source, g_memdup2 (&file, sizeof file), error);
+  offered->status.tag = g_strdup ("");
+  if (!entry || read_status (source, offered, entry, error))
+    return pst_file_source_offer (source, g_steal_pointer (&offered), error);
+  /* A file that has been loaded may be cleared away, and a signed address expires. */
+  if (!g_error_matches (*error, PST_SOURCE_ERROR, PST_SOURCE_ERROR_NOT_FOUND)
+      && !g_error_matches (*error, PST_SOURCE_ERROR, PST_SOURCE_ERROR_UNREADABLE))
+    return pst_file_source_hold_back (source, offered, FALSE, error);
+  if (!entry->finished && !entry->mark.is_gone && source->parent.options.skips_lost)
+    {
+      entry->mark.is_gone = TRUE;
+      pst_file_source_restate (source, entry, entry->done);
+      source->parent.n_skipped++;
+    }
+  if ((!entry->finished && !entry->mark.is_gone) || source->parent.bounds)
+    return pst_file_source_hold_back (source, offered, FALSE, error);
+  g_clear_error (error);
+  return TRUE;
 }
 
 static gboolean
@@ -66,9 +97,12 @@ read_headers (PstFile *file, SoupMessageHeaders *headers)
   const char *modified = soup_message_headers_get_one (headers, "Last-Modified");
   g_autoptr (GDateTime) time = modified ? soup_date_time_new_from_http_string (modified) : NULL;
 
-  g_free (file->version);
-  file->version = g_utf8_make_valid (etag ? etag : modified ? modified : "", -1);
-  file->modified = time ? g_date_time_to_unix (time) * 1000 : 0;
+  g_free ((char *) file->status.tag);
+  file->status.tag = g_utf8_make_valid (etag ? etag : modified ? modified : "", -1);
+  file->status.size = soup_message_headers_get_one (headers, "Content-Encoding")
+                          ? 0
+                          : (guint64) soup_message_headers_get_content_length (headers);
+  file->status.modified = time ? g_date_time_to_unix (time) * 1000 : 0;
 }
 
 /* Only within the host that the user has agreed to. */
@@ -101,6 +135,9 @@ fetch (HttpSource *source, PstFile *file, GUri *uri, guint n_redirects, GError *
   if (source->authorization)
     soup_message_headers_replace (soup_message_get_request_headers (message), "Authorization",
                                   source->authorization);
+  if (source->known && source->known->tag && g_str_has_suffix (source->known->tag, "\""))
+    soup_message_headers_replace (soup_message_get_request_headers (message), "If-None-Match",
+                                  source->known->tag);
 
   g_autoptr (GInputStream) body = pst_http_send (
       source->session, message, source->parent.parent.secrets, source->parent.parent.stop, error);
@@ -110,6 +147,13 @@ fetch (HttpSource *source, PstFile *file, GUri *uri, guint n_redirects, GError *
   if (!body)
     return NULL;
   source->has_answered = TRUE;
+  if (status == SOUP_STATUS_NOT_MODIFIED && source->known)
+    {
+      g_free ((char *) file->status.tag);
+      file->status = *source->known;
+      file->status.tag = g_strdup (source->known->tag);
+      return g_steal_pointer (&body);
+    }
   if (status == SOUP_STATUS_OK)
     {
       read_headers (file, soup_message_get_response_headers (message));
@@ -162,9 +206,11 @@ open_address (PstFileSource *base, PstFile *file, GError **error)
 static gboolean
 http_open (PstSource *base, GError **error)
 {
-  static const PstFileStore store = {
-    .lists_by_name = TRUE, .remote = TRUE, .list = list_addresses, .open = open_address
-  };
+  static const PstFileStore store = { .lists_by_name = TRUE,
+                                      .keeps_order = TRUE,
+                                      .remote = TRUE,
+                                      .list = list_addresses,
+                                      .open = open_address };
   HttpSource *source = (HttpSource *) base;
   PstHttpSpec login = base->stream->source.http;
 

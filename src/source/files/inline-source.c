@@ -13,8 +13,11 @@ list_data (PstFileSource *source, GError **error)
   const char *data = source->parent.stream->source.data;
   g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, data, -1);
   /* Other data is another part, and so is loaded. */
-  PstFile file = { g_strdup (NAME),        g_strdup (NAME), g_strdup (NAME),
-                   g_strndup (digest, 16), g_strdup (NAME), strlen (data) };
+  PstFile file = { g_strdup (NAME),
+                   g_strdup (NAME),
+                   g_strdup (NAME),
+                   g_strndup (digest, 16),
+                   { .size = strlen (data), .tag = g_strdup (NAME) } };
 
   source->listed_all = TRUE;
   return pst_file_source_offer (source, g_memdup2 (&file, sizeof file), error);
@@ -24,7 +27,7 @@ static GInputStream *
 open_data (PstFileSource *source, PstFile *file, GError **error)
 {
   return g_memory_input_stream_new_from_data (source->parent.stream->source.data,
-                                              (gssize) file->size, NULL);
+                                              (gssize) file->status.size, NULL);
 }
 
 static gboolean

@@ -10,19 +10,20 @@
 
 #include "base/sandbox.h"
 #include "connect/permits.h"
+#include "source/files/local-file.h"
 
 typedef struct
 {
   PstFileSource parent;
   /* Every file's name starts with this: an absolute path, or one from the plan's folder. */
   const char *start;
-  gboolean wants_hidden;
+  gboolean may_want_aside; /* the pattern may spell out the name of a side folder */
 } LocalSource;
 
 /* A folder being walked. The chain of them tells a link that loops. */
 typedef struct Folder
 {
-  const GStatBuf *status;
+  PstFileId id;
   const struct Folder *parent;
 } Folder;
 
@@ -77,38 +78,44 @@ make_relative (const char *path, const char *folder, gboolean may_climb)
   return g_strdup (path);
 }
 
-static void
-set_status (PstFile *file, const GStatBuf *status)
-{
-  file->modified = (gint64) status->st_mtim.tv_sec * 1000 + status->st_mtim.tv_nsec / 1000000;
-  g_free (file->version);
-  file->version = g_strdup_printf ("size=%" G_GINT64_FORMAT " modified=%" G_GINT64_FORMAT,
-                                   (gint64) status->st_size, file->modified);
-}
-
-static gboolean
-offer_file (LocalSource *source, const char *name, const GStatBuf *status, GError **error)
+static PstFile *
+new_file (LocalSource *source, const char *name, const PstFileStatus *status, mode_t mode)
 {
   PstFile *file = g_new0 (PstFile, 1);
-  g_autofree char *part = NULL;
+  g_autofree char *path = NULL;
 
   file->location = make_absolute (source, name);
-  /* So that positions hold when the pipeline is moved together with its files. */
-  part = make_relative (file->location, source->parent.parent.plan->folder,
+  /* So that positions hold when the pipeline is copied together with its files. */
+  path = make_relative (file->location, source->parent.parent.plan->folder,
                         !g_path_is_absolute (name));
   file->name = make_utf8 (name);
   file->origin = make_utf8 (file->location);
-  file->part = make_utf8 (part);
-  file->size = (guint64) status->st_size;
-  set_status (file, status);
-  return pst_file_source_offer (&source->parent, file, error);
+  file->path = make_utf8 (path);
+  file->status = *status;
+  file->is_pipe = !S_ISREG (mode) && !S_ISLNK (mode);
+  return file;
 }
 
 static gboolean
-is_being_walked (const GStatBuf *status, const Folder *folder)
+offer_file (LocalSource *source, const char *name, const PstFileStatus *status, mode_t mode,
+            GError **error)
+{
+  return pst_file_source_offer (&source->parent, new_file (source, name, status, mode), error);
+}
+
+/* One that cannot be read need not hold up the others. */
+static gboolean
+do_without (LocalSource *source, const char *path, int code, GError **error)
+{
+  fail_with_errno (path, code, error);
+  return pst_file_source_do_without (&source->parent, path, error);
+}
+
+static gboolean
+is_being_walked (const PstFileId *id, const Folder *folder)
 {
   for (; folder != NULL; folder = folder->parent)
-    if (folder->status->st_dev == status->st_dev && folder->status->st_ino == status->st_ino)
+    if (pst_file_id_equal (&folder->id, id))
       return TRUE;
   return FALSE;
 }
@@ -121,18 +128,27 @@ visit (LocalSource *source, const char *name, const Folder *parent, GError **err
   const PstNamePattern *pattern = source->parent.pattern;
   g_autofree char *path = make_absolute (source, name);
   g_autofree char *as_folder = g_strconcat (name, "/", NULL);
-  GStatBuf status;
-  Folder folder = { &status, parent };
+  const char *slash = strrchr (name, '/');
+  const char *own = as_folder + (slash ? slash + 1 - name : 0);
+  PstFileStatus status;
+  mode_t mode;
 
   /* A link to nowhere is an error only if it is chosen, when opening it fails. */
-  if (g_stat (path, &status) != 0 && g_lstat (path, &status) != 0)
-    return errno == ENOENT || fail_with_errno (path, errno, error);
-  if (S_ISREG (status.st_mode) || S_ISLNK (status.st_mode))
-    return offer_file (source, name, &status, error);
-  if (!S_ISDIR (status.st_mode) || is_being_walked (&status, parent)
+  if (!pst_local_read_status (AT_FDCWD, path, 0, &status, &mode)
+      && !pst_local_read_status (AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, &status, &mode))
+    return errno == ENOENT || do_without (source, path, errno, error);
+  if (S_ISREG (mode) || S_ISLNK (mode))
+    return offer_file (source, name, &status, mode, error);
+  if (!S_ISDIR (mode) || is_being_walked (&status.id, parent)
       || (pattern != NULL && !pst_name_pattern_may_match_below (pattern, as_folder)))
     return TRUE;
-  return walk (source, as_folder, &folder, error);
+  if (strchr ("_.", *own) && pst_name_part_is_aside (own) && !source->may_want_aside
+      && (gsize) (own - as_folder) >= strlen (source->start))
+    {
+      source->parent.n_side_files++;
+      return TRUE;
+    }
+  return walk (source, as_folder, &(Folder){ status.id, parent }, error);
 }
 
 /* `name` is empty or ends with a slash. */
@@ -140,23 +156,20 @@ static gboolean
 walk (LocalSource *source, const char *name, const Folder *folder, GError **error)
 {
   g_autofree char *path = make_absolute (source, name);
-  g_autoptr (GError) failure = NULL;
   g_autoptr (GDir) dir = NULL;
   const char *child;
 
   if (!permit (source, path, error))
     return FALSE;
-  if ((dir = g_dir_open (path, 0, &failure)) == NULL)
-    return pst_source_fail (error, PST_SOURCE_ERROR_FAILED, "%s", failure->message);
+  if ((dir = g_dir_open (path, 0, NULL)) == NULL)
+    return do_without (source, path, errno, error);
   while ((child = g_dir_read_name (dir)) != NULL)
     {
       g_autofree char *child_name = g_strconcat (name, child, NULL);
-      gboolean hidden =
-          child[0] == '.' && !source->wants_hidden && strlen (name) >= strlen (source->start);
 
       if (g_cancellable_set_error_if_cancelled (source->parent.parent.stop, error))
         return FALSE;
-      if (!hidden && g_str_has_prefix (child_name, source->start)
+      if (g_str_has_prefix (child_name, source->start)
           && !visit (source, child_name, folder, error))
         return FALSE;
     }
@@ -172,6 +185,37 @@ dup_folder_of (const char *name)
   return g_strndup (name, slash != NULL ? (gsize) (slash + 1 - name) : 0);
 }
 
+/* A prefix with no slash is a folder's if files were loaded from below it. */
+static gboolean
+was_folder (LocalSource *source, const char *start_path)
+{
+  const GPtrArray *entries = pst_ledger_get_entries (source->parent.ledger);
+  g_autofree char *below = g_strconcat (start_path, "/", NULL);
+
+  for (guint i = entries->len; i-- > 0;)
+    {
+      g_autofree char *path =
+          make_absolute (source, ((PstLedgerEntry *) entries->pdata[i])->mark.path);
+
+      if (g_str_has_prefix (path, below))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* With no positions, that no file is there says enough. */
+static gboolean
+miss_folder (LocalSource *source, const char *path, int code, GError **error)
+{
+  const PstSourceOptions *options = &source->parent.parent.options;
+
+  if (code == ENOENT && source->parent.is_first && !(options->watch_ms > 0 && options->can_reopen))
+    return TRUE;
+  fail_with_errno (path, code, error);
+  source->parent.is_blind = TRUE;
+  return pst_file_source_do_without (&source->parent, path, error);
+}
+
 static gboolean
 list_files (PstFileSource *base, GError **error)
 {
@@ -179,17 +223,21 @@ list_files (PstFileSource *base, GError **error)
   g_autofree char *start_path = make_absolute (source, source->start);
   g_autofree char *name = dup_folder_of (source->start);
   g_autofree char *path = make_absolute (source, name);
-  GStatBuf status;
-  Folder folder = { &status, NULL };
+  PstFileStatus status;
+  mode_t mode = 0;
 
+  base->is_blind = FALSE;
+  base->above = source->start;
   if (!permit (source, start_path, error))
     return FALSE;
-  if (g_stat (start_path, &status) == 0 && S_ISREG (status.st_mode))
-    base->listed_all = offer_file (source, source->start, &status, error);
-  else if (g_stat (path, &status) == 0)
-    base->listed_all = walk (source, name, &folder, error);
+  if (pst_local_read_status (AT_FDCWD, start_path, 0, &status, &mode) && S_ISREG (mode))
+    base->listed_all = offer_file (source, source->start, &status, mode, error);
+  else if (!pst_local_read_status (AT_FDCWD, path, 0, &status, NULL))
+    base->listed_all = miss_folder (source, path, errno, error);
+  else if (mode == 0 && was_folder (source, start_path))
+    base->listed_all = miss_folder (source, start_path, ENOENT, error);
   else
-    base->listed_all = errno == ENOENT || fail_with_errno (path, errno, error);
+    base->listed_all = walk (source, name, &(Folder){ status.id }, error);
   return base->listed_all;
 }
 
@@ -197,15 +245,17 @@ static gboolean
 offer_named_file (LocalSource *source, const char *name, GError **error)
 {
   g_autofree char *path = make_absolute (source, name);
-  GStatBuf status;
+  PstFileStatus status;
+  mode_t mode;
 
+  source->parent.above = NULL;
   if (!permit (source, path, error))
     return FALSE;
-  if (g_stat (path, &status) != 0)
-    return fail_with_errno (path, errno, error);
-  if (S_ISDIR (status.st_mode))
-    return fail_with_errno (path, EISDIR, error);
-  return offer_file (source, name, &status, error);
+  if (!pst_local_read_status (AT_FDCWD, path, 0, &status, &mode))
+    return do_without (source, path, errno, error);
+  if (S_ISDIR (mode))
+    return do_without (source, path, EISDIR, error);
+  return offer_file (source, name, &status, mode, error);
 }
 
 static gboolean
@@ -243,20 +293,83 @@ restore_pattern (PstFileSource *source)
 static GInputStream *
 open_file (PstFileSource *source, PstFile *file, GError **error)
 {
-  GStatBuf status;
+  g_autoptr (GInputStream) stream = NULL;
+  PstFileStatus status;
   int fd;
 
   if (!permit ((LocalSource *) source, file->location, error))
     return NULL;
-  if ((fd = g_open (file->location, O_RDONLY | O_CLOEXEC, 0)) < 0)
+  if ((fd = g_open (file->location, O_RDONLY | O_CLOEXEC, 0)) >= 0)
+    stream = g_unix_input_stream_new (fd, TRUE);
+  if (!stream || !pst_local_read_status (fd, "", AT_EMPTY_PATH, &status, NULL))
+    fail_with_errno (file->origin, errno, error);
+  else if (!pst_file_id_equal (&status.id, &file->status.id))
+    pst_source_fail (error, PST_SOURCE_ERROR_CHANGED,
+                     _ ("Another file took the place of %s after it was listed. Try again"),
+                     file->origin);
+  else
     {
-      fail_with_errno (file->origin, errno, error);
-      return NULL;
+      file->status = status;
+      return g_steal_pointer (&stream);
     }
-  if (fstat (fd, &status) == 0)
-    set_status (file, &status);
-  return g_unix_input_stream_new (fd, TRUE);
+  return NULL;
 }
+
+static gboolean
+is_there (PstFileSource *base, const PstLedgerEntry *entry, PstFileId *id)
+{
+  g_autofree char *path = make_absolute ((LocalSource *) base, entry->mark.path);
+  PstFileStatus status;
+
+  if (pst_local_read_status (AT_FDCWD, path, 0, &status, NULL))
+    {
+      *id = status.id;
+      return TRUE;
+    }
+  /* A missing folder may be a disk that is not mounted. */
+  return (errno != ENOENT && errno != ENOTDIR)
+         || (base->is_blind && !base->parent.options.skips_lost)
+         || (g_path_is_absolute (entry->part)
+             && pst_local_read_status (AT_FDCWD, entry->part, 0, &status, NULL)
+             && pst_file_id_equal (&status.id, &entry->mark.status.id));
+}
+
+static GPtrArray *
+list_neighbours (PstFileSource *base, const PstFile *file)
+{
+  LocalSource *source = (LocalSource *) base;
+  g_autofree char *folder = dup_folder_of (file->name);
+  g_autofree char *place = make_absolute (source, folder);
+  g_autoptr (GDir) dir = permit (source, place, NULL) ? g_dir_open (place, 0, NULL) : NULL;
+  GPtrArray *files = g_ptr_array_new ();
+  const char *child;
+
+  while (dir && (child = g_dir_read_name (dir)))
+    {
+      g_autofree char *name = g_strconcat (folder, child, NULL);
+      g_autofree char *path = make_absolute (source, name);
+      PstFileStatus status;
+      mode_t mode;
+
+      if (pst_local_read_status (AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, &status, &mode)
+          && S_ISREG (mode))
+        g_ptr_array_add (files, new_file (source, name, &status, mode));
+    }
+  return files;
+}
+
+/* So that two runners that reach a new file in different ways fence each other off. */
+static char *
+name_part (const PstFile *file)
+{
+  g_autofree char *real = file->is_pipe ? NULL : realpath (file->location, NULL);
+
+  return real ? make_utf8 (real) : NULL;
+}
+
+#define LOCAL_STORE                                                                                \
+  .open = open_file, .is_there = is_there, .list_neighbours = list_neighbours,                     \
+  .name_part = name_part
 
 static const char *
 skip_dot_slash (const char *name)
@@ -289,7 +402,7 @@ find_start (LocalSource *source)
 static gboolean
 open_records_file (LocalSource *source, GError **error)
 {
-  static const PstFileStore store = { .list = list_records_file, .open = open_file };
+  static const PstFileStore store = { .list = list_records_file, LOCAL_STORE };
   PstSource *base = &source->parent.parent;
 
   source->start = pst_arena_adopt (
@@ -301,11 +414,9 @@ open_records_file (LocalSource *source, GError **error)
 static gboolean
 local_open (PstSource *base, GError **error)
 {
-  static const PstFileStore walking = { .shows_unfinished = TRUE,
-                                        .list = list_files,
-                                        .open = open_file };
+  static const PstFileStore walking = { .shows_unfinished = TRUE, .list = list_files, LOCAL_STORE };
   static const PstFileStore naming = {
-    .shows_unfinished = TRUE, .list = list_named_files, .rewind = restore_pattern, .open = open_file
+    .shows_unfinished = TRUE, .list = list_named_files, .rewind = restore_pattern, LOCAL_STORE
   };
   LocalSource *source = (LocalSource *) base;
   PstFileFilter *filter = &source->parent.filter;
@@ -322,12 +433,9 @@ local_open (PstSource *base, GError **error)
   if (!pst_file_source_compile_pattern (&source->parent, error))
     return FALSE;
 
-  /* As in a shell, hidden files are read only by a pattern that spells out the dot. */
-  source->wants_hidden =
+  source->may_want_aside =
       filter->pattern != NULL
-      && g_regex_match_simple (filter->syntax == PST_PATTERN_GLOB ? "(^|/)\\.[^./]"
-                                                                  : "(^|/)\\\\\\.[^\\\\/]",
-                               filter->pattern, 0, 0);
+      && g_regex_match_simple ("(^|[/{,(|[])\\\\?[_.]", filter->pattern, G_REGEX_RAW, 0);
   source->start = find_start (source);
   source->parent.place =
       pst_arena_adopt (base->arena, make_absolute (source, source->start), g_free);

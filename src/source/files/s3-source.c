@@ -3,6 +3,7 @@
 
 #include "connect/aws/s3-client.h"
 #include "source/files/file-source.h"
+#include "value/arena-lists.h"
 
 typedef struct
 {
@@ -10,26 +11,22 @@ typedef struct
   PstS3Client *client;
   PstS3Listing listing;
   const char *const *to_list; /* the keys or prefixes after the one being listed; or NULL */
+  GPtrArray *listed;          /* all of those that it has come to */
   gboolean found_key;
 } S3Source;
-
-/* Consoles and Hadoop jobs leave these among the data. */
-static gboolean
-is_marker (const PstS3Object *object)
-{
-  return object->size == 0 || g_str_equal (object->key, "_SUCCESS")
-         || g_str_has_suffix (object->key, "/_SUCCESS");
-}
 
 static gboolean
 offer_object (const PstS3Object *object, gpointer data, GError **error)
 {
   S3Source *source = data;
+  g_autofree char *path =
+      g_strdup_printf ("%s/%s", pst_s3_client_get_bucket (source->client), object->key);
 
   if (source->parent.filter.names && !g_str_equal (object->key, source->listing.prefix))
     return TRUE;
   source->found_key = TRUE;
-  if (is_marker (object))
+  /* Consoles leave empty objects to stand for folders. */
+  if (object->size == 0 && !pst_ledger_find_path (source->parent.ledger, path))
     return TRUE;
 
   PstFile file = {
@@ -37,10 +34,10 @@ offer_object (const PstS3Object *object, gpointer data, GError **error)
     .location = g_strdup (object->key),
     .origin =
         g_strdup_printf ("s3://%s/%s", pst_s3_client_get_bucket (source->client), object->key),
-    .part = g_strdup_printf ("%s/%s", pst_s3_client_get_bucket (source->client), object->key),
-    .version = g_strdup (object->etag),
-    .size = object->size,
-    .modified = object->modified,
+    .path = g_steal_pointer (&path),
+    .status = { .size = object->size,
+                .modified = object->modified,
+                .tag = g_strdup (object->etag ? object->etag : "") },
   };
 
   return pst_file_source_offer (&source->parent, g_memdup2 (&file, sizeof file), error);
@@ -64,7 +61,10 @@ list_page (PstFileSource *base, GError **error)
       source->found_key = FALSE;
       if (!pst_source_resolve (&base->parent, &source->listing.prefix, error))
         return FALSE;
+      base->above = base->filter.names ? NULL : source->listing.prefix;
     }
+  if (!source->listing.next_page && base->listing == 1)
+    g_ptr_array_add (source->listed, (char *) source->listing.prefix);
 
   if (!pst_s3_client_list (source->client, &source->listing, offer_object, source,
                            base->parent.stop, error))
@@ -73,8 +73,10 @@ list_page (PstFileSource *base, GError **error)
   if (base->filter.names)
     pst_s3_listing_clear (&source->listing);
   if (base->filter.names && !source->found_key)
-    return pst_source_fail (error, PST_SOURCE_ERROR_NOT_FOUND, _ ("There is no object s3://%s/%s"),
-                            pst_s3_client_get_bucket (source->client), source->listing.prefix);
+    pst_source_fail (error, PST_SOURCE_ERROR_NOT_FOUND, _ ("There is no object s3://%s/%s"),
+                     pst_s3_client_get_bucket (source->client), source->listing.prefix);
+  if (*error && !pst_file_source_do_without (base, source->listing.prefix, error))
+    return FALSE;
   base->listed_all = !source->listing.next_page && !(source->to_list && *source->to_list);
   return TRUE;
 }
@@ -89,7 +91,8 @@ static GInputStream *
 open_range (PstFileSource *base, const PstFile *file, guint64 offset, guint64 length,
             GError **error)
 {
-  PstS3Range range = { file->location, file->version, file->size, offset, offset + length };
+  PstS3Range range = { file->location, *file->status.tag ? file->status.tag : NULL,
+                       file->status.size, offset, offset + length };
 
   return pst_s3_stream_new (((S3Source *) base)->client, &range, base->parent.stop, error);
 }
@@ -97,7 +100,25 @@ open_range (PstFileSource *base, const PstFile *file, guint64 offset, guint64 le
 static GInputStream *
 open_object (PstFileSource *base, PstFile *file, GError **error)
 {
-  return open_range (base, file, 0, file->size, error);
+  return open_range (base, file, 0, file->status.size, error);
+}
+
+/* What lies outside the prefixes has not been looked for. */
+static gboolean
+is_there (PstFileSource *base, const PstLedgerEntry *entry, PstFileId *id)
+{
+  S3Source *source = (S3Source *) base;
+  const char *bucket = pst_s3_client_get_bucket (source->client);
+  const char *path = entry->mark.path;
+
+  if (!g_str_has_prefix (path, bucket) || path[strlen (bucket)] != '/')
+    return TRUE;
+  for (guint i = 0; i < source->listed->len; i++)
+    if ((base->filter.names
+             ? g_str_equal (path + strlen (bucket) + 1, source->listed->pdata[i])
+             : g_str_has_prefix (path + strlen (bucket) + 1, source->listed->pdata[i])))
+      return FALSE;
+  return TRUE;
 }
 
 static gboolean
@@ -108,7 +129,8 @@ s3_open (PstSource *base, GError **error)
                                       .list = list_page,
                                       .rewind = rewind_listing,
                                       .open = open_object,
-                                      .open_range = open_range };
+                                      .open_range = open_range,
+                                      .is_there = is_there };
   S3Source *source = (S3Source *) base;
   PstFileFilter *filter = &source->parent.filter;
 
@@ -126,6 +148,8 @@ s3_open (PstSource *base, GError **error)
   const char *fixed =
       source->parent.pattern ? pst_name_pattern_get_fixed_start (source->parent.pattern) : "";
 
+  source->listed = pst_arena_new_list (base->arena);
+  source->parent.above = prefix;
   rewind_listing (&source->parent);
   source->listing.prefix = g_str_has_prefix (fixed, prefix) ? fixed : prefix;
   source->parent.place = pst_arena_printf (

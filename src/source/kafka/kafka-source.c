@@ -95,7 +95,8 @@ fail_for_lost_records (const Partition *partition, GError **error)
 {
   return pst_source_fail (error, PST_SOURCE_ERROR_CHANGED,
                           _ ("Partition %d of “%s” no longer holds offset %lld, the next to load: "
-                             "records were deleted before they were loaded"),
+                             "records were deleted before they were loaded. To go on without "
+                             "them, run “penstock reset --skip-lost”"),
                           partition->origin->partition, partition->origin->name,
                           (long long) partition->next);
 }
@@ -119,6 +120,13 @@ resume (KafkaSource *source, Partition *partition, const PstPosition *stored,
       || !pst_fingerprint_read (stored->version, source->cluster, &partition->fingerprint))
     return fail_for_other_topic (partition, error);
   partition->must_verify = partition->fingerprint.offset >= extent->oldest;
+  source->parent.has_met_loaded = TRUE;
+  if (source->parent.options.skips_lost && stored->to < extent->oldest)
+    {
+      source->parent.n_skipped += (guint64) (extent->oldest - stored->to);
+      partition->next = extent->oldest;
+      return TRUE;
+    }
   return stored->to >= extent->oldest || fail_for_lost_records (partition, error);
 }
 
@@ -158,6 +166,7 @@ place_partition (KafkaSource *source, guint index, const PstKafkaExtent *extent,
 
   const PstPosition *stored = g_hash_table_lookup (source->parent.stored, partition->part);
 
+  partition->is_ours &= stored || !source->parent.options.skips_lost || source->parent.bounds;
   return !stored || !partition->is_ours || resume (source, partition, stored, extent, error);
 }
 
@@ -167,7 +176,8 @@ bound_partition (const KafkaSource *source, Partition *partition)
   GHashTable *bounds = source->parent.bounds;
   const PstPosition *bound = bounds ? g_hash_table_lookup (bounds, partition->part) : NULL;
 
-  if (!partition->is_ours || source->parent.options.marks_start || (bounds && !bound))
+  if (!partition->is_ours || source->parent.options.marks_start || source->parent.options.skips_lost
+      || (bounds && !bound))
     partition->end = partition->known_end = partition->next;
   else if (bound)
     partition->end = partition->known_end =

@@ -1,0 +1,204 @@
+/* SPDX-License-Identifier: MIT */
+/* Whether a file starts with what was loaded. */
+
+#include <unistd.h>
+
+#include "format/codec/decompressor.h"
+#include "source/files/file-source.h"
+
+#define READ_SIZE ((gsize) 128 * 1024)
+/* Of a Parquet file, whose footer gives the place, the size and the bounds of all that it holds. */
+#define TAIL_SIZE ((gsize) 64 * 1024)
+
+/* The first bytes of another stream. */
+#define PST_TYPE_HEAD (pst_head_get_type ())
+G_DECLARE_FINAL_TYPE (PstHead, pst_head, PST, HEAD, GFilterInputStream)
+
+struct _PstHead
+{
+  GFilterInputStream parent;
+  guint64 n_left;
+};
+
+G_DEFINE_FINAL_TYPE (PstHead, pst_head, G_TYPE_FILTER_INPUT_STREAM)
+
+static gssize
+read_head (GInputStream *stream, void *buffer, gsize size, GCancellable *cancellable,
+           GError **error)
+{
+  PstHead *self = PST_HEAD (stream);
+  gssize n_read = g_input_stream_read (self->parent.base_stream, buffer, MIN (size, self->n_left),
+                                       cancellable, error);
+
+  self->n_left -= (guint64) MAX (n_read, 0);
+  return n_read;
+}
+
+static void
+pst_head_class_init (PstHeadClass *class)
+{
+  G_INPUT_STREAM_CLASS (class)->read_fn = read_head;
+}
+
+static void
+pst_head_init (PstHead *self)
+{
+}
+
+PstDigest
+pst_file_digest_tail (const PstFile *file, GInputStream *stream)
+{
+  gsize length = MIN (file->status.size, TAIL_SIZE);
+  g_autofree char *tail = g_malloc (length);
+  int fd = pst_stream_get_descriptor (stream);
+
+  if (fd < 0 || pread (fd, tail, length, (off_t) (file->status.size - length)) != (gssize) length)
+    return (PstDigest){ 0 };
+  return (PstDigest){ file->status.size, pst_digest_of (tail, length).sum };
+}
+
+/* Format version 1 knew only a file's size, and its count of records. So that many bytes must hold
+ * that many records. */
+static gboolean
+recount (PstFileSource *source, PstFile *file, PstLedgerEntry *entry, PstLikeness *likeness,
+         GError **error)
+{
+  PstFileMark *mark = &entry->mark;
+  gboolean is_repacked = pst_file_is_packed (file->path) != pst_file_is_packed (mark->path);
+  gboolean is_unchanged = !is_repacked && pst_file_status_holds (&mark->status, &file->status);
+  g_autoptr (GInputStream) stream = source->store->open (source, file, error);
+
+  if (!stream)
+    return FALSE;
+
+  g_autoptr (PstHead) head = g_object_new (PST_TYPE_HEAD, "base-stream", stream, NULL);
+  g_autoptr (PstOrigin) origin = pst_origin_new_file (file->origin, 0);
+  g_autoptr (PstReader) reader =
+      pst_reader_new (&source->parent.stream->format, G_INPUT_STREAM (head), origin);
+  PstDigest last = { 0 };
+  PstRecord record;
+  gint64 count = 0;
+
+  head->n_left = is_repacked ? G_MAXUINT64 : mark->status.size;
+  while (count < entry->done + entry->finished
+         && pst_reader_next (reader, &record, source->parent.stop, NULL))
+    if (++count == entry->done)
+      last = pst_digest_of (record.bytes, record.length);
+  if (g_cancellable_set_error_if_cancelled (source->parent.stop, error))
+    return FALSE;
+
+  PstDigest content = pst_reader_get_digest (reader);
+  gboolean has_size = is_repacked ? !entry->finished || content.length == mark->status.size
+                                  : file->status.size >= mark->status.size;
+
+  if (is_unchanged || (count == entry->done && has_size))
+    {
+      *likeness = (PstLikeness){ entry, !is_repacked && file->status.size > mark->status.size };
+      mark->content = content;
+      mark->last = last;
+    }
+  return TRUE;
+}
+
+static gboolean
+compare_without_digest (PstFileSource *source, PstFile *file, PstLedgerEntry *entry,
+                        PstLikeness *likeness, GError **error)
+{
+  const PstFileStatus *before = &entry->mark.status;
+  gboolean is_random = pst_format_needs_random_access (&source->parent.stream->format);
+
+  if (!file->status.tag && entry->done > 0 && !is_random)
+    return recount (source, file, entry, likeness, error);
+  /* A server that gives no tag did not give one before either. */
+  if (file->status.tag
+          ? g_strcmp0 (before->tag, file->status.tag) == 0
+          : before->size == file->status.size
+                || (before->modified == file->status.modified
+                    && pst_file_is_packed (file->path) != pst_file_is_packed (entry->mark.path)))
+    likeness->entry = entry;
+  return TRUE;
+}
+
+static gboolean
+compare_tail (PstFileSource *source, PstFile *file, const GPtrArray *entries, PstLikeness *likeness,
+              GError **error)
+{
+  g_autoptr (GInputStream) stream = source->store->open (source, file, error);
+  PstDigest tail = stream ? pst_file_digest_tail (file, stream) : (PstDigest){ 0 };
+
+  for (guint i = 0; i < entries->len; i++)
+    if (pst_digest_equal (tail, ((PstLedgerEntry *) entries->pdata[i])->mark.content))
+      likeness->entry = entries->pdata[i];
+  return stream != NULL;
+}
+
+static int
+compare_lengths (gconstpointer first, gconstpointer second)
+{
+  guint64 a = (*(PstLedgerEntry *const *) first)->mark.content.length;
+  guint64 b = (*(PstLedgerEntry *const *) second)->mark.content.length;
+
+  return (a > b) - (a < b);
+}
+
+/* In one pass, however many entries there are. */
+static gboolean
+compare_start (PstFileSource *source, PstFile *file, GPtrArray *entries, PstLikeness *likeness,
+               GError **error)
+{
+  g_autoptr (GInputStream) stream = source->store->open (source, file, error);
+  g_autoptr (GError) failure = NULL;
+
+  if (!stream)
+    return FALSE;
+
+  PstDecompressor *bytes = pst_decompressor_new (stream, file->origin);
+  g_autofree char *buffer = g_malloc (READ_SIZE);
+  GCancellable *stop = source->parent.stop;
+  gssize n_read = 1;
+
+  g_ptr_array_sort (entries, compare_lengths);
+  for (guint i = 0; i < entries->len; i++)
+    {
+      PstLedgerEntry *entry = entries->pdata[i];
+      guint64 n_left;
+
+      while (n_read > 0
+             && (n_left = entry->mark.content.length - pst_decompressor_get_digest (bytes).length))
+        n_read = pst_decompressor_read (bytes, buffer, MIN (n_left, READ_SIZE), stop, &failure);
+      if (pst_digest_equal (pst_decompressor_get_digest (bytes), entry->mark.content))
+        likeness->entry = entry;
+    }
+  if (likeness->entry)
+    likeness->has_more =
+        pst_decompressor_get_digest (bytes).length > likeness->entry->mark.content.length || failure
+        || pst_decompressor_read (bytes, buffer, 1, stop, NULL) != 0;
+  pst_decompressor_free (bytes);
+  return likeness->entry || !failure || pst_file_source_fail_to_read (source, file, failure, error);
+}
+
+gboolean
+pst_file_compare (PstFileSource *source, PstFile *file, const GPtrArray *entries,
+                  PstLikeness *likeness, GError **error)
+{
+  g_autoptr (GPtrArray) digested = g_ptr_array_new ();
+
+  *likeness = (PstLikeness){ 0 };
+  for (guint i = 0; i < entries->len && !likeness->entry && !file->is_pipe; i++)
+    {
+      PstLedgerEntry *entry = entries->pdata[i];
+
+      if ((entry->mark.status.id.inode != 0 || file->status.tag)
+          && pst_file_status_holds (&entry->mark.status, &file->status))
+        likeness->entry = entry;
+      else if (entry->mark.content.length > 0)
+        g_ptr_array_add (digested, entry);
+      else if (!compare_without_digest (source, file, entry, likeness, error))
+        return FALSE;
+    }
+  if (likeness->entry || digested->len == 0)
+    return TRUE;
+  return pst_format_needs_random_access (&source->parent.stream->format)
+             ? compare_tail (source, file, digested, likeness, error)
+             : compare_start (source, file, digested, likeness, error);
+}

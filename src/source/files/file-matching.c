@@ -1,0 +1,608 @@
+/* SPDX-License-Identifier: MIT */
+/* Finds out which of the listed files have been read before (docs/running.md). A file claims a
+ * ledger's entry by its id, or else by its path, and its bytes must bear that out. An entry that is
+ * then left without a file may have an heir: a copy or a compressed form that has taken its place.
+ */
+
+#include <glib/gi18n.h>
+
+#include "source/files/file-source.h"
+
+/* The most entries that each new file is compared with on weak evidence. */
+#define MAX_CANDIDATES 1000
+/* The most files whose going one listing stores, which bounds the size of that commit. */
+#define MAX_NOTED_GONE 10000
+
+typedef struct
+{
+  PstFile *file;             /* NULL once it has been dealt with */
+  PstLedgerEntry *claim;     /* or NULL */
+  PstLedgerEntry *displaced; /* a claim that its bytes have refuted; or NULL */
+  GPtrArray *candidates;     /* of PstLedgerEntry, whose heir it may be; or NULL */
+  gboolean is_neighbour;     /* so it is read only as a file that has been rotated away */
+} Match;
+
+typedef struct
+{
+  PstFileSource *source;
+  PstArena *arena;
+  GPtrArray *matches;
+  GHashTable *by_id;    /* of Match */
+  GHashTable *paths;    /* of the files */
+  GHashTable *searched; /* the folders whose other files have been looked at */
+  GHashTable *rotated;  /* from the id of each such file to the PstFile, until it has a Match */
+  GPtrArray *displaced; /* of PstLedgerEntry */
+  GPtrArray *vanished;  /* the same: those whose going is news */
+} Matching;
+
+static gboolean
+is_found (const Matching *self, const PstLedgerEntry *entry)
+{
+  return entry->listing == self->source->listing;
+}
+
+static void
+claim (Matching *self, Match *match, PstLedgerEntry *entry)
+{
+  match->claim = entry;
+  entry->listing = self->source->listing;
+}
+
+/* Takes `file`, and drops it if it is another name for one that is there already. */
+static Match *
+add_match (Matching *self, PstFile *file)
+{
+  const PstFileId *id = &file->status.id;
+  PstLedgerEntry *entry = pst_ledger_find_id (self->source->ledger, id);
+  Match *match;
+
+  /* With no time of birth, the id may be that of a file that has been deleted. */
+  if (entry && id->birth < 0 && !pst_file_status_holds (&entry->mark.status, &file->status)
+      && !g_str_equal (entry->mark.path, file->path))
+    entry = is_found (self, entry) || entry->mark.content.length == 0 ? NULL : entry;
+  if (g_hash_table_contains (self->by_id, id) || (entry && is_found (self, entry)))
+    {
+      pst_file_free (file);
+      return NULL;
+    }
+  match = pst_arena_memdup (self->arena, &(Match){ file }, sizeof (Match));
+  g_ptr_array_add (self->matches, match);
+  g_hash_table_add (self->paths, pst_arena_strdup (self->arena, file->path));
+  if (id->inode != 0)
+    g_hash_table_insert (self->by_id, pst_arena_memdup (self->arena, id, sizeof *id), match);
+  if (entry)
+    claim (self, match, entry);
+  return match;
+}
+
+/* Such as app.log.1 or app-2031.log for app.log. An editor's app.log.bak is not: the file that has
+ * taken its place holds its records too. */
+static gboolean
+is_rotated_name (const char *name, const char *original)
+{
+  const char *rest = name;
+
+  while (*rest && *rest == *original)
+    rest++, original++;
+  return strpbrk (rest, "0123456789") || pst_file_is_packed (rest)
+         || g_str_has_suffix (rest, "old");
+}
+
+/* Rotation may have given the entry's file a name that the source does not choose. */
+static void
+search_folder (Matching *self, const PstFile *successor)
+{
+  g_autoptr (GPtrArray) files = NULL;
+
+  if (!self->source->store->list_neighbours
+      || !g_hash_table_add (self->searched, g_path_get_dirname (successor->location)))
+    return;
+  files = self->source->store->list_neighbours (self->source, successor);
+  for (guint i = 0; i < files->len; i++)
+    {
+      PstFile *file = files->pdata[i];
+      const PstLedgerEntry *entry = pst_ledger_find_id (self->source->ledger, &file->status.id);
+
+      if (!g_hash_table_contains (self->by_id, &file->status.id)
+          && !(entry && is_found (self, entry)))
+        g_hash_table_replace (self->rotated, &file->status.id, file);
+      else
+        pst_file_free (file);
+    }
+}
+
+static Match *
+adopt_neighbour (Matching *self, PstFile *file)
+{
+  Match *match;
+
+  g_hash_table_steal (self->rotated, &file->status.id);
+  if ((match = add_match (self, file)))
+    match->is_neighbour = TRUE;
+  return match;
+}
+
+static void
+claim_by_path (Matching *self, Match *match)
+{
+  const PstFile *file = match->file;
+  PstLedgerEntry *entry = pst_ledger_find_path (self->source->ledger, file->path);
+  PstFile *rotated;
+
+  /* What comes after a file that was gone is another, unless it has been put back. */
+  if (!entry || is_found (self, entry)
+      || (entry->mark.is_gone && entry->finished
+          && entry->mark.status.modified / 1000 * 1000 != file->status.modified
+          && entry->mark.status.modified != file->status.modified))
+    return;
+  if (entry->mark.status.id.inode != 0)
+    search_folder (self, file);
+  rotated = g_hash_table_lookup (self->rotated, &entry->mark.status.id);
+  if (rotated && is_rotated_name (rotated->path, file->path))
+    adopt_neighbour (self, rotated);
+  else
+    claim (self, match, entry);
+}
+
+/* An entry of format version 1 has no id, but its path may lead to a file that is listed. */
+static void
+claim_through_old_paths (Matching *self)
+{
+  const GPtrArray *entries = pst_ledger_get_entries (self->source->ledger);
+
+  for (guint i = 0; i < entries->len && g_hash_table_size (self->by_id) > 0; i++)
+    {
+      PstLedgerEntry *entry = entries->pdata[i];
+      PstFileId id = { 0 };
+      Match *match;
+
+      if (!is_found (self, entry) && entry->mark.status.id.inode == 0 && !entry->mark.is_gone
+          && self->source->store->is_there (self->source, entry, &id)
+          && (match = g_hash_table_lookup (self->by_id, &id)) && !match->claim)
+        claim (self, match, entry);
+    }
+}
+
+static gboolean
+hold_back (Matching *self, Match *match, gboolean lasts, GError **error)
+{
+  g_autoptr (PstFile) file = g_steal_pointer (&match->file);
+
+  if (!match->is_neighbour)
+    return pst_file_source_hold_back (self->source, file, lasts, error);
+  g_clear_error (error);
+  return TRUE;
+}
+
+static void
+admit (Matching *self, Match *match, PstLikeness likeness)
+{
+  PstFileSource *source = self->source;
+  PstLedgerEntry *entry = likeness.entry;
+  PstFile *file = g_steal_pointer (&match->file);
+  g_autofree char *before = pst_file_mark_write (&entry->mark);
+  gboolean has_grown = likeness.has_more && entry->finished;
+
+  source->parent.has_met_loaded |= entry->done > 0;
+  entry->listing = source->listing;
+  entry->finished &= !likeness.has_more;
+  pst_ledger_place (source->ledger, entry, file->path, &file->status);
+
+  g_autofree char *after = pst_file_mark_write (&entry->mark);
+
+  if (has_grown || !g_str_equal (before, after))
+    pst_file_source_restate (source, entry, entry->done);
+  file->entry = entry;
+  pst_file_source_enqueue (source, file);
+}
+
+static gboolean
+check_claim (Matching *self, Match *match, GError **error)
+{
+  g_autoptr (GPtrArray) entries = g_ptr_array_new ();
+  const PstFile *file = match->file;
+  PstLedgerEntry *entry = match->claim;
+  PstLikeness likeness;
+
+  if (pst_file_source_is_known_bad (self->source, file))
+    {
+      g_clear_pointer (&match->file, pst_file_free);
+      return TRUE;
+    }
+  g_ptr_array_add (entries, entry);
+  if (!pst_file_compare (self->source, match->file, entries, &likeness, error))
+    return hold_back (self, match, FALSE, error);
+  if (likeness.entry)
+    {
+      admit (self, match, likeness);
+      return TRUE;
+    }
+  entry->listing = 0;
+  if (g_str_equal (entry->mark.path, file->path) || file->status.id.birth > 0)
+    {
+      match->displaced = entry;
+      g_ptr_array_add (self->displaced, entry);
+      search_folder (self, file);
+    }
+  return TRUE;
+}
+
+/* A neighbour can be the heir only of a file whose name it continues. */
+static void
+adopt_rotated_copies (Matching *self)
+{
+  g_autoptr (GList) files = g_hash_table_get_values (self->rotated);
+
+  for (GList *link = files; link; link = link->next)
+    {
+      PstFile *file = link->data;
+      g_autoptr (GPtrArray) entries = g_ptr_array_new ();
+      Match *match;
+
+      for (guint i = 0; i < MIN (self->displaced->len, MAX_CANDIDATES); i++)
+        {
+          PstLedgerEntry *entry = self->displaced->pdata[i];
+          const char *slash = strrchr (entry->mark.path, '/');
+          const char *name = slash ? slash + 1 : entry->mark.path;
+          gsize stem = (gsize) (name - entry->mark.path) + strcspn (name, ".");
+
+          if (strncmp (file->path, entry->mark.path, stem) == 0
+              && is_rotated_name (file->path, entry->mark.path))
+            g_ptr_array_add (entries, entry);
+        }
+      if (entries->len > 0 && !pst_ledger_find_id (self->source->ledger, &file->status.id)
+          && (match = adopt_neighbour (self, file)))
+        match->candidates = g_steal_pointer (&entries);
+    }
+}
+
+static void
+list_vanished (Matching *self)
+{
+  PstFileSource *source = self->source;
+  const GPtrArray *entries = pst_ledger_get_entries (source->ledger);
+
+  for (guint i = 0; i < entries->len && source->store->is_there; i++)
+    {
+      PstLedgerEntry *entry = entries->pdata[i];
+
+      if (is_found (self, entry) || entry->mark.is_gone || entry->done == PST_NO_POSITION)
+        continue;
+      if (g_hash_table_contains (self->paths, entry->mark.path)
+          || !source->store->is_there (source, entry, &(PstFileId){ 0 }))
+        g_ptr_array_add (self->vanished, entry);
+      else
+        entry->listing = source->listing;
+    }
+}
+
+/* Heirs. Equal bytes alone make no heir, so a file and an entry must share a clue. */
+
+static void
+add_clue (GHashTable *clues, char *clue, Match *match)
+{
+  GPtrArray *matches = g_hash_table_lookup (clues, clue);
+
+  if (matches)
+    g_free (clue);
+  else
+    g_hash_table_insert (clues, clue, matches = g_ptr_array_new ());
+  g_ptr_array_add (matches, match);
+}
+
+static char *
+name_time_clue (gint64 modified, gboolean is_packed, guint64 size)
+{
+  return g_strdup_printf ("time %" G_GINT64_FORMAT " %d %" G_GUINT64_FORMAT, modified, is_packed,
+                          size);
+}
+
+static char *
+name_path_clue (const char *path, gsize length)
+{
+  return g_strdup_printf ("path %.*s", (int) length, path);
+}
+
+static void
+add_clues (GHashTable *clues, Match *match)
+{
+  const PstFile *file = match->file;
+  const char *slash = strrchr (file->path, '/');
+  gboolean is_packed = pst_file_is_packed (file->path);
+
+  if (file->status.tag)
+    add_clue (clues, g_strconcat ("tag ", file->status.tag, NULL), match);
+  else
+    {
+      add_clue (clues, name_time_clue (file->status.modified, is_packed, file->status.size), match);
+      add_clue (clues, name_time_clue (file->status.modified, is_packed, G_MAXUINT64), match);
+    }
+  for (const char *end = slash ? slash + 1 : file->path; *end++;)
+    if (!g_ascii_isalnum (*end))
+      add_clue (clues, name_path_clue (file->path, (gsize) (end - file->path)), match);
+}
+
+static void
+add_candidate (Match *match, PstLedgerEntry *entry)
+{
+  if (!match->candidates)
+    match->candidates = g_ptr_array_new ();
+  if (match->candidates->len < MAX_CANDIDATES)
+    g_ptr_array_add (match->candidates, entry);
+}
+
+/* Takes `clue`. */
+static void
+follow_clue (GHashTable *clues, char *clue, PstLedgerEntry *entry)
+{
+  const GPtrArray *matches = g_hash_table_lookup (clues, clue);
+
+  for (guint i = 0; matches && i < MIN (matches->len, MAX_CANDIDATES); i++)
+    if (((Match *) matches->pdata[i])->displaced != entry)
+      add_candidate (matches->pdata[i], entry);
+  g_free (clue);
+}
+
+/* Moving and compressing keep a file's time, though some programs keep only its seconds. */
+static void
+follow_clues (GHashTable *clues, PstLedgerEntry *entry)
+{
+  const PstFileMark *mark = &entry->mark;
+  gboolean is_packed = pst_file_is_packed (mark->path);
+  gint64 times[] = { mark->status.modified, mark->status.modified / 1000 * 1000 };
+
+  for (guint i = 0; !mark->status.tag && i < 1U + (times[0] != times[1]); i++)
+    {
+      follow_clue (clues, name_time_clue (times[i], is_packed, mark->status.size), entry);
+      follow_clue (clues, name_time_clue (times[i], !is_packed, G_MAXUINT64), entry);
+    }
+  if (mark->is_gone)
+    return;
+  if (mark->status.tag)
+    follow_clue (clues, g_strconcat ("tag ", mark->status.tag, NULL), entry);
+  if (entry->done > 0)
+    follow_clue (clues, name_path_clue (mark->path, pst_file_name_measure_plain (mark->path)),
+                 entry);
+}
+
+/* Rotation may also rename, compress and change the time at once. */
+static void
+add_weak_candidates (const Matching *self, Match *match)
+{
+  gboolean is_packed = pst_file_is_packed (match->file->path);
+
+  for (guint i = 0; self->vanished->len <= MAX_CANDIDATES && i < self->vanished->len; i++)
+    {
+      PstLedgerEntry *entry = self->vanished->pdata[i];
+
+      if (entry != match->displaced && entry->done > 0 && entry->mark.content.length > 0
+          && (pst_file_is_packed (entry->mark.path) != is_packed
+              || g_hash_table_contains (self->paths, entry->mark.path)))
+        add_candidate (match, entry);
+    }
+}
+
+static void
+find_candidates (Matching *self)
+{
+  const GPtrArray *entries = pst_ledger_get_entries (self->source->ledger);
+  g_autoptr (GHashTable) clues =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
+  gboolean lacks_any = FALSE;
+
+  for (guint i = 0; i < entries->len && self->source->store->is_there; i++)
+    lacks_any |= !is_found (self, entries->pdata[i]);
+  for (guint i = 0; i < self->matches->len && lacks_any; i++)
+    {
+      Match *match = self->matches->pdata[i];
+
+      if (match->file && !match->is_neighbour)
+        {
+          add_clues (clues, match);
+          add_weak_candidates (self, match);
+        }
+    }
+  for (guint i = 0; i < entries->len && g_hash_table_size (clues) > 0; i++)
+    if (!is_found (self, entries->pdata[i]))
+      follow_clues (clues, entries->pdata[i]);
+}
+
+/* The entry whose name is the file's, but for a compression; or NULL. */
+static PstLedgerEntry *
+find_twin (const Matching *self, const PstFile *file)
+{
+  g_autofree char *plain = g_strndup (file->path, pst_file_name_measure_plain (file->path));
+  g_autofree char *packed = g_strconcat (file->path, ".gz", NULL);
+
+  return pst_ledger_find_path (self->source->ledger,
+                               pst_file_is_packed (file->path) ? plain : packed);
+}
+
+static gboolean
+inherit (Matching *self, Match *match, GError **error)
+{
+  PstLikeness likeness;
+
+  for (guint i = match->candidates->len; i-- > 0;)
+    if (is_found (self, match->candidates->pdata[i]))
+      g_ptr_array_remove_index_fast (match->candidates, i);
+  if (!pst_file_compare (self->source, match->file, match->candidates, &likeness, error))
+    {
+      /* Reading it will show a fault in its own bytes, after the records before that. */
+      if (!g_error_matches (*error, PST_SOURCE_ERROR, PST_SOURCE_ERROR_FAILED)
+          || find_twin (self, match->file))
+        return hold_back (self, match, FALSE, error);
+      g_clear_error (error);
+    }
+  if (likeness.entry)
+    admit (self, match, likeness);
+  return TRUE;
+}
+
+/* `gzip --keep` leaves both forms. The second gets an entry with nothing to read. */
+static gboolean
+pass_over_twin (Matching *self, Match *match, GError **error)
+{
+  PstFileSource *source = self->source;
+  PstLedgerEntry *entry = find_twin (self, match->file);
+  g_autoptr (GPtrArray) entries = g_ptr_array_new ();
+  PstLikeness likeness;
+
+  if (!entry || !is_found (self, entry) || entry->done <= 0)
+    return TRUE;
+  g_ptr_array_add (entries, entry);
+  if (!pst_file_compare (source, match->file, entries, &likeness, error))
+    return hold_back (self, match, FALSE, error);
+  if (!likeness.entry)
+    return TRUE;
+  entry = pst_file_source_enter (source, match->file);
+  entry->done = 0;
+  entry->finished = TRUE;
+  pst_file_source_restate (source, entry, PST_NO_POSITION);
+  g_clear_pointer (&match->file, pst_file_free);
+  return TRUE;
+}
+
+static void
+note_gone (Matching *self, PstLedgerEntry *entry)
+{
+  entry->mark.is_gone = TRUE;
+  pst_file_source_restate (self->source, entry, entry->done);
+}
+
+static gboolean
+refuse_changed (Matching *self, Match *match, GError **error)
+{
+  PstLedgerEntry *entry = match->displaced;
+  const PstFile *file = match->file;
+  gboolean is_replaced = entry->mark.status.id.inode != 0 && !file->is_pipe
+                         && !pst_file_id_equal (&entry->mark.status.id, &file->status.id);
+
+  entry->listing = self->source->listing;
+  if (is_replaced && self->source->parent.options.skips_lost)
+    {
+      entry->finished = TRUE;
+      note_gone (self, entry);
+      self->source->parent.n_skipped++;
+    }
+  if (is_replaced)
+    pst_source_fail (error, PST_SOURCE_ERROR_CHANGED,
+                     _ ("%s has changed since records were loaded from it: another file has taken "
+                        "its place. Put back what was loaded, or move it out of the source. To "
+                        "load all of it as a new file, run “penstock reset --skip-lost”"),
+                     file->origin);
+  else
+    pst_source_fail (error, PST_SOURCE_ERROR_CHANGED,
+                     _ ("%s has changed since records were loaded from it, and not only at its "
+                        "end. Put back what was loaded, or move it out of the source. A copy under "
+                        "another name loads as a new file"),
+                     file->origin);
+  return hold_back (self, match, TRUE, error);
+}
+
+static gboolean
+conclude (Matching *self, Match *match, GError **error)
+{
+  PstLedgerEntry *entry = match->displaced;
+
+  if (match->is_neighbour)
+    return TRUE;
+  if (entry && !is_found (self, entry) && entry->done <= 0)
+    {
+      /* Nothing was loaded from it, so it may start afresh. */
+      entry->mark.content = (PstDigest){ 0 };
+      admit (self, match, (PstLikeness){ entry, TRUE });
+      return TRUE;
+    }
+  if (entry && !is_found (self, entry) && !(entry->mark.is_gone && !entry->finished))
+    return refuse_changed (self, match, error);
+  if (!pass_over_twin (self, match, error))
+    return FALSE;
+  if (match->file)
+    pst_file_source_enqueue (self->source, g_steal_pointer (&match->file));
+  return TRUE;
+}
+
+static void
+account_for_vanished (Matching *self)
+{
+  PstSource *base = &self->source->parent;
+  guint n_noted = 0;
+
+  for (guint i = 0; i < self->vanished->len && !base->bounds; i++)
+    {
+      PstLedgerEntry *entry = self->vanished->pdata[i];
+      gboolean is_lost = !entry->finished && entry->done > 0;
+      g_autofree char *reason = NULL;
+
+      if (is_found (self, entry))
+        continue;
+      base->n_skipped += is_lost && base->options.skips_lost;
+      if (is_lost ? base->options.skips_lost
+                  : !base->options.skips_lost && n_noted++ < MAX_NOTED_GONE)
+        note_gone (self, entry);
+      else if (is_lost)
+        {
+          reason = g_strdup_printf (_ ("%s is gone, and was loaded only up to record %lld. Put it "
+                                       "back, or give up the rest with “penstock reset "
+                                       "--skip-lost”"),
+                                    entry->mark.path, (long long) entry->done);
+          pst_held_back_add (base->held_back, entry->part, NULL, reason);
+        }
+    }
+}
+
+static gboolean
+match_all (Matching *self, GError **error)
+{
+  GPtrArray *matches = self->matches;
+
+  for (guint i = 0; i < matches->len; i++)
+    if (!((Match *) matches->pdata[i])->claim)
+      claim_by_path (self, matches->pdata[i]);
+  claim_through_old_paths (self);
+  for (guint i = 0; i < matches->len; i++)
+    if (((Match *) matches->pdata[i])->claim && !check_claim (self, matches->pdata[i], error))
+      return FALSE;
+
+  adopt_rotated_copies (self);
+  list_vanished (self);
+  find_candidates (self);
+  for (guint i = 0; i < matches->len; i++)
+    if (((Match *) matches->pdata[i])->candidates && !inherit (self, matches->pdata[i], error))
+      return FALSE;
+  for (guint i = 0; i < matches->len; i++)
+    if (((Match *) matches->pdata[i])->file && !conclude (self, matches->pdata[i], error))
+      return FALSE;
+  account_for_vanished (self);
+  return TRUE;
+}
+
+static void
+match_clear (gpointer data)
+{
+  Match *match = data;
+
+  g_clear_pointer (&match->file, pst_file_free);
+  g_clear_pointer (&match->candidates, g_ptr_array_unref);
+}
+
+gboolean
+pst_file_source_match (PstFileSource *source, GError **error)
+{
+  g_autoptr (PstArena) arena = pst_arena_new ();
+  g_autoptr (GPtrArray) matches = g_ptr_array_new_with_free_func (match_clear);
+  g_autoptr (GHashTable) by_id = g_hash_table_new (pst_file_id_hash, pst_file_id_equal);
+  g_autoptr (GHashTable) paths = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) searched = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) rotated = g_hash_table_new_full (pst_file_id_hash, pst_file_id_equal, NULL,
+                                                          (GDestroyNotify) pst_file_free);
+  g_autoptr (GPtrArray) displaced = g_ptr_array_new ();
+  g_autoptr (GPtrArray) vanished = g_ptr_array_new ();
+  Matching self = { source, arena, matches, by_id, paths, searched, rotated, displaced, vanished };
+  PstFile *file;
+
+  while ((file = g_queue_pop_head (&source->unmatched)))
+    add_match (&self, file);
+  return match_all (&self, error);
+}
