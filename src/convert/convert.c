@@ -2,6 +2,7 @@
 #include "convert/translation.h"
 #include "language/layout.h"
 #include "language/sql/druid.h"
+#include "language/writing.h"
 #include "value/arena-lists.h"
 
 static const PstConvertDialect *const dialects[] = {
@@ -39,7 +40,8 @@ check_declarations (PstConversion *self, const PstTable *table, const PstTable *
 }
 
 /* What the target's own compiler objects to is a refusal too. */
-static void
+/* Returns whether the output has another id. */
+static gboolean
 check_output (PstConversion *self)
 {
   g_autoptr (PstDiagnostics) problems = pst_diagnostics_new ();
@@ -69,6 +71,7 @@ check_output (PstConversion *self)
 
       check_declarations (self, table, pst_plan_find_table (plan, table->name));
     }
+  return plan && !g_str_equal (plan->id, self->plan->id);
 }
 
 static void
@@ -94,6 +97,9 @@ is_in_utc (const PstZone *zone)
 static char *
 write_out (PstConversion *self)
 {
+  g_autofree char *comment = NULL;
+  g_autofree char *text = NULL;
+
   if (!self->emitter->dialect->has_zone && !is_in_utc (&self->plan->zone))
     pst_emitter_refuse (self->emitter, pst_span (0, 0),
                         _ ("%s has no time zone for a whole pipeline"),
@@ -101,12 +107,14 @@ write_out (PstConversion *self)
   for (guint i = 0; i < self->plan->streams->len; i++)
     pst_convert_stream (self, self->plan->streams->pdata[i]);
   self->emitter->dialect->write_pipeline (self->emitter);
-  if (!pst_diagnostics_have_errors (self->emitter->diagnostics))
-    check_output (self);
+  if (!pst_diagnostics_have_errors (self->emitter->diagnostics) && check_output (self))
+    comment = pst_write_id_comment (self->options->to, self->plan->id);
   if (pst_diagnostics_have_errors (self->emitter->diagnostics) && !self->options->is_draft)
     return NULL;
   list_what_was_seen (self);
-  return pst_lay_out (self->emitter->out->str, self->emitter->out->len, self->emitter->diagnostics);
+  text = pst_lay_out (self->emitter->out->str, self->emitter->out->len, self->emitter->diagnostics);
+  /* Its positions are stored under its id. */
+  return text && comment ? g_strconcat (comment, "\n", text, NULL) : g_steal_pointer (&text);
 }
 
 static char *

@@ -4,6 +4,8 @@
 #include "language/json-walk.h"
 #include "language/sql/sql.h"
 
+#define ID_KEY "pipeline_id:"
+
 gboolean
 pst_json_is_pipeline (const char *text)
 {
@@ -63,6 +65,27 @@ finish (PstBuilder *builder, PstDiagnostics *diagnostics)
   return g_steal_pointer (&plan);
 }
 
+/* Among the comments at the top. No vendor minds a comment, and some dialects have no other way. */
+static void
+read_id_comment (PstPlan *plan)
+{
+  const char *line = plan->text + (g_str_has_prefix (plan->text, "\xef\xbb\xbf") ? 3 : 0);
+
+  while (line += strspn (line, " \t\r\n"),
+         g_str_has_prefix (line, "--") || g_str_has_prefix (line, "//"))
+    {
+      g_autofree char *comment = g_strstrip (g_strndup (line + 2, strcspn (line + 2, "\r\n")));
+
+      if (g_str_has_prefix (comment, ID_KEY) && comment[strlen (ID_KEY)]
+          && g_utf8_validate (comment, -1, NULL))
+        {
+          plan->id = pst_arena_strdup (plan->arena, g_strchug (comment + strlen (ID_KEY)));
+          plan->has_own_id = TRUE;
+        }
+      line += strcspn (line, "\r\n");
+    }
+}
+
 PstPlan *
 pst_compile (const char *text, gsize length, const PstCompileOptions *options,
              PstDiagnostics *diagnostics)
@@ -83,6 +106,7 @@ pst_compile (const char *text, gsize length, const PstCompileOptions *options,
     pst_dialect_get (dialect)->compile (&builder);
   if (!pst_diagnostics_have_errors (builder.diagnostics))
     pst_sql_apply_declarations (&builder);
+  read_id_comment (builder.plan);
   return finish (&builder, diagnostics);
 }
 

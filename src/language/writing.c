@@ -99,3 +99,10 @@ pst_find_whole_expression (const PstPlan *plan, const PstExpr *expr)
     span.end++;
   return span;
 }
+
+char *
+pst_write_id_comment (PstDialect dialect, const char *id)
+{
+  return g_strdup_printf ("%s pipeline_id: %s", pst_dialect_get (dialect)->is_json ? "//" : "--",
+                          id);
+}

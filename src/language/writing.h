@@ -10,6 +10,8 @@ char *pst_write_name (PstDialect dialect, const char *name);
 char *pst_write_quoted_name (const char *name);
 char *pst_write_sql_string (const char *text);
 char *pst_write_json_string (const char *text);
+/* The comment that, before all else, gives a pipeline of any dialect its id. */
+char *pst_write_id_comment (PstDialect dialect, const char *id);
 /* Converts `expression`, which gives the field's value, to the type that the sample suggests. */
 char *pst_write_cast (const PstDialectClass *dialect, const PstField *field,
                       const char *expression);

@@ -146,6 +146,7 @@ typedef struct PstPlan
   const char *text;   /* what spans refer to */
   const char *folder; /* absolute; relative paths start here */
   const char *id;
+  gboolean has_own_id; /* and not its file's name, or its table's */
   const char *dialect; /* for people, and for language/ */
   GPtrArray *streams;  /* of PstStream */
   GPtrArray *tables;   /* of PstTable */

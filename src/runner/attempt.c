@@ -5,6 +5,7 @@
 
 #include "connect/pause.h"
 #include "runner/error-topics.h"
+#include "runner/identity.h"
 #include "runner/worker-pool.h"
 
 #define PROGRESS_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
@@ -37,6 +38,21 @@ name_writer (PstRun *run, GError **error)
                           run->backfilled ? run->backfilled->name : "");
 }
 
+/* A pipeline that is refused leaves no claim behind. */
+static gboolean
+claim_identity (Attempt *self, const GArray *streams, GError **error)
+{
+  PstRun *run = self->run;
+
+  if (!pst_identity_check (run->plan, self->positions, self->target, &run->reading,
+                           run->cancellable, error)
+      || !pst_identity_check_others (run->plan, self->positions, self->target, streams,
+                                     &run->reading, run->cancellable, error))
+    return FALSE;
+  pst_identity_claim (run->plan, self->positions, self->target, &run->reading);
+  return pst_positions_commit (&self->positions, self->target, error);
+}
+
 static gboolean
 enter_membership (Attempt *self, GError **error)
 {
@@ -48,6 +64,8 @@ enter_membership (Attempt *self, GError **error)
       g_array_append_val (resumable, g_array_index (run->streams, PstKeyedStream, i));
   if (resumable->len == 0 && run->streams->len > 0)
     return TRUE;
+  if (!run->has_entered && !claim_identity (self, resumable, error))
+    return FALSE;
   if (!pst_membership_enter (&self->positions, self->target, resumable, !run->has_entered, error))
     return FALSE;
   return run->has_entered = TRUE;
@@ -76,16 +94,31 @@ open_target (Attempt *self, GError **error)
 {
   PstRun *run = self->run;
   g_autofree char *name = name_writer (run, error);
+  g_autoptr (GError) emptiness = NULL;
 
   if (!name || !(self->target = pst_run_connect (run->plan, run->options->target, error)))
     return FALSE;
   g_free (run->report->target);
   run->report->target = g_strdup (pst_target_get_name (self->target));
-  if (!pst_run_create_tables (run, self->target, error)
-      || !pst_target_begin_writing (self->target, &(PstWriter){ name, run->commits_once }, error)
-      || !(self->positions = pst_positions_read (self->target, error)))
+  if (!pst_run_create_tables (run, self->target, &emptiness)
+      && !g_error_matches (emptiness, PST_SOURCE_ERROR, PST_SOURCE_ERROR_EMPTY))
+    {
+      g_propagate_error (error, g_steal_pointer (&emptiness));
+      return FALSE;
+    }
+  /* Whatever arrives in an empty topic is new, also to a pipeline that starts at the newest. */
+  if (emptiness)
+    run->reading.start.kind = PST_START_OLDEST;
+  if (!pst_target_begin_writing (self->target,
+                                 &(PstWriter){ name, run->commits_once, emptiness != NULL }, error)
+      || !(self->positions = pst_positions_read (self->target, error))
+      || !enter_membership (self, error)
+      || !pst_run_settle_starts (run, self->target, &self->positions, error))
     return FALSE;
-  return enter_membership (self, error) && remove_replaced_rows (self, error);
+  if (!emptiness)
+    return remove_replaced_rows (self, error);
+  g_propagate_error (error, g_steal_pointer (&emptiness));
+  return FALSE;
 }
 
 static PstWorkerPool *
@@ -139,8 +172,8 @@ open_source (Attempt *self, const PstKeyedStream *keyed, const PstGap *gap, GErr
   if (!source)
     return FALSE;
 
-  run->report->resumed |= options.n_positions > 0;
-  add_source (self, stream, source, key, options.n_positions > 0);
+  run->report->resumed |= options.n_positions > 0 && !run->has_settled;
+  add_source (self, stream, source, key, options.n_positions > 0 && !run->has_settled);
   return TRUE;
 }
 
@@ -379,7 +412,6 @@ check_backfill (Attempt *self, GError **error)
                             run->backfilled->name, n_open);
 }
 
-/* Whatever then arrives is new, also to a pipeline that starts at the newest record. */
 static PstAttemptResult
 await_first_records (PstRun *run, GError **error)
 {
@@ -387,7 +419,6 @@ await_first_records (PstRun *run, GError **error)
 
   if (!run->is_endless)
     return PST_ATTEMPT_ENDED;
-  run->reading.start.kind = PST_START_OLDEST;
   pst_run_note (run, g_strdup (emptiness->message));
   pst_back_off (PAUSE_FOR_FIRST_RECORDS, run->cancellable, NULL);
   return PST_ATTEMPT_AGAIN;
@@ -403,9 +434,6 @@ attempt (Attempt *self, GError **error)
     return g_error_matches (*error, PST_SOURCE_ERROR, PST_SOURCE_ERROR_EMPTY)
                ? await_first_records (run, error)
                : PST_ATTEMPT_FAILED;
-  if (opens_group && run->shares_partitions
-      && !pst_run_settle_starts (run, self->target, self->positions, error))
-    return PST_ATTEMPT_FAILED;
   if (opens_group
       && !pst_run_open_group (run, run->report->target,
                               pst_membership_get_target_id (self->positions), error))

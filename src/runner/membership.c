@@ -10,11 +10,12 @@
 #include "runner/run.h"
 
 #define TARGET_ID "target"
+#define MEMBERSHIP "tables/"
 
 static char *
 name_membership (const char *source)
 {
-  return g_strconcat ("tables/", source, NULL);
+  return g_strconcat (MEMBERSHIP, source, NULL);
 }
 
 static char *
@@ -23,6 +24,45 @@ name_gap (const char *end, gint64 number, const char *table, const char *source)
   g_autofree char *escaped = pst_escape_file_name (table);
 
   return g_strdup_printf ("%s/%" G_GINT64_FORMAT "/%s/%s", end, number, escaped, source);
+}
+
+GPtrArray *
+pst_membership_list_sources (const PstPositions *positions)
+{
+  const GArray *all = pst_positions_get_all (positions);
+  GPtrArray *sources = g_ptr_array_new ();
+
+  for (guint i = 0; i < all->len; i++)
+    {
+      const PstMove *stored = &g_array_index (all, PstMove, i);
+
+      if (g_str_has_prefix (stored->source, MEMBERSHIP) && !*stored->position.part
+          && strchr (stored->source, ':'))
+        g_ptr_array_add (sources, (char *) stored->source + strlen (MEMBERSHIP));
+    }
+  return sources;
+}
+
+const GArray *
+pst_membership_list_tables (const PstPositions *positions, const char *source)
+{
+  g_autofree char *membership = name_membership (source);
+
+  return pst_positions_get (positions, membership);
+}
+
+char *
+pst_membership_rename (const char *key, const char *from, const char *to)
+{
+  guint n_words = g_str_has_prefix (key, "until/") || g_str_has_prefix (key, "backfill/")
+                      ? 3
+                      : g_str_has_prefix (key, MEMBERSHIP);
+  const char *source = key;
+
+  for (; n_words > 0 && strchr (source, '/'); n_words--)
+    source = strchr (source, '/') + 1;
+  return g_str_equal (source, from) ? g_strdup_printf ("%.*s%s", (int) (source - key), key, to)
+                                    : NULL;
 }
 
 static gboolean

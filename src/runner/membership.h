@@ -19,6 +19,14 @@ typedef struct
 gboolean pst_membership_enter (PstPositions **positions, PstTarget *target, const GArray *streams,
                                gboolean may_change, GError **error);
 
+/* Of char *, which lie in `positions`: the sources that have a membership. */
+GPtrArray *pst_membership_list_sources (const PstPositions *positions);
+/* Of PstPosition: a counter, and a part for each table that the source has ever been loaded into.
+ */
+const GArray *pst_membership_list_tables (const PstPositions *positions, const char *source);
+/* If `key` is the source `from`, or its membership or a gap, the same for `to`. Otherwise NULL. */
+char *pst_membership_rename (const char *key, const char *from, const char *to);
+
 /* A random text that the first runner has left in the target, to tell it from any other. */
 const char *pst_membership_get_target_id (const PstPositions *positions);
 

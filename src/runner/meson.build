@@ -2,6 +2,7 @@ engine_sources += files(
   'attempt.c',
   'error-topics.c',
   'failure-sample.c',
+  'identity.c',
   'membership.c',
   'positions.c',
   'proposal.c',

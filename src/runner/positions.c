@@ -43,20 +43,66 @@ index_move (PstPositions *positions, PstMove *move)
   g_hash_table_insert (source->by_part, (char *) move->position.part, &move->position);
 }
 
-PstPositions *
-pst_positions_read (PstTarget *target, GError **error)
+static PstPositions *
+positions_new (void)
 {
-  g_autoptr (PstPositions) positions = g_new (PstPositions, 1);
+  PstPositions *positions = g_new0 (PstPositions, 1);
 
   positions->arena = pst_arena_new ();
   positions->none = g_array_new (FALSE, FALSE, sizeof (PstPosition));
   positions->sources = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, source_free);
-  positions->all = pst_target_read_positions (target, positions->arena, error);
-  if (!positions->all)
-    return NULL;
+  return positions;
+}
+
+static void
+index_moves (gpointer id, gpointer data, gpointer unused)
+{
+  PstPositions *positions = data;
+
   for (guint i = 0; i < positions->all->len; i++)
     index_move (positions, &g_array_index (positions->all, PstMove, i));
+}
+
+PstPositions *
+pst_positions_read (PstTarget *target, GError **error)
+{
+  g_autoptr (PstPositions) positions = positions_new ();
+
+  if (!(positions->all = pst_target_read_positions (target, FALSE, positions->arena, error)))
+    return NULL;
+  index_moves (NULL, positions, NULL);
   return g_steal_pointer (&positions);
+}
+
+GHashTable *
+pst_positions_read_others (PstTarget *target, GError **error)
+{
+  g_autoptr (PstArena) arena = pst_arena_new ();
+  g_autoptr (GArray) all = pst_target_read_positions (target, TRUE, arena, error);
+  GHashTable *others;
+
+  if (!all)
+    return NULL;
+  others =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) pst_positions_free);
+  for (guint i = 0; i < all->len; i++)
+    {
+      PstMove move = g_array_index (all, PstMove, i);
+      PstPositions *positions = g_hash_table_lookup (others, move.pipeline);
+
+      if (!positions)
+        {
+          g_hash_table_insert (others, g_strdup (move.pipeline), positions = positions_new ());
+          positions->all = g_array_new (FALSE, FALSE, sizeof (PstMove));
+        }
+      move.pipeline = NULL;
+      move.source = pst_arena_strdup (positions->arena, move.source);
+      move.position.part = pst_arena_strdup (positions->arena, move.position.part);
+      move.position.version = pst_arena_strdup (positions->arena, move.position.version);
+      g_array_append_val (positions->all, move);
+    }
+  g_hash_table_foreach (others, index_moves, NULL);
+  return others;
 }
 
 void

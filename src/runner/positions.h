@@ -12,6 +12,8 @@ typedef struct PstPositions PstPositions;
 #define PST_REPLAYS "replays"
 
 PstPositions *pst_positions_read (PstTarget *target, GError **error);
+/* Those of the target's other pipelines: from each id to its PstPositions. */
+GHashTable *pst_positions_read_others (PstTarget *target, GError **error);
 void pst_positions_free (PstPositions *positions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstPositions, pst_positions_free)
 

@@ -5,7 +5,7 @@
 
 #include "base/messages.h"
 #include "connect/registry/schema-finder.h"
-#include "runner/positions.h"
+#include "runner/identity.h"
 #include "runner/record-loop.h"
 #include "value/bounds.h"
 
@@ -166,7 +166,9 @@ replay (Replay *self, const char *uri, GCancellable *cancellable, GError **error
     return FALSE;
   self->report->target = g_strdup (pst_target_get_name (self->target));
   if (!pst_target_begin_writing (self->target, &(PstWriter){ "replay" }, error)
-      || !(positions = pst_positions_read (self->target, error)))
+      || !(positions = pst_positions_read (self->target, error))
+      || !pst_identity_check (self->plan, positions, self->target, &(PstSourceOptions){ 0 },
+                              cancellable, error))
     return FALSE;
   self->n_commits = pst_positions_get_offset (positions, PST_REPLAYS, PST_COUNTER);
   g_clear_pointer (&positions, pst_positions_free);

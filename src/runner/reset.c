@@ -2,7 +2,7 @@
 #include "runner/reset.h"
 
 #include "connect/kafka-properties.h"
-#include "runner/membership.h"
+#include "runner/identity.h"
 
 /* Without a position a source starts at its oldest record, unless the pipeline says otherwise. */
 static gboolean
@@ -57,7 +57,8 @@ move_to_starts (const PstPositions *positions, PstTarget *target, const GPtrArra
     {
       const PstMove *stored = &g_array_index (all, PstMove, i);
 
-      if (!g_str_equal (stored->position.part, PST_COUNTER))
+      if (!g_str_equal (stored->position.part, PST_COUNTER)
+          && !pst_identity_outlasts_reset (stored->source))
         pst_positions_move (positions, target, stored->source,
                             &(PstPosition){ stored->position.part, .to = PST_NO_POSITION });
     }
@@ -90,16 +91,29 @@ empty_tables (const PstPlan *plan, PstTarget *target, GError **error)
   return TRUE;
 }
 
+static PstPositions *
+begin (PstPlan *plan, PstTarget *target, GCancellable *cancellable, GError **error)
+{
+  static const PstWriter writer = { "reset", .commits_once = TRUE, .writes_no_rows = TRUE };
+  static const PstSourceOptions reading = { 0 };
+  g_autoptr (PstPositions) positions = NULL;
+
+  if (!pst_target_begin_writing (target, &writer, error)
+      || !(positions = pst_positions_read (target, error))
+      || !pst_identity_check (plan, positions, target, &reading, cancellable, error))
+    return NULL;
+  pst_identity_claim (plan, positions, target, &reading);
+  return pst_positions_commit (&positions, target, error) ? g_steal_pointer (&positions) : NULL;
+}
+
 char *
 pst_reset (PstPlan *plan, const PstResetOptions *options, GCancellable *cancellable, GError **error)
 {
-  static const PstWriter writer = { "reset", .commits_once = TRUE, .writes_no_rows = TRUE };
   g_autoptr (GPtrArray) starts = find_starts (plan, options->start, cancellable, error);
   g_autoptr (PstTarget) target = starts ? pst_run_connect (plan, options->target, error) : NULL;
   g_autoptr (PstPositions) positions = NULL;
 
-  if (!target || !pst_target_begin_writing (target, &writer, error)
-      || !(positions = pst_positions_read (target, error)))
+  if (!target || !(positions = begin (plan, target, cancellable, error)))
     return NULL;
 
   /* First, so that no runner adds a position that has not been read. */
@@ -107,9 +121,77 @@ pst_reset (PstPlan *plan, const PstResetOptions *options, GCancellable *cancella
   if (!pst_positions_commit (&positions, target, error))
     return NULL;
   advance_counters (positions, target);
+  pst_identity_start_anew (positions, target);
   move_to_starts (positions, target, starts);
   if ((options->truncates && !empty_tables (plan, target, error))
       || !pst_target_commit (target, error))
     return NULL;
   return g_strdup (pst_target_get_name (target));
+}
+
+typedef struct
+{
+  PstPlan *plan;
+  PstTarget *target;
+  const PstPositions *positions;
+  PstSkipped *skipped;
+  GCancellable *cancellable;
+} Skipping;
+
+static gboolean
+skip_lost (const Skipping *self, const PstStream *stream, const char *key, const PstGap *gap,
+           GError **error)
+{
+  const GArray *parts = pst_positions_get (self->positions, key);
+  PstSourceOptions options = { .positions = (const PstPosition *) parts->data,
+                               .n_positions = parts->len };
+  g_autoptr (PstBatch) batch = pst_batch_new ();
+
+  if (gap)
+    pst_gap_bound_reading (gap, &options);
+  else if (parts->len == 0)
+    return TRUE;
+  if (!pst_source_skip_lost (self->plan, stream, options, batch,
+                             stream->source.kind == PST_SOURCE_KAFKA ? &self->skipped->n_offsets
+                                                                     : &self->skipped->n_files,
+                             self->cancellable, error))
+    return FALSE;
+  for (guint i = 0; i < batch->positions->len; i++)
+    pst_positions_move (self->positions, self->target, key,
+                        &g_array_index (batch->positions, PstPosition, i));
+  return TRUE;
+}
+
+static gboolean
+skip_lost_of_stream (const Skipping *self, const PstStream *stream, GError **error)
+{
+  g_autofree char *key = pst_source_identify (stream, &(PstSourceOptions){ 0 });
+
+  for (guint i = 0; i < stream->routes->len; i++)
+    {
+      g_autoptr (GArray) gaps = pst_membership_list_gaps (
+          self->positions, key, ((const PstRoute *) stream->routes->pdata[i])->table);
+
+      for (guint k = 0; k < gaps->len; k++)
+        if (!skip_lost (self, stream, g_array_index (gaps, PstGap, k).key,
+                        &g_array_index (gaps, PstGap, k), error))
+          return FALSE;
+    }
+  return skip_lost (self, stream, key, NULL, error);
+}
+
+char *
+pst_reset_skip_lost (PstPlan *plan, const char *uri, PstSkipped *skipped, GCancellable *cancellable,
+                     GError **error)
+{
+  g_autoptr (PstTarget) target = pst_run_connect (plan, uri, error);
+  g_autoptr (PstPositions) positions = target ? begin (plan, target, cancellable, error) : NULL;
+  Skipping self = { plan, target, positions, skipped, cancellable };
+
+  *skipped = (PstSkipped){ 0 };
+  for (guint i = 0; positions && i < plan->streams->len; i++)
+    if (!skip_lost_of_stream (&self, plan->streams->pdata[i], error))
+      return NULL;
+  return positions && pst_target_commit (target, error) ? g_strdup (pst_target_get_name (target))
+                                                        : NULL;
 }

@@ -15,3 +15,14 @@ typedef struct
  * target's name. */
 char *pst_reset (PstPlan *plan, const PstResetOptions *options, GCancellable *cancellable,
                  GError **error);
+
+typedef struct
+{
+  guint64 n_offsets;
+  guint64 n_files;
+} PstSkipped;
+
+/* Moves the positions past the offsets and files that they wait for and that are gone, and moves
+ * no other. `uri` is NULL for the default target. Returns the target's name. */
+char *pst_reset_skip_lost (PstPlan *plan, const char *uri, PstSkipped *skipped,
+                           GCancellable *cancellable, GError **error);

@@ -95,8 +95,7 @@ pst_run_await_share (PstRun *run, GError **error)
 }
 
 gboolean
-pst_run_settle_starts (PstRun *run, PstTarget *target, const PstPositions *positions,
-                       GError **error)
+pst_run_settle_starts (PstRun *run, PstTarget *target, PstPositions **positions, GError **error)
 {
   g_autoptr (PstBatch) batch = pst_batch_new ();
 
@@ -104,13 +103,17 @@ pst_run_settle_starts (PstRun *run, PstTarget *target, const PstPositions *posit
     {
       const PstKeyedStream *keyed = &g_array_index (run->streams, PstKeyedStream, i);
 
-      if (pst_positions_get (positions, keyed->key)->len > 0)
+      if (keyed->stream->source.kind != PST_SOURCE_KAFKA || run->options->records || run->backfilled
+          || pst_stream_find_replaced_table (keyed->stream)
+          || !(run->shares_partitions || get_property (keyed->stream, "auto.offset.reset"))
+          || pst_positions_get (*positions, keyed->key)->len > 0)
         continue;
       if (!pst_source_find_start (run->plan, keyed->stream, run->reading.start, batch,
                                   run->cancellable, error))
         return FALSE;
+      run->has_settled = TRUE;
       for (guint k = 0; k < batch->positions->len; k++)
         pst_target_move (target, keyed->key, &g_array_index (batch->positions, PstPosition, k));
     }
-  return pst_target_commit (target, error);
+  return pst_positions_commit (positions, target, error);
 }

@@ -28,6 +28,7 @@ typedef struct
   gboolean shares_partitions;
 
   gboolean has_entered; /* the membership */
+  gboolean has_settled; /* a topic's start, so its positions are not an earlier run's */
   gboolean has_read;    /* so its source and its target have been reached */
   guint n_setbacks;     /* since the last commit */
   GHashTable *said;
@@ -58,7 +59,8 @@ gboolean pst_run_open_group (PstRun *run, const char *target, const char *target
                              GError **error);
 /* Waits until there are partitions to read, and returns a name for their writer. */
 char *pst_run_await_share (PstRun *run, GError **error);
-/* Stores where every partition of a new pipeline starts. Otherwise one runner's positions would
- * make the others take their partitions for new ones, which start at the oldest record. */
-gboolean pst_run_settle_starts (PstRun *run, PstTarget *target, const PstPositions *positions,
+/* Stores where every partition of a new pipeline starts. Otherwise the newest record would be
+ * another at the next run, and one runner's positions would make the others take their partitions
+ * for new ones, which start at the oldest record. */
+gboolean pst_run_settle_starts (PstRun *run, PstTarget *target, PstPositions **positions,
                                 GError **error);

@@ -64,6 +64,7 @@ struct PstTarget
   PstPlan *plan; /* bound, once it has connected */
   char *name;
   PstSecrets *secrets;
+  gboolean reads_others; /* `read_positions` is to give those of all other pipelines */
   GArray *guards; /* of PstMove */
   PstFailureReading failure_reading;
   gint64 failure_cursor; /* where that goes on, and where it ends, as the kind counts */

@@ -270,11 +270,15 @@ pst_target_begin_writing (PstTarget *target, const PstWriter *writer, GError **e
 }
 
 GArray *
-pst_target_read_positions (PstTarget *target, PstArena *arena, GError **error)
+pst_target_read_positions (PstTarget *target, gboolean of_others, PstArena *arena, GError **error)
 {
   g_autoptr (GArray) moves = g_array_new (FALSE, FALSE, sizeof (PstMove));
+
+  target->reads_others = of_others;
+
   gboolean read = target->class->read_positions (target, arena, moves, error);
 
+  target->reads_others = FALSE;
   return pst_target_conclude (target, read, error) ? g_steal_pointer (&moves) : NULL;
 }
 

@@ -70,10 +70,12 @@ typedef struct
   const char *source;
   PstPosition position;
   gboolean only_checks;
+  const char *pipeline; /* of one that has been read, if that is another */
 } PstMove;
 
-/* Of PstMove: what the pipeline has committed. The texts lie in `arena`. */
-GArray *pst_target_read_positions (PstTarget *target, PstArena *arena, GError **error);
+/* Of PstMove: what the pipeline has committed, or else all the others. The texts lie in `arena`. */
+GArray *pst_target_read_positions (PstTarget *target, gboolean of_others, PstArena *arena,
+                                   GError **error);
 
 /* Returns whether to go on. What it is given lasts until it returns. */
 typedef gboolean (*PstFailureFunc) (const PstStoredFailure *failure, gpointer data);

@@ -47,7 +47,7 @@ def test_recovery_names_committed_parts_and_drops_the_others(penstock, folder, t
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format_version" : 1', '"format_version" : 2', "format version 2"),
+        ('"format_version" : 2', '"format_version" : 3', "format version 3"),
         ('"positions" : [', '"positions" : [ 7,', "damaged"),
         ('"folder" : "orders"', '"folder" : "../orders"', "damaged"),
         ("]", "", "damaged"),

@@ -109,8 +109,8 @@ def test_columns_that_differ_only_in_case_are_refused(penstock, database, tmp_pa
 def test_a_newer_format_is_refused(penstock, database, tmp_path):
     pipeline = local_pipeline(tmp_path, ORDERS, [{"id": 1}])
     penstock("run", pipeline, database.option)
-    database.query("UPDATE _penstock_positions SET format_version = 2")
-    assert "format version 2" in penstock("run", pipeline, database.option, status=1).stderr
+    database.query("UPDATE _penstock_positions SET format_version = 3")
+    assert "format version 3" in penstock("run", pipeline, database.option, status=1).stderr
 
 
 def test_a_file_that_is_no_database_is_left_alone(penstock, database, tmp_path):

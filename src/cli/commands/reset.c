@@ -5,14 +5,41 @@
 
 static PstResetOptions wanted;
 static char *start_text;
+static gboolean skips_lost;
 
 static const GOptionEntry options[] = {
   { "to", 0, 0, G_OPTION_ARG_STRING, &start_text,
     N_ ("Where the next run starts: oldest, or a time in ISO 8601"), N_ ("START") },
   { "truncate", 0, 0, G_OPTION_ARG_NONE, &wanted.truncates,
     N_ ("Also remove every row of the pipeline’s tables, and its failed records") },
+  { "skip-lost", 0, 0, G_OPTION_ARG_NONE, &skips_lost,
+    N_ ("Pass over the offsets and files that are gone, and move nothing else") },
   G_OPTION_ENTRY_NULL,
 };
+
+static PstExit
+skip_lost (PstPlan *plan)
+{
+  g_autoptr (GError) error = NULL;
+  PstSkipped skipped;
+  g_autofree char *target = pst_reset_skip_lost (plan, wanted.target, &skipped, NULL, &error);
+
+  if (!target)
+    return pst_command_fail (error);
+  if (skipped.n_offsets > 0)
+    pst_print (ngettext ("The next run into %s passes over %llu offset that is gone.\n",
+                         "The next run into %s passes over %llu offsets that are gone.\n",
+                         skipped.n_offsets),
+               target, (unsigned long long) skipped.n_offsets);
+  if (skipped.n_files > 0)
+    pst_print (ngettext ("The next run into %s passes over %llu file that is gone.\n",
+                         "The next run into %s passes over %llu files that are gone.\n",
+                         skipped.n_files),
+               target, (unsigned long long) skipped.n_files);
+  if (skipped.n_offsets + skipped.n_files == 0)
+    pst_print (_ ("Nothing is lost, so no position in %s has moved.\n"), target);
+  return PST_EXIT_DONE;
+}
 
 static PstExit
 run_reset (const char *path)
@@ -22,8 +49,11 @@ run_reset (const char *path)
   g_autoptr (GError) error = NULL;
   g_autofree char *target = NULL;
 
-  if (!start_text || !pst_start_parse (start_text, &wanted.start, NULL)
-      || (wanted.start.kind != PST_START_OLDEST && wanted.start.kind != PST_START_TIME))
+  if (skips_lost && (start_text || wanted.truncates))
+    return pst_command_refuse (command, _ ("--skip-lost goes with neither --to nor --truncate"));
+  if (!skips_lost
+      && (!start_text || !pst_start_parse (start_text, &wanted.start, NULL)
+          || (wanted.start.kind != PST_START_OLDEST && wanted.start.kind != PST_START_TIME)))
     return pst_command_refuse (command,
                                _ ("--to takes oldest, or a time such as 2031-05-09T14:30:00Z"));
   wanted.target = pst_given_target;
@@ -31,6 +61,8 @@ run_reset (const char *path)
     return PST_EXIT_USAGE;
   if (!(file = pst_open_runnable (path, PST_SKIP_SOURCES)))
     return PST_EXIT_FAILED;
+  if (skips_lost)
+    return skip_lost (file->plan);
   if (!(target = pst_reset (file->plan, &wanted, NULL, &error)))
     return pst_command_fail (error);
 

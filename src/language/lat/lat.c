@@ -28,6 +28,7 @@ pst_lat_warn_of_unknown_stream (PstBuilder *builder, const PstSetting *setting)
 static void
 read_id (PstBuilder *builder, const PstSetting *id)
 {
+  builder->plan->has_own_id = TRUE;
   if (g_regex_match_simple ("^[\\w-]+$", id->value.text, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0))
     builder->plan->id = id->value.text;
   else

@@ -163,6 +163,7 @@ parse_stream (PstSqlParser *parser, const char *name, PstSpan name_span, gboolea
                        _ ("a topic is read continuously, also under BATCH; run with --until-end to "
                           "stop at its end"));
   plan->id = plan->streams->len == 0 ? name : plan->id;
+  plan->has_own_id = TRUE;
   name = source.kafka.topic ? source.kafka.topic : name;
   if (pst_plan_find_stream (plan, name))
     pst_build_error (

@@ -99,7 +99,8 @@ folder_read_positions (PstTarget *target, PstArena *arena, GArray *moves, GError
   g_autoptr (PstSinkTurn) turn = pst_file_sink_take_turn (self->sink, error);
 
   if (turn)
-    pst_manifest_list_positions (turn->manifest, target->plan->id, arena, moves);
+    pst_manifest_list_positions (turn->manifest, target->plan->id, target->reads_others, arena,
+                                 moves);
   return turn != NULL;
 }
 

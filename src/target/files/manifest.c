@@ -40,18 +40,19 @@ pst_manifest_free (PstManifest *manifest)
 }
 
 void
-pst_manifest_list_positions (const PstManifest *manifest, const char *pipeline, PstArena *arena,
-                             GArray *moves)
+pst_manifest_list_positions (const PstManifest *manifest, const char *pipeline, gboolean of_others,
+                             PstArena *arena, GArray *moves)
 {
   GHashTableIter iter;
   const Entry *entry;
 
   g_hash_table_iter_init (&iter, manifest->positions);
   while (g_hash_table_iter_next (&iter, (gpointer *) &entry, NULL))
-    if (g_str_equal (entry->pipeline, pipeline))
+    if (g_str_equal (entry->pipeline, pipeline) != of_others)
       {
         PstMove move = entry->move;
 
+        move.pipeline = of_others ? g_intern_string (entry->pipeline) : NULL;
         move.source = g_intern_string (move.source);
         move.position.part = pst_arena_strdup (arena, move.position.part);
         move.position.version = pst_arena_strdup (arena, move.position.version);

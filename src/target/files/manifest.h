@@ -31,6 +31,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstManifest, pst_manifest_free)
 
 /* Appends the pipeline's PstMoves, whose texts last as long as `arena`. */
 void pst_manifest_list_positions (const PstManifest *manifest, const char *pipeline,
-                                  PstArena *arena, GArray *moves);
+                                  gboolean of_others, PstArena *arena, GArray *moves);
 /* Returns the position that the part had, or PST_NO_POSITION. Borrows its arguments. */
 gint64 pst_manifest_move (PstManifest *manifest, const char *pipeline, const PstMove *move);

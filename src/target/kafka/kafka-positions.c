@@ -93,7 +93,10 @@ add_move (const PstKafkaPositions *self, const char *key_json, const char *value
                             self->topic);
   move.position.finished = pst_value_equal (pst_value_get (value, "finished"), pst_boolean (TRUE));
   move.position.version = pst_copy_string (pst_value_get (value, "part_version"), arena);
-  if (pst_value_equal (key.items[0], pst_cstring (self->target->plan->id)))
+  move.pipeline = self->target->reads_others ? pst_copy_string (key.items[0], arena) : NULL;
+  if (pst_value_equal (key.items[0], pst_cstring (self->target->plan->id))
+          ? !self->target->reads_others
+          : move.pipeline != NULL)
     g_array_append_val (moves, move);
   return TRUE;
 }

@@ -60,8 +60,10 @@ gboolean
 pst_postgres_read_positions (PGconn *connection, const PstTarget *target, PstArena *arena,
                              GArray *moves, GError **error)
 {
-  static const char sql[] = "SELECT source, part, position, finished, part_version "
-                            "FROM _penstock_positions WHERE pipeline = $1";
+  g_autofree char *sql =
+      g_strdup_printf ("SELECT source, part, position, finished, part_version, pipeline "
+                       "FROM _penstock_positions WHERE pipeline %s $1",
+                       target->reads_others ? "<>" : "=");
   g_autoptr (PGresult) rows = NULL;
   gboolean exist;
 
@@ -79,6 +81,7 @@ pst_postgres_read_positions (PGconn *connection, const PstTarget *target, PstAre
         .position.finished = *PQgetvalue (rows, i, 3) == 't',
         .position.version =
             PQgetisnull (rows, i, 4) ? NULL : pst_arena_strdup (arena, PQgetvalue (rows, i, 4)),
+        .pipeline = target->reads_others ? pst_arena_strdup (arena, PQgetvalue (rows, i, 5)) : NULL,
       };
 
       g_array_append_val (moves, move);

@@ -58,8 +58,10 @@ gboolean
 pst_sqlite_read_positions (sqlite3 *db, const PstTarget *target, PstArena *arena, GArray *moves,
                            GError **error)
 {
-  static const char sql[] = "SELECT source, part, position, finished, part_version "
-                            "FROM _penstock_positions WHERE pipeline = ?1";
+  g_autofree char *sql = g_strdup_printf (
+      "SELECT source, part, position, finished, part_version, nullif (pipeline, ?1) "
+      "FROM _penstock_positions WHERE pipeline %s ?1",
+      target->reads_others ? "<>" : "=");
   g_autoptr (sqlite3_stmt) query = prepare_own_query (db, target, sql, error);
   int result;
 
@@ -73,6 +75,7 @@ pst_sqlite_read_positions (sqlite3 *db, const PstTarget *target, PstArena *arena
         .position.to = sqlite3_column_int64 (query, 2),
         .position.finished = sqlite3_column_int (query, 3),
         .position.version = pst_arena_strdup (arena, (const char *) sqlite3_column_text (query, 4)),
+        .pipeline = pst_arena_strdup (arena, (const char *) sqlite3_column_text (query, 5)),
       };
 
       g_array_append_val (moves, move);

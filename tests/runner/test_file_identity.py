@@ -1,0 +1,342 @@
+# SPDX-License-Identifier: MIT
+"""A file is loaded once, whatever happens to its name, and a change to it never goes unnoticed."""
+
+import gzip
+import hashlib
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from rigs import web
+from runner.loading import columns, running, to_lines, write_pipeline
+
+TABLES = {"t": columns("id")}
+
+
+def lines(start, stop):
+    return to_lines({"id": i} for i in range(start, stop))
+
+
+def write_group(folder, source=None, **group):
+    source = (source or {"type": "local"}) | {"file_groups": {"g": {"prefix": "in/"} | group}}
+    return write_pipeline(folder, source, {"g": TABLES})
+
+
+@pytest.fixture
+def do(tmp_path):
+    """Runs shell commands, in which `ids A B` prints the records from A to B."""
+    (tmp_path / "in").mkdir()
+    ids = """ids () { seq -f '{"id": %g}' "$1" "$2"; }; """
+    return lambda script: subprocess.run(["sh", "-ec", ids + script], cwd=tmp_path, check=True)
+
+
+# Each follows a load of the ids 0 to 9 from in/app.log, and has a run after each step.
+HISTORIES = {
+    "touched": (["touch in/app.log"], 10),
+    "grown": (["ids 10 14 >> in/app.log", "ids 15 19 >> in/app.log"], 20),
+    "renamed": (["mv in/app.log in/other", "ids 10 14 >> in/other"], 15),
+    "moved below": (["mkdir in/done; mv in/app.log in/done"], 10),
+    "linked": (["ln -s app.log in/a; ln in/app.log in/z", "rm in/app.log in/a"], 10),
+    "new with a link": (["ids 10 14 > in/b; ln -s b in/a; ln -s . in/here"], 15),
+    "saved anew": (["cp in/app.log new; ids 10 14 >> new; mv new in/app.log"], 15),
+    "saved unchanged": (["cp in/app.log new; mv new in/app.log"], 10),
+    "moved by a copy": (["cp -p in/app.log in/other; rm in/app.log"], 10),
+    "gzipped": (["gzip in/app.log", "gunzip in/app.log.gz"], 10),
+    "gzipped by a pipe": (["gzip < in/app.log > in/x.gz; rm in/app.log"], 10),
+    "gzipped and kept": (["gzip -k in/app.log", "ids 10 14 >> in/app.log", "rm in/app.log"], 15),
+    "grown and gzipped": (["ids 10 14 >> in/app.log; gzip in/app.log"], 15),
+    "away and back": (["mv in/app.log .", "gzip app.log; mv app.log.gz in"], 10),
+    "rotated": (
+        [
+            "ids 10 14 >> in/app.log; mv in/app.log in/app.log.1; ids 15 19 > in/app.log",
+            "mv in/app.log.1 in/app.log.2; gzip in/app.log.2; mv in/app.log in/app.log.1;"
+            "ids 20 24 > in/app.log",
+            "ids 25 29 >> in/app.log; mv in/app.log in/app.log.1; ids 30 34 > in/app.log",
+        ],
+        35,
+    ),
+    "rotated and gzipped": (
+        ["ids 10 14 >> in/app.log; gzip -S .1.gz in/app.log; ids 15 19 > in/app.log"],
+        20,
+    ),
+    "copied and truncated": (
+        [
+            "ids 10 14 >> in/app.log; cp in/app.log in/app.log.1; : > in/app.log",
+            "ids 15 19 >> in/app.log",
+            "cp in/app.log in/app.log.1; ids 20 24 > in/app.log",
+        ],
+        25,
+    ),
+    "its name used again": (["rm in/app.log", "ids 10 14 > in/app.log"], 15),
+    "its inode used again": (["rm in/app.log; ids 10 14 > in/b"], 15),
+    "the folder restored": (["cp -r in new; rm -r in; mv new in", "ids 10 14 >> in/app.log"], 15),
+}
+
+
+@pytest.mark.parametrize("name", HISTORIES)
+def test_each_record_loads_once(penstock, database, tmp_path, do, name):
+    steps, count = HISTORIES[name]
+    pipeline = write_group(tmp_path)
+    for step in ["ids 0 9 > in/app.log", *steps, ":"]:
+        do(step)
+        penstock("run", pipeline, database.option)
+    assert database.ids("t") == list(range(count))
+
+
+def test_every_target_keeps_what_tells_the_files_apart(penstock, any_target, tmp_path, do):
+    pipeline = write_group(tmp_path)
+    for step in ["ids 0 9 > in/app.log", *HISTORIES["rotated"][0]]:
+        do(step)
+        penstock("run", pipeline, any_target.option)
+    assert any_target.ids("t") == list(range(35))
+
+
+@pytest.mark.parametrize(
+    "rotation",
+    [
+        "mv in/app.log in/app.log.1",
+        "gzip -S .1.gz in/app.log",
+        "cp in/app.log in/app.log.1",
+    ],
+)
+@pytest.mark.parametrize("group", [{"prefix": "in/app.log"}, {"file_matcher_pattern": "**.log"}])
+def test_a_file_is_followed_out_of_the_pattern(penstock, database, tmp_path, do, rotation, group):
+    pipeline = write_group(tmp_path, **group)
+    for step in (
+        "ids 0 9 > in/app.log",
+        f"ids 10 14 >> in/app.log; {rotation}; ids 15 19 > in/app.log",
+        "ids 20 24 >> in/app.log",
+    ):
+        do(step)
+        penstock("run", pipeline, database.option)
+    assert database.ids("t") == list(range(25))
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "cp in/a in/b",
+        "cp -p in/a in/b",
+        "gzip < in/a > in/b.gz",
+        "mv in/a in/a.1; ids 0 9 > in/a",
+        "rm in/a; sleep 0.02; ids 0 9 > in/b",
+    ],
+)
+def test_another_file_with_equal_bytes_is_new(penstock, database, tmp_path, do, step):
+    pipeline = write_group(tmp_path)
+    for script in ("ids 0 9 > in/a", step, ":"):
+        do(script)
+        penstock("run", pipeline, database.option)
+    assert database.ids("t") == sorted(2 * list(range(10)))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "ids 0 4 > in/a.log",
+        ": > in/a.log",
+        "sed s/5/7/ kept > in/a.log; touch -r kept in/a.log",
+        "sed s/5/7/ kept > in/a.log; ids 20 29 >> in/a.log",
+        "sed -i s/5/7/ in/a.log",
+        "sed -i.bak s/5/7/ in/a.log",
+    ],
+)
+def test_a_changed_file_is_held_back_until_it_is_put_back(penstock, database, tmp_path, do, change):
+    pipeline = write_group(tmp_path, file_matcher_pattern="**.log")
+    do("ids 0 9 > in/a.log; cp -p in/a.log kept")
+    penstock("run", pipeline, database.option)
+    do(f"{change}; ids 10 14 > in/b.log")
+    for _ in range(2):
+        assert "a.log has changed" in penstock("run", pipeline, database.option, status=1).stderr
+    do("cat kept > in/a.log")
+    penstock("run", pipeline, database.option)
+    assert database.ids("t") == list(range(15))
+
+
+def test_a_file_in_the_place_of_a_lost_one_loads_after_a_reset(penstock, database, tmp_path, do):
+    pipeline = write_group(tmp_path)
+    do("ids 0 9 > in/a")
+    penstock("run", pipeline, database.option)
+    do("mv in/a archived; ids 10 14 > in/a")
+    assert "--skip-lost" in penstock("run", pipeline, database.option, status=1).stderr
+    assert "1 file" in penstock("reset", pipeline, database.option, "--skip-lost").stdout
+    penstock("run", pipeline, database.option)
+    assert database.ids("t") == list(range(15))
+
+
+def test_a_partly_loaded_file_that_is_gone_is_an_error(penstock, target, tmp_path, do):
+    pipeline = write_group(tmp_path)
+    do("ids 0 9 > in/a; ids 10 14 > in/b")
+    with (tmp_path / "in/b").open("a") as writer:
+        print('{"id": 1', end="", file=writer, flush=True)
+        penstock("run", pipeline, target.option)
+    do("rm in/a in/b; ids 15 19 > in/c")
+    said = penstock("run", pipeline, target.option, status=1).stderr
+    assert "in/b is gone, and was loaded only up to record 5" in said
+    assert "in/a" not in said
+    do("ids 20 24 > in/d")
+    assert "1 file that is gone" in penstock("reset", pipeline, target.option, "--skip-lost").stdout
+    assert "Nothing is lost" in penstock("reset", pipeline, target.option, "--skip-lost").stdout
+    penstock("run", pipeline, target.option)
+    assert target.ids("t") == list(range(25))
+
+
+@pytest.mark.parametrize("prefix", ["in", "in/"])
+def test_a_missing_folder_is_an_error(penstock, database, tmp_path, do, prefix):
+    pipeline = write_group(tmp_path, prefix=prefix)
+    do("ids 0 9 > in/a")
+    penstock("run", pipeline, database.option)
+    do("mv in unmounted")
+    said = penstock("run", pipeline, database.option, status=1).stderr
+    assert f"Cannot read {tmp_path}/in: No such" in said
+    do("mkdir in")
+    penstock("run", pipeline, database.option)
+
+
+@pytest.fixture
+def amounts(tmp_path, do):
+    source = {"type": "local", "file_groups": {"g": {"prefix": "in/"}}}
+    extract = {"g": {"record_type": "delimited", "headers": ["id", "amount"]}}
+    return write_pipeline(tmp_path, source, {"g": {"t": columns("id", "amount")}}, extract=extract)
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "amount"),
+    [("2,25", "000\n", "25000"), ("2,25", "000", "25000"), ('2,"a\n', 'b"\n', "a\nb")],
+)
+def test_a_line_that_is_being_written_waits(penstock, database, amounts, start, end, amount):
+    with (amounts.parent / "in/a").open("w") as writer:
+        print("1,1000\n" + start, end="", file=writer, flush=True)
+        assert "still being written" in penstock("run", amounts, database.option).stderr
+        assert database.ids("t") == [1]
+        writer.write(end)
+    penstock("run", amounts, database.option)
+    assert database.column("t", "amount") == ["1000", amount]
+
+
+def test_a_line_that_proves_to_be_cut_is_named(penstock, database, amounts, do):
+    do("printf '1,1000\\n2,25' > in/a")
+    penstock("run", amounts, database.option)
+    do("printf '000\\n3,7' >> in/a")
+    said = penstock("run", amounts, database.option, status=1).stderr
+    assert "in/a:2 was loaded before it had been written to its end, as “2,25”" in said
+    do("printf '\\r\\n4,8\\n' >> in/a")
+    penstock("run", amounts, database.option)
+    assert database.column("t", "amount") == ["1000", "25", "25000", "7", "8"]
+
+
+def test_a_watch_follows_a_log_through_rotation(penstock, database, tmp_path, do):
+    do("ids 0 9 > in/app.log")
+    with running(penstock, write_group(tmp_path), database, "--watch-every=1") as run:
+        run.wait_for(lambda: len(database.ids("t")) == 10, "the first records")
+        do("ids 10 14 >> in/app.log; mv in/app.log in/app.log.1; ids 15 19 > in/app.log")
+        run.wait_for(lambda: len(database.ids("t")) >= 20, "the rotated records")
+        do("gzip in/app.log.1; ids 20 24 >> in/app.log")
+        run.wait_for(lambda: len(database.ids("t")) >= 25, "the last records")
+    assert database.ids("t") == list(range(25))
+
+
+def test_a_backfill_finds_a_file_that_has_been_rotated(penstock, database, tmp_path, do):
+    pipeline = write_group(tmp_path)
+    do("ids 0 9 > in/a; ids 10 14 > in/b")
+    penstock("run", pipeline, database.option)
+    pipeline.write_text(pipeline.read_text().replace('"t":', f'"u": {json.dumps(TABLES["t"])}, "t":'))
+    do("ids 15 19 >> in/a; gzip in/a; rm in/b")
+    penstock("run", pipeline, database.option)
+    assert "1 file" in penstock("run", pipeline, database.option, "--table=u", status=1).stderr
+    assert database.ids("u") == [*range(10), *range(15, 20)]
+    assert "1 file" in penstock("reset", pipeline, database.option, "--skip-lost").stdout
+    assert "lacks" not in penstock("run", pipeline, database.option).stderr
+
+
+SIDE_FILES = ["a", "_SUCCESS", ".a.crc", "_temporary/0/a", "_day=1/a", "_day=1/_x=1", "_raw/a"]
+
+
+@pytest.mark.parametrize("store", ["local", "s3"])
+@pytest.mark.parametrize(
+    ("group", "chosen"),
+    [
+        ({}, ["a", "_day=1/a"]),
+        ({"file_matcher_pattern": "**a"}, ["a", "_day=1/a"]),
+        ({"prefix": "in/_raw/"}, ["_raw/a"]),
+        ({"file_matcher_pattern": "*/{_raw,*}/**a"}, ["_day=1/a"]),
+        ({"file_matcher_pattern": "*/_r*/*"}, ["_raw/a"]),
+        ({"file_matcher_pattern": "**/.*"}, [".a.crc"]),
+    ],
+)
+def test_side_files_are_passed_over(penstock, request, database, tmp_path, store, group, chosen):
+    files = {f"in/{name}": lines(i, i + 1) for i, name in enumerate(SIDE_FILES)}
+    source = None
+    if store == "s3":
+        minio = request.getfixturevalue("minio")
+        source = describe_bucket(minio, minio.create_bucket())
+        minio.put_many(source["bucket"], files)
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    said = penstock("run", write_group(tmp_path, source, **group), database.option).stderr
+    assert [SIDE_FILES[i] for i in database.ids("t")] == chosen
+    assert group or "Passed over 5 side files" in said
+
+
+def describe_bucket(minio, bucket):
+    keys = {"access_key_id": minio.access_key, "secret_access_key": minio.secret_key}
+    return {"type": "s3", "endpoint": minio.endpoint, "bucket": bucket, **keys}
+
+
+def test_objects_that_grow_move_and_change(penstock, database, minio, tmp_path):
+    bucket = minio.create_bucket()
+    pipeline = write_group(tmp_path, describe_bucket(minio, bucket))
+
+    def run(objects, gone=None, status=0):
+        minio.put_many(bucket, objects)
+        if gone:
+            minio.client.remove_object(bucket, gone)
+        return penstock("run", pipeline, database.option, status=status).stderr
+
+    run({"in/a": lines(0, 5)})
+    run({"in/a": lines(0, 5)})
+    run({"in/a": lines(0, 10)})
+    run({"in/done/b": lines(0, 10)}, gone="in/a")
+    run({"in/done/b.gz": gzip.compress(lines(0, 15).encode())}, gone="in/done/b")
+    run({"in/c": lines(15, 20)})
+    assert "in/c has changed" in run({"in/c": lines(30, 40), "in/d": lines(20, 21)}, status=1)
+    assert database.ids("t") == list(range(21))
+    run({"in/e": lines(20, 21)}, gone="in/c")
+    assert database.ids("t") == [*range(21), 20]
+
+
+@pytest.mark.parametrize("has_etag", [True, False])
+def test_an_address_that_grows_and_changes(penstock, database, tmp_path, has_etag):
+    body = [lines(0, 5)]
+
+    def answer(request):
+        if has_etag:
+            site.headers["ETag"] = f'"{hashlib.sha256(body[0].encode()).hexdigest()}"'
+        return (200, body[0].encode()) if body[0] else (404, b"")
+
+    with web.serve(answer) as site:
+        source = json.dumps({"type": "http", "uris": [f"{site.url}/a"]})
+        pipeline = tmp_path / "p.sql"
+        pipeline.write_text(
+            f"""INSERT INTO t SELECT id FROM TABLE(EXTERN('{source}', '{{"type": "json"}}'))
+            EXTEND (id BIGINT) PARTITIONED BY ALL"""
+        )
+        for body[0], status in [(lines(0, 5), 0), (lines(0, 5), 0), (lines(0, 9), 0)]:
+            penstock("run", pipeline, database.option, status=status)
+        body[0] = lines(1, 20)
+        assert "has changed" in penstock("run", pipeline, database.option, status=1).stderr
+        body[0] = ""
+        penstock("run", pipeline, database.option)
+    assert database.ids("t") == list(range(9))
+
+
+def test_a_project_that_is_copied_with_its_files_goes_on(penstock, database, tmp_path, do):
+    do("mkdir a; mv in a; ids 0 9 > a/in/x")
+    penstock("run", write_group(tmp_path / "a"), database.option)
+    shutil.copytree(tmp_path / "a", tmp_path / "b", copy_function=shutil.copy)
+    do("ids 10 14 >> b/in/x")
+    penstock("run", tmp_path / "b/pipeline.json", database.option)
+    assert database.ids("t") == list(range(15))
