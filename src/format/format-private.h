@@ -22,7 +22,8 @@ struct PstReader
   char *kept;    /* the start of a record that is too large */
   char *refusal; /* the problem of the next `n_refused` */
   gint64 n_refused;
-  gpointer state; /* the format's own, zeroed at first */
+  gboolean has_open_quote; /* in its last record, which the end of the file left open */
+  gpointer state;          /* the format's own, zeroed at first */
 };
 
 /* A format is these functions, and a line in the table of format.c. */

@@ -146,7 +146,11 @@ pst_reader_is_unterminated (const PstReader *reader, const PstRecord *record)
 {
   const PstInput *input = &reader->input;
 
-  return input->ended && input->length == 0
+  if (G_LIKELY (!input->ended))
+    return FALSE;
+  if (reader->has_open_quote)
+    return TRUE;
+  return input->length == 0
          && (record->bytes + record->length == input->bytes || record->problem
              || input->bytes == input->buffer || input->bytes[-1] != '\n');
 }

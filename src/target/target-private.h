@@ -65,7 +65,7 @@ struct PstTarget
   char *name;
   PstSecrets *secrets;
   gboolean reads_others; /* `read_positions` is to give those of all other pipelines */
-  GArray *guards; /* of PstMove */
+  GArray *guards;        /* of PstMove */
   PstFailureReading failure_reading;
   gint64 failure_cursor; /* where that goes on, and where it ends, as the kind counts */
   gint64 failures_end;

@@ -143,6 +143,7 @@ take_line (PstReader *reader, PstRecord *record, Line *line)
   record->length = line->length;
   record->line = reader->line;
   record->problem = line->problem;
+  reader->has_open_quote = line->n_vain == input->length;
   reader->line += 1 + (line->has_quotes ? count_line_feeds (input->bytes, line->length) : 0);
   pst_input_consume (input, line->with_end);
   return TRUE;

@@ -88,8 +88,9 @@ recount (PstFileSource *source, PstFile *file, PstLedgerEntry *entry, PstLikenes
     return FALSE;
 
   PstDigest content = pst_reader_get_digest (reader);
-  gboolean has_size = is_repacked ? !entry->finished || content.length == mark->status.size
-                                  : file->status.size >= mark->status.size;
+  gboolean has_size = !is_repacked ? file->status.size >= mark->status.size
+                                   : file->status.modified == mark->status.modified
+                                         || content.length == mark->status.size;
 
   if (is_unchanged || (count == entry->done && has_size))
     {
