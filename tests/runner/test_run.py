@@ -55,6 +55,7 @@ def test_pipelines_that_share_a_target_have_their_own_positions(penstock, target
     pipeline = local_pipeline(tmp_path, IDS, numbered(0, 2))
     other = tmp_path / "other.json"
     other.write_text(pipeline.read_text().replace('"shop"', '"other"'))
+    penstock("reset", other, target.option, "--to=oldest")
     for path in [pipeline, other, pipeline, other]:
         penstock("run", path, target.option)
     assert target.column("t", "id") == [0, 1, 0, 1]
