@@ -5,6 +5,7 @@
 
 #include "connect/written-secrets.h"
 #include "deploy/plan-changes.h"
+#include "runner/lost-tables.h"
 #include "runner/proposal.h"
 
 #define SECONDS_TO_OPEN 15
@@ -167,7 +168,8 @@ pst_prepare_deployment (JsonObject *spec, const char *ddl, GCancellable *cancell
           ? pst_run_connect (plan, options.target, error)
           : NULL;
 
-  return target && (!ddl || !*ddl || pst_target_execute_ddl (target, ddl, error))
+  return target && pst_check_no_table_is_lost (target, error)
+         && (!ddl || !*ddl || pst_target_execute_ddl (target, ddl, error))
          && (!pst_target_get_kind (target)->system
              || pst_plan_check_columns (pst_target_get_plan (target), error));
 }
@@ -183,9 +185,12 @@ check_target (JsonObject *report, PstTarget *target, const char *uri, PstSample 
       pst_trial_run (plan, sample, uri ? uri : usual, pst_null (), cancellable);
   g_autoptr (PstPreview) preview =
       pst_preview_new (plan, sample, &(PstPreviewOptions){ .trial = trial }, NULL, NULL);
+  g_autoptr (GError) lost = NULL;
   g_autofree char *ddl = system ? pst_propose_ddl (plan, system, sample) : NULL;
 
   pst_preflight_add (report, PST_FINDING_OK, _ ("The target is %s."), pst_target_get_name (target));
+  if (!pst_check_no_table_is_lost (target, &lost))
+    pst_preflight_add (report, PST_FINDING_ERROR, "%s", lost->message);
   pst_preflight_check_fit (report, preview);
   if (trial && trial->error)
     pst_preflight_add (report, PST_FINDING_WARNING, "%s", trial->error->message);

@@ -22,7 +22,11 @@ typedef struct
   const PstExpr *fallback;   /* the same, compiled, if it is declared */
   guint32 time_step;         /* its times are multiples of so many nanoseconds; or 0 */
   gboolean numeric_affinity; /* it turns text that looks like a number into one */
-  gboolean is_proposed;      /* the target lacks it */
+  guint32 max_length;    /* beyond which the target would cut a text short, in characters; or 0 */
+  gboolean counts_bytes; /* in place of characters */
+  const char *rounding_test; /* SQL that is true if the target would round the text `v`; or NULL */
+  gboolean is_guessed;  /* a run took its type from a sample, so no value may be converted to it */
+  gboolean is_proposed; /* the target lacks it */
 } PstSchemaColumn;
 
 typedef struct

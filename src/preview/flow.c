@@ -10,8 +10,8 @@
 static PstFlowKind
 find_end (const PstRoute *route, const PstFate *fate)
 {
-  if (fate->kind != PST_FATE_FILTERED)
-    return fate->kind == PST_FATE_LOADED ? PST_FLOW_TABLE : PST_FLOW_FAILURES;
+  if (fate->kind != PST_FATE_FILTERED || fate->failure)
+    return fate->kind == PST_FATE_FAILED ? PST_FLOW_FAILURES : PST_FLOW_TABLE;
   return !fate->filter || fate->filter == route->stream->filter ? PST_FLOW_STREAM_FILTER
                                                                 : PST_FLOW_FILTER;
 }

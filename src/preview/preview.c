@@ -97,7 +97,9 @@ apply_refusal (const PstPreview *self, PstOutcome *outcome)
           : NULL;
 
   if (refusal)
-    outcome->fate = (PstFate){ PST_FATE_FAILED, .failure = refusal };
+    outcome->fate =
+        (PstFate){ refusal->stage == PST_STAGE_FILTER ? PST_FATE_FILTERED : PST_FATE_FAILED,
+                   .failure = refusal };
 }
 
 static void

@@ -64,7 +64,8 @@ match_column (PstRouteMatch *self, const PstRoute *earlier, const PstRoute *rout
   if (!pst_table_find_column (earlier->table, column->name, &found))
     return PST_NO_COLUMN;
   before = earlier->table->columns->pdata[found];
-  return before->not_null == column->not_null && pst_type_equal (before->type, column->type)
+  return before->not_null == column->not_null && before->is_guessed == column->is_guessed
+                 && pst_type_equal (before->type, column->type)
                  && match_exprs (self, before->fallback, column->fallback)
                  && match_exprs (self, earlier->columns->pdata[found], route->columns->pdata[index])
              ? found

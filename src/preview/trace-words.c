@@ -147,6 +147,8 @@ pst_trace_explain (const PstTrace *trace, const PstOutcome *outcome)
 
   if (fate->kind == PST_FATE_FAILED)
     return pst_failure_explain (fate->failure);
+  if (fate->failure)
+    return g_strdup (fate->failure->message);
   if (fate->kind == PST_FATE_FILTERED)
     return fate->filter ? explain_filter (trace, fate->filter) : g_strdup (_ ("Filtered"));
   if (fate->n_rows == 0)

@@ -3,14 +3,21 @@
 
 #include "runner/run-private.h"
 
-#include "connect/pause.h"
 #include "runner/error-topics.h"
 #include "runner/identity.h"
+#include "runner/lost-tables.h"
+#include "runner/proposal.h"
+#include "runner/watchdog.h"
 #include "runner/worker-pool.h"
 
 #define PROGRESS_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
-/* About a second, as pst_back_off() counts. */
-#define PAUSE_FOR_FIRST_RECORDS 5
+
+/* Batches are sized so that writing one takes about this long, and commits keep coming. Where a
+ * write costs much, they start small and grow by steps, since nothing is known of the tables'
+ * speed. */
+#define WRITE_TIME G_TIME_SPAN_SECOND
+#define FIRST_BATCH_RECORDS 256U
+#define BATCH_GROWTH 8
 
 typedef struct
 {
@@ -25,7 +32,9 @@ typedef struct
   guint n_pools_done;
   PstRunProgress written; /* the report's totals, and what the next commit will add */
   gint64 progress_time;
-  gboolean hands_in; /* its share of the partitions */
+  PstWatchdog *watchdog;
+  gboolean hands_in;      /* its share of the partitions */
+  gboolean has_new_table; /* which its plan is not bound to */
 } Attempt;
 
 /* A run that has yet to join its group writes only the membership, and must cut no one off. */
@@ -94,31 +103,21 @@ open_target (Attempt *self, GError **error)
 {
   PstRun *run = self->run;
   g_autofree char *name = name_writer (run, error);
-  g_autoptr (GError) emptiness = NULL;
 
   if (!name || !(self->target = pst_run_connect (run->plan, run->options->target, error)))
     return FALSE;
   g_free (run->report->target);
   run->report->target = g_strdup (pst_target_get_name (self->target));
-  if (!pst_run_create_tables (run, self->target, &emptiness)
-      && !g_error_matches (emptiness, PST_SOURCE_ERROR, PST_SOURCE_ERROR_EMPTY))
-    {
-      g_propagate_error (error, g_steal_pointer (&emptiness));
-      return FALSE;
-    }
-  /* Whatever arrives in an empty topic is new, also to a pipeline that starts at the newest. */
-  if (emptiness)
-    run->reading.start.kind = PST_START_OLDEST;
-  if (!pst_target_begin_writing (self->target,
-                                 &(PstWriter){ name, run->commits_once, emptiness != NULL }, error)
-      || !(self->positions = pst_positions_read (self->target, error))
-      || !enter_membership (self, error)
-      || !pst_run_settle_starts (run, self->target, &self->positions, error))
+  if (!pst_check_no_table_is_lost (self->target, error)
+      || !pst_run_create_tables (run, self->target, error)
+      || !pst_target_begin_writing (self->target, &(PstWriter){ name, run->commits_once }, error)
+      || !(self->positions = pst_positions_read (self->target, error)))
     return FALSE;
-  if (!emptiness)
-    return remove_replaced_rows (self, error);
-  g_propagate_error (error, g_steal_pointer (&emptiness));
-  return FALSE;
+  self->watchdog = pst_watchdog_new (self->target, run->cancellable);
+  pst_note_awaited_tables (self->positions, self->target);
+  return enter_membership (self, error)
+         && pst_run_settle_starts (run, self->target, &self->positions, error)
+         && remove_replaced_rows (self, error);
 }
 
 static PstWorkerPool *
@@ -347,22 +346,62 @@ get_commit_time (const Attempt *self)
   return self->run->commits_once ? G_MAXINT64 : pst_target_get_commit_time (self->target);
 }
 
+/* Each timeout of the target quarters it. */
+static guint
+shrink (const PstRun *run, guint64 amount)
+{
+  return (guint) CLAMP (amount >> MIN (2 * run->n_timeouts, 32), 1, G_MAXINT);
+}
+
+static gboolean
+write_and_pace (Attempt *self, PstWorkerPool *pool, PstLoad *load, GError **error)
+{
+  gint64 started = g_get_monotonic_time ();
+  guint64 n_records = load->batch->records->len;
+
+  if (!write_load (self, load, error))
+    return FALSE;
+
+  guint timely =
+      shrink (self->run, n_records * WRITE_TIME / MAX (g_get_monotonic_time () - started, 1));
+
+  if (n_records > 0 && pst_target_get_kind (self->target)->system)
+    pst_worker_pool_limit_records (
+        pool, (guint) MIN (timely, MAX (n_records * BATCH_GROWTH, FIRST_BATCH_RECORDS)));
+  return TRUE;
+}
+
+/* The next attempt reads the batch again. */
+static gboolean
+create_table_for (Attempt *self, const PstLoad *load, GError **error)
+{
+  self->has_new_table = TRUE;
+  return commit (self, error)
+         && pst_run_create_tables_for (self->run, self->target, load->batch, error);
+}
+
 static gboolean
 load_pool (Attempt *self, PstWorkerPool *pool, GError **error)
 {
   const PstRun *run = self->run;
   PstLoad *load;
 
+  if (pst_target_get_kind (self->target)->batch_size > 0)
+    pst_worker_pool_limit_records (pool, shrink (run, FIRST_BATCH_RECORDS));
   pst_worker_pool_start (pool);
   do
     {
       load = pst_worker_pool_take (pool, MIN (self->progress_time, get_commit_time (self)));
-      if (load && !write_load (self, load, error))
+      if (load && pst_load_needs_table (load, self->target))
+        return create_table_for (self, load, error);
+      if (load && !write_and_pace (self, pool, load, error))
         return FALSE;
       if (g_get_monotonic_time () >= get_commit_time (self) && !commit (self, error))
         return FALSE;
       if (g_get_monotonic_time () >= self->progress_time)
         look_around (self, pool);
+      if (pst_watchdog_says_stop (self->watchdog))
+        return run->commits_once || commit (self, error);
     }
   while (!pst_worker_pool_has_ended (pool));
 
@@ -413,27 +452,13 @@ check_backfill (Attempt *self, GError **error)
 }
 
 static PstAttemptResult
-await_first_records (PstRun *run, GError **error)
-{
-  g_autoptr (GError) emptiness = g_steal_pointer (error);
-
-  if (!run->is_endless)
-    return PST_ATTEMPT_ENDED;
-  pst_run_note (run, g_strdup (emptiness->message));
-  pst_back_off (PAUSE_FOR_FIRST_RECORDS, run->cancellable, NULL);
-  return PST_ATTEMPT_AGAIN;
-}
-
-static PstAttemptResult
 attempt (Attempt *self, GError **error)
 {
   PstRun *run = self->run;
   gboolean opens_group = run->topics->len > 0 && !run->group;
 
   if (!open_target (self, error))
-    return g_error_matches (*error, PST_SOURCE_ERROR, PST_SOURCE_ERROR_EMPTY)
-               ? await_first_records (run, error)
-               : PST_ATTEMPT_FAILED;
+    return PST_ATTEMPT_FAILED;
   if (opens_group
       && !pst_run_open_group (run, run->report->target,
                               pst_membership_get_target_id (self->positions), error))
@@ -441,9 +466,10 @@ attempt (Attempt *self, GError **error)
   if (opens_group && run->shares_partitions)
     return PST_ATTEMPT_AGAIN;
 
-  if (!open_sources (self, error) || !load_all (self, error) || !check_backfill (self, error))
+  if (!open_sources (self, error) || !load_all (self, error)
+      || (!self->has_new_table && !check_backfill (self, error)))
     return PST_ATTEMPT_FAILED;
-  return self->hands_in ? PST_ATTEMPT_AGAIN : PST_ATTEMPT_ENDED;
+  return self->hands_in || self->has_new_table ? PST_ATTEMPT_AGAIN : PST_ATTEMPT_ENDED;
 }
 
 PstAttemptResult
@@ -456,7 +482,13 @@ pst_run_attempt (PstRun *run, GError **error)
   pst_run_progress_init (&self.written, run->plan);
   pst_run_progress_copy (&self.written, &run->report->totals);
   result = attempt (&self, error);
+  if (*error && self.watchdog && pst_watchdog_has_interrupted (self.watchdog))
+    {
+      g_clear_error (error);
+      result = PST_ATTEMPT_ENDED;
+    }
 
+  g_clear_pointer (&self.watchdog, pst_watchdog_free);
   if (run->group)
     pst_kafka_group_forget (run->group);
   g_ptr_array_unref (self.pools);

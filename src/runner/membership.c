@@ -169,6 +169,24 @@ pst_membership_enter (PstPositions **positions, PstTarget *target, const GArray 
   return pst_positions_commit (positions, target, error);
 }
 
+gboolean
+pst_membership_has_loaded (const PstPositions *positions, const PstTable *table)
+{
+  const GArray *all = pst_positions_get_all (positions);
+  g_autofree char *prefix = name_membership ("");
+
+  for (guint i = 0; i < all->len; i++)
+    {
+      const PstMove *entry = &g_array_index (all, PstMove, i);
+
+      if (g_str_has_prefix (entry->source, prefix)
+          && g_str_equal (entry->position.part, table->name)
+          && pst_positions_get (positions, entry->source + strlen (prefix))->len > 0)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 const char *
 pst_membership_get_target_id (const PstPositions *positions)
 {

@@ -14,8 +14,8 @@ typedef struct
   char *key;
 } PstKeyedStream;
 
-/* Makes the rosters list the tables of these PstKeyedStreams, and has every later commit depend on
- * their staying so. Unless `may_change`, a membership that lists other tables is an error. */
+/* Makes the memberships list the tables of these PstKeyedStreams, and has every later commit depend
+ * on their staying so. Unless `may_change`, a membership that lists other tables is an error. */
 gboolean pst_membership_enter (PstPositions **positions, PstTarget *target, const GArray *streams,
                                gboolean may_change, GError **error);
 
@@ -26,6 +26,9 @@ GPtrArray *pst_membership_list_sources (const PstPositions *positions);
 const GArray *pst_membership_list_tables (const PstPositions *positions, const char *source);
 /* If `key` is the source `from`, or its membership or a gap, the same for `to`. Otherwise NULL. */
 char *pst_membership_rename (const char *key, const char *from, const char *to);
+/* Whether the table has ever been in the pipeline, with a source that has been read since the last
+ * reset. */
+gboolean pst_membership_has_loaded (const PstPositions *positions, const PstTable *table);
 
 /* A random text that the first runner has left in the target, to tell it from any other. */
 const char *pst_membership_get_target_id (const PstPositions *positions);

@@ -3,6 +3,7 @@ engine_sources += files(
   'error-topics.c',
   'failure-sample.c',
   'identity.c',
+  'lost-tables.c',
   'membership.c',
   'positions.c',
   'proposal.c',
@@ -15,5 +16,6 @@ engine_sources += files(
   'run-tables.c',
   'run.c',
   'trial.c',
+  'watchdog.c',
   'worker-pool.c',
 )

@@ -1,12 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 #include "runner/proposal.h"
 
+#include <glib/gi18n.h>
+
 #include "runner/record-loop.h"
+#include "runner/run.h"
 
 /* The state of a chunk that keeps no rows, only their types. */
 typedef struct
 {
   PstArena *arena;
+  gboolean has_rows;
   guint n_columns;
   const PstType *types[];
 } Seen;
@@ -26,14 +30,19 @@ see_row (PstChunk *chunk, const PstValue *cells, guint *column)
 {
   Seen *seen = chunk->state;
 
+  seen->has_rows = TRUE;
   for (guint i = 0; i < seen->n_columns; i++)
     if (cells[i].kind != PST_NULL)
       seen->types[i] = pst_type_widen (seen->types[i], cells[i], seen->arena);
   return NULL;
 }
 
-static void
-see_sample (PstLoad *load, const PstSample *sample)
+/* Returns whether to go on. */
+typedef gboolean (*LoadFunc) (const PstLoad *load, GError **error);
+
+/* Stream after stream. Whoever loads these records will meet any failure again. */
+static gboolean
+load_sample (PstLoad *load, const PstSample *sample, LoadFunc check, GError **error)
 {
   g_autoptr (PstRecordLoop) loop = pst_record_loop_new (load->plan, pst_null ());
 
@@ -44,9 +53,20 @@ see_sample (PstLoad *load, const PstSample *sample)
       for (guint k = 0; k < pst_sample_get_length (sample); k++)
         if (pst_sampled_belongs_to (pst_sample_get (sample, k), load->batch->stream))
           pst_batch_borrow_record (load->batch, &pst_sample_get (sample, k)->record);
-      /* Whoever loads these records will meet any failure again. */
       pst_record_loop_run_all (loop, load, NULL);
+      if (check && !check (load, error))
+        return FALSE;
     }
+  return TRUE;
+}
+
+gboolean
+pst_table_lacks_types (const PstTable *table)
+{
+  for (guint i = 0; i < table->columns->len; i++)
+    if (pst_type_get_kind (((const PstColumn *) table->columns->pdata[i])->type) == PST_TYPE_ANY)
+      return TRUE;
+  return FALSE;
 }
 
 static gboolean
@@ -77,10 +97,16 @@ pst_propose_schemas (PstPlan *plan, const PstSqlSystem *system, const PstSample 
       (GDestroyNotify) pst_load_free);
 
   if (sample && lacks_column (load->plan))
-    see_sample (load, sample);
+    load_sample (load, sample, NULL, NULL);
   for (guint i = 0; i < load->n_tables; i++)
-    pst_schemas_propose (schemas, load->plan, load->plan->tables->pdata[i],
-                         ((const Seen *) load->tables[i].chunk.state)->types, kind);
+    {
+      const PstTable *table = load->plan->tables->pdata[i];
+      const Seen *seen = load->tables[i].chunk.state;
+
+      if (kind != PST_PROPOSE_FROM_ROWS
+          || (pst_table_is_missing (table) && (seen->has_rows || !pst_table_lacks_types (table))))
+        pst_schemas_propose (schemas, load->plan, table, seen->types, kind);
+    }
   return schemas;
 }
 
@@ -91,4 +117,53 @@ pst_propose_ddl (PstPlan *plan, const PstSqlSystem *system, const PstSample *sam
       pst_propose_schemas (plan, system, sample, PST_PROPOSE_FOR_REVIEW);
 
   return pst_ddl_write (plan, proposed);
+}
+
+static gboolean
+check_no_rounding (const PstLoad *load, GError **error)
+{
+  for (guint i = 0; i < load->failures->len; i++)
+    {
+      const PstSetAside *failure = &g_array_index (load->failures, PstSetAside, i);
+      guint index;
+
+      if (failure->stage != PST_STAGE_LOAD || !failure->column
+          || !pst_table_find_column (failure->table, failure->column, &index))
+        continue;
+
+      const PstSchemaColumn *column =
+          ((const PstColumn *) failure->table->columns->pdata[index])->stored;
+
+      if (column && column->is_proposed && column->time_step)
+        return pst_run_refuse (error,
+                               _ ("The table %s was not created, because of its column %s: %s"),
+                               failure->table->name, failure->column, failure->reason);
+    }
+  return TRUE;
+}
+
+char *
+pst_create_tables (PstTarget *target, const PstSample *sample, PstProposalKind kind, GError **error)
+{
+  PstPlan *plan = pst_target_get_plan (target);
+  g_autoptr (PstSchemas) proposed =
+      pst_propose_schemas (plan, pst_target_get_kind (target)->system, sample, kind);
+  g_autoptr (PstPlan) bound = pst_plan_bind (plan, proposed);
+  g_autoptr (PstLoad) load = pst_load_new (bound, pst_target_get_kind (target)->encoding);
+
+  /* What no one reviews never alters a table. */
+  if (!pst_plan_check_columns (plan, error)
+      || (sample && !load_sample (load, sample, check_no_rounding, error)))
+    return NULL;
+  return proposed->tables->len > 0 ? pst_target_create_tables (target, proposed, error)
+                                   : g_strdup ("");
+}
+
+gboolean
+pst_load_needs_table (const PstLoad *load, const PstTarget *target)
+{
+  for (guint i = 0; pst_target_get_kind (target)->system && i < load->n_tables; i++)
+    if (load->tables[i].counts.rows > 0 && pst_table_is_missing (load->plan->tables->pdata[i]))
+      return TRUE;
+  return FALSE;
 }

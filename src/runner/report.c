@@ -39,6 +39,7 @@ pst_run_progress_count (PstRunProgress *progress, const PstLoad *load)
       progress->tables[i].loaded += counts->loaded;
       progress->tables[i].filtered += counts->filtered;
       progress->tables[i].failed += counts->failed;
+      progress->tables[i].dropped += counts->dropped;
       progress->n_guarded += load->tables[i].chunk.n_guarded;
     }
 }

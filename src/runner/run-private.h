@@ -31,6 +31,7 @@ typedef struct
   gboolean has_settled; /* a topic's start, so its positions are not an earlier run's */
   gboolean has_read;    /* so its source and its target have been reached */
   guint n_setbacks;     /* since the last commit */
+  guint n_timeouts;     /* of the target, each of which makes the batches smaller */
   GHashTable *said;
   PstRunLog log;
 } PstRun;
@@ -49,9 +50,11 @@ void pst_run_note (PstRun *run, char *sentence);
 /* attempt.c */
 PstAttemptResult pst_run_attempt (PstRun *run, GError **error);
 
-/* run-tables.c. Creates the tables that the target cannot create without DDL. With no record to
- * take types from it creates none, and fails with PST_SOURCE_ERROR_EMPTY. */
+/* run-tables.c. Creates the tables that need types, as far as a sample gives them rows. */
 gboolean pst_run_create_tables (PstRun *run, PstTarget *target, GError **error);
+/* The same from a batch that has rows for a table that was left out. */
+gboolean pst_run_create_tables_for (PstRun *run, PstTarget *target, const PstBatch *batch,
+                                    GError **error);
 
 /* run-group.c */
 void pst_run_choose_topics (PstRun *run, const PstTargetKind *kind);

@@ -1,18 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* Creates missing tables, with types from a sample. */
+/* Creates missing tables, with types from a sample. One that it gives no row waits for its first.
+ */
 
 #include "runner/run-private.h"
 
 #include "runner/proposal.h"
-
-static gboolean
-has_undeclared_column (const PstTable *table)
-{
-  for (guint i = 0; i < table->columns->len; i++)
-    if (pst_type_get_kind (((const PstColumn *) table->columns->pdata[i])->type) == PST_TYPE_ANY)
-      return TRUE;
-  return FALSE;
-}
 
 static gboolean
 is_mere_emptiness (const PstRun *run, const GError *error)
@@ -52,11 +44,19 @@ take_sample (PstRun *run, GError **error)
         g_propagate_error (error, g_error_copy (outcomes[i].error));
         return NULL;
       }
-  if (pst_sample_get_length (sample) > 0)
-    return g_steal_pointer (&sample);
-  g_set_error_literal (error, PST_SOURCE_ERROR, PST_SOURCE_ERROR_EMPTY,
-                       _ ("Waiting for the first records, which give the tables their types."));
-  return NULL;
+  return g_steal_pointer (&sample);
+}
+
+static gboolean
+create_tables (PstRun *run, PstTarget *target, const PstSample *sample, GError **error)
+{
+  /* A run that commits once cannot stop halfway to create a table. */
+  g_autofree char *told = pst_create_tables (
+      target, sample, run->commits_once ? PST_PROPOSE_FOR_RUN : PST_PROPOSE_FROM_ROWS, error);
+
+  if (told && *told)
+    pst_run_note (run, g_strdup (told));
+  return told != NULL;
 }
 
 gboolean
@@ -66,26 +66,36 @@ pst_run_create_tables (PstRun *run, PstTarget *target, GError **error)
   const PstSqlSystem *system = pst_target_get_kind (target)->system;
   gboolean lacks_any = FALSE, needs_sample = FALSE;
   g_autoptr (PstSample) sample = NULL;
-  g_autoptr (PstSchemas) proposed = NULL;
-  char *told;
 
   for (guint i = 0; system && i < plan->tables->len; i++)
     if (pst_table_is_missing (plan->tables->pdata[i]))
       {
         lacks_any = TRUE;
-        needs_sample |= has_undeclared_column (plan->tables->pdata[i]);
+        needs_sample |= pst_table_lacks_types (plan->tables->pdata[i]);
       }
   if (lacks_any && run->options->ddl)
-    return pst_target_execute_ddl (target, run->options->ddl, error);
+    return pst_target_execute_ddl (target, run->options->ddl, error)
+           && (!system->needs_types || pst_target_check_tables_exist (target, error));
   if (!lacks_any || !system->needs_types)
     return TRUE;
-  /* A run that no one reviews never alters a table. */
-  if (!pst_plan_check_columns (plan, error)
-      || (needs_sample && !(sample = take_sample (run, error))))
+  if ((needs_sample && !(sample = take_sample (run, error)))
+      || !create_tables (run, target, sample, error))
     return FALSE;
-  proposed = pst_propose_schemas (plan, system, sample, PST_PROPOSE_FOR_RUN);
-  if (!(told = pst_target_create_tables (target, proposed, error)))
-    return FALSE;
-  pst_run_note (run, told);
+  plan = pst_target_get_plan (target);
+  for (guint i = 0; i < plan->tables->len; i++)
+    if (pst_table_is_missing (plan->tables->pdata[i]))
+      pst_run_note (run, g_strdup_printf (
+                             _ ("%s will be created with its first rows, which give it its types."),
+                             ((const PstTable *) plan->tables->pdata[i])->name));
   return TRUE;
+}
+
+gboolean
+pst_run_create_tables_for (PstRun *run, PstTarget *target, const PstBatch *batch, GError **error)
+{
+  g_autoptr (PstSample) sample = pst_sample_new ();
+
+  for (guint i = 0; i < batch->records->len; i++)
+    pst_sample_add (sample, batch->stream->name, pst_batch_get_record (batch, i));
+  return create_tables (run, target, sample, error);
 }

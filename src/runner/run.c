@@ -183,22 +183,31 @@ prepare (PstRun *run, GError **error)
 }
 
 static gboolean
+is_target_busy (const GError *error)
+{
+  return g_error_matches (error, PST_TARGET_ERROR, PST_TARGET_ERROR_BUSY)
+         || g_error_matches (error, PST_TARGET_ERROR, PST_TARGET_ERROR_TIMEOUT);
+}
+
+static gboolean
 may_pass (const GError *error)
 {
   return g_error_matches (error, PST_SOURCE_ERROR, PST_SOURCE_ERROR_UNREACHABLE)
-         || g_error_matches (error, PST_TARGET_ERROR, PST_TARGET_ERROR_UNAVAILABLE);
+         || g_error_matches (error, PST_TARGET_ERROR, PST_TARGET_ERROR_UNAVAILABLE)
+         || is_target_busy (error);
 }
 
 /* What has never been reached is more likely misspelt than down. */
 static gboolean
-may_retry (const PstRun *run)
+may_retry (const PstRun *run, const GError *failure)
 {
   const PstRunOptions *options = run->options;
 
   if (options->retries)
     return run->n_setbacks < *options->retries;
   return options->is_patient
-         || (run->has_read && (run->is_endless || run->n_setbacks < DEFAULT_RETRIES));
+         || ((run->has_read || is_target_busy (failure))
+             && (run->is_endless || run->n_setbacks < DEFAULT_RETRIES));
 }
 
 /* A commit whose answer was lost may have held after all, and so fence off its own runner. */
@@ -218,10 +227,11 @@ recover (PstRun *run, const GError *failure, const GError *previous)
     return TRUE;
   if (g_error_matches (failure, PST_TARGET_ERROR, PST_TARGET_ERROR_FENCED)
           ? !may_outlive_fence (run, previous)
-          : !may_pass (failure) || !may_retry (run))
+          : !may_pass (failure) || !may_retry (run, failure))
     return FALSE;
   if (may_pass (failure) && observer->retry)
     observer->retry (failure->message, observer->data);
+  run->n_timeouts += g_error_matches (failure, PST_TARGET_ERROR, PST_TARGET_ERROR_TIMEOUT);
   pst_back_off (++run->n_setbacks, run->cancellable, NULL);
   return TRUE;
 }
@@ -248,6 +258,33 @@ attempt_until_done (PstRun *run, GError **error)
     }
 }
 
+static void
+tell_what_counts_hide (PstRun *run)
+{
+  const PstRunReport *report = run->report;
+
+  for (guint i = 0; i < run->plan->tables->len; i++)
+    {
+      const PstTable *table = run->plan->tables->pdata[i];
+      unsigned long long n_dropped = report->totals.tables[i].dropped;
+
+      if (n_dropped > 0)
+        pst_run_warn (run, g_strdup_printf (ngettext ("A trigger or conflict clause of %s dropped "
+                                                      "%llu row, which is not counted as loaded.",
+                                                      "A trigger or conflict clause of %s dropped "
+                                                      "%llu rows, which are not counted as loaded.",
+                                                      n_dropped),
+                                            table->name, n_dropped));
+      if (table->replacement && report->totals.tables[i].rows == 0 && !report->error
+          && !report->stopped && !run->options->stream)
+        pst_run_warn (
+            run,
+            g_strdup_printf (
+                _ ("REPLACE found no row, so it has removed the old rows of %s and added none."),
+                table->name));
+    }
+}
+
 PstRunReport *
 pst_run (PstPlan *plan, const PstRunOptions *options, GCancellable *cancellable)
 {
@@ -271,6 +308,7 @@ pst_run (PstPlan *plan, const PstRunOptions *options, GCancellable *cancellable)
   if (prepare (&run, &report->error))
     attempt_until_done (&run, &report->error);
   report->stopped = g_cancellable_is_cancelled (cancellable);
+  tell_what_counts_hide (&run);
 
   if (run.group)
     {

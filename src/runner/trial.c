@@ -201,6 +201,14 @@ add_stream (const Trying *self, const PstStream *stream, gboolean are_loaded, Sh
 static void
 take_refusals (PstTrial *trial, const PstLoad *load, const GArray *indexes)
 {
+  for (guint i = 0; i < load->n_tables; i++)
+    for (guint k = 0; k < load->tables[i].dropped->len; k++)
+      add_refusal (
+          trial, ((const PstTable *) load->plan->tables->pdata[i])->name,
+          g_array_index (indexes, guint, g_array_index (load->tables[i].dropped, guint, k)),
+          (Refusal){
+              { PST_STAGE_FILTER, .message = _ ("the table’s ON CONFLICT clause drops its rows") },
+              load->batch->stream->name });
   for (guint i = 0; i < load->failures->len; i++)
     {
       const PstSetAside *failure = &g_array_index (load->failures, PstSetAside, i);

@@ -30,7 +30,7 @@ void pst_trial_unref (PstTrial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstTrial, pst_trial_unref)
 
 /* Why the target would not take the rows of the sample's `record` on that route, or NULL. The route
- * may be of any version of the plan. */
+ * may be of any version of the plan. The stage is PST_STAGE_FILTER if it would just drop them. */
 const PstFailure *pst_trial_find_refusal (const PstTrial *trial, const PstRoute *route,
                                           guint record);
 /* These take NULL, which refuses nothing. */

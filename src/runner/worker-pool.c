@@ -74,6 +74,7 @@ struct PstWorkerPool
   Feed *unread;   /* for the next worker that is free to read from; or NULL */
   Job *lent;
   gsize n_bytes_on_the_way;
+  guint max_records; /* in a batch */
   guint n_reading;
   gboolean closing;
   GError *error;
@@ -188,7 +189,8 @@ end_feed (PstWorkerPool *self, Feed *feed)
 static Job *
 read_batch (PstWorkerPool *self, Feed *feed, gboolean *more)
 {
-  guint n_records = (guint) (BATCH_RECORDS * self->batch_size / BATCH_BYTES);
+  guint n_records =
+      MIN (self->max_records, (guint) (BATCH_RECORDS * self->batch_size / BATCH_BYTES));
   Job *job = obtain_job (feed);
 
   g_mutex_unlock (&self->mutex);
@@ -343,6 +345,7 @@ pst_worker_pool_new (const PstTarget *target, const PstTable *only, guint n_work
   g_cond_init (&self->has_load);
   g_cond_init (&self->has_rolled_up);
 
+  self->max_records = G_MAXUINT;
   self->n_workers = n_workers;
   self->workers = g_new0 (Worker, n_workers);
   return self;
@@ -406,6 +409,14 @@ pst_worker_pool_roll_up (PstWorkerPool *self, const PstStream *stream, gboolean 
   self->groups = pst_load_new (self->plan, self->encoding);
   self->groups->batch->stream = stream;
   self->has_news = !resumes;
+}
+
+void
+pst_worker_pool_limit_records (PstWorkerPool *self, guint max_records)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+
+  self->max_records = max_records;
 }
 
 void

@@ -27,6 +27,8 @@ void pst_worker_pool_add_source (PstWorkerPool *self, PstSource *source, const c
 /* For a pool whose one source is of a stream that groups or limits its rows. `resumes` tells that
  * it starts from a position. */
 void pst_worker_pool_roll_up (PstWorkerPool *self, const PstStream *stream, gboolean resumes);
+/* Of the batches that are read from now on, as far as that is below the usual. */
+void pst_worker_pool_limit_records (PstWorkerPool *self, guint max_records);
 void pst_worker_pool_start (PstWorkerPool *self);
 /* As cancelling does. */
 void pst_worker_pool_stop (PstWorkerPool *self);

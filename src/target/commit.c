@@ -99,6 +99,22 @@ pst_target_get_commit_time (const PstTarget *target)
   return target->commit_time;
 }
 
+/* The rows were checked against the old types, so the new ones may have rounded them. The open
+ * transaction keeps the tables from changing between this and the commit. */
+static gboolean
+check_tables_are_unchanged (PstTarget *target, GError **error)
+{
+  g_autofree char *now = target->signature ? target->class->sign_tables (target, error) : NULL;
+
+  if (!now)
+    return !target->signature;
+  return g_str_equal (now, target->signature)
+         || pst_target_fail (
+             error, PST_TARGET_ERROR_BUSY,
+             _ ("A table in %s was altered during the run, so the last rows were not committed"),
+             target->name);
+}
+
 gboolean
 pst_target_commit (PstTarget *target, GError **error)
 {
@@ -107,7 +123,7 @@ pst_target_commit (PstTarget *target, GError **error)
   /* First and always in one order, so that runners that lock them cannot deadlock. */
   for (guint i = 0; i < target->guards->len; i++)
     g_ptr_array_insert (target->moves, (int) i, &g_array_index (target->guards, PstMove, i));
-  if (!target->class->commit (target, error))
+  if (!check_tables_are_unchanged (target, error) || !target->class->commit (target, error))
     return pst_target_conclude (target, FALSE, error);
 
   g_ptr_array_set_size (target->moves, 0);

@@ -5,6 +5,7 @@
 
 #include "base/cacheline.h"
 #include "target/target-private.h"
+#include "value/arena-lists.h"
 #include "value/bounds.h"
 
 /* A batch commits whole, so its rows are all in memory. Past PST_MAX_COMPUTED_SIZE they may be so
@@ -33,7 +34,8 @@ pst_load_new (PstPlan *plan, const PstEncoding *encoding)
   for (guint i = 0; i < load->n_tables; i++)
     {
       load->tables[i].chunk = pst_chunk_new (encoding, plan->tables->pdata[i], load->chunk_arena);
-      load->tables[i].groups = g_array_new (FALSE, FALSE, sizeof (PstRowGroup));
+      load->tables[i].groups = pst_arena_new_array (load->chunk_arena, sizeof (PstRowGroup));
+      load->tables[i].dropped = pst_arena_new_array (load->chunk_arena, sizeof (guint));
     }
   load->failures = g_array_new (FALSE, FALSE, sizeof (PstSetAside));
   load->failed_records = g_hash_table_new (NULL, NULL);
@@ -44,8 +46,6 @@ pst_load_new (PstPlan *plan, const PstEncoding *encoding)
 void
 pst_load_free (PstLoad *load)
 {
-  for (guint i = 0; i < load->n_tables; i++)
-    g_array_unref (load->tables[i].groups);
   g_aligned_free (load->tables);
   g_array_unref (load->failures);
   g_hash_table_unref (load->failed_records);
@@ -65,6 +65,7 @@ pst_load_clear (PstLoad *load)
       pst_chunk_roll_back (&load->tables[i].chunk, 0);
       load->tables[i].chunk.n_guarded = 0;
       g_array_set_size (load->tables[i].groups, 0);
+      g_array_set_size (load->tables[i].dropped, 0);
       load->tables[i].counts = (PstCounts){ 0 };
     }
   load->n_encoded = 0;
@@ -111,6 +112,17 @@ pst_load_refuse (PstLoad *load, const PstTable *table, const PstRowGroup *group,
   counts->rows -= group->n_rows;
   set_aside (load, &(PstSetAside){ group->record, table, PST_STAGE_LOAD, NULL, reason });
   return TRUE;
+}
+
+void
+pst_load_drop (PstLoad *load, const PstTable *table, guint64 n_rows, guint64 n_records)
+{
+  PstCounts *counts = &load->tables[table->index].counts;
+
+  counts->rows -= n_rows;
+  counts->dropped += n_rows;
+  counts->loaded -= n_records;
+  counts->filtered += n_records;
 }
 
 /* Returns NULL, or why the rows cannot be loaded; `*column` is then the one at fault, if any is. */

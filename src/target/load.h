@@ -12,6 +12,7 @@ typedef struct
   guint64 loaded;
   guint64 filtered;
   guint64 failed;
+  guint64 dropped; /* rows that the table itself did not keep, and that are not among `rows` */
 } PstCounts;
 
 /* The rows that one record gives one table. They load or fail together. */
@@ -25,7 +26,8 @@ typedef struct
 typedef struct
 {
   PstChunk chunk;
-  GArray *groups; /* of PstRowGroup */
+  GArray *groups;  /* of PstRowGroup */
+  GArray *dropped; /* of guint: the records of which the table kept no row, where that is known */
   PstCounts counts;
 } PstTableLoad;
 
@@ -76,3 +78,6 @@ void pst_load_finish (PstLoad *load);
 /* Sets aside the record whose rows the target would not have. Fails if they are a group's. */
 gboolean pst_load_refuse (PstLoad *load, const PstTable *table, const PstRowGroup *group,
                           const char *reason, GError **error);
+/* Counts rows that a trigger or a conflict clause has dropped. The records of which none is left
+ * count as filtered. */
+void pst_load_drop (PstLoad *load, const PstTable *table, guint64 n_rows, guint64 n_records);

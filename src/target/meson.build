@@ -21,6 +21,7 @@ engine_sources += files(
   'postgres/postgres-scratch.c',
   'postgres/postgres-tables.c',
   'postgres/postgres-target.c',
+  'postgres/postgres-unlogged.c',
   'schemas-file.c',
   'schemas.c',
   'sql/ddl.c',

@@ -22,6 +22,10 @@ write_column (const PstSchemaColumn *column)
 
   set_if (object, "not_null", column->not_null);
   set_if (object, "numeric_affinity", column->numeric_affinity);
+  set_if (object, "guessed", column->is_guessed);
+  set_if (object, "counts_bytes", column->counts_bytes);
+  if (column->max_length)
+    json_object_set_int_member (object, "max_length", column->max_length);
   if (column->time_step)
     json_object_set_int_member (object, "time_step", column->time_step);
   return object;
@@ -75,6 +79,9 @@ read_column (PstTableSchema *table, JsonObject *object, PstArena *arena)
     .not_null = pst_json_get_flag (object, "not_null"),
     .default_text = copy_text (object, "default", arena),
     .time_step = (guint32) pst_json_get_integer (object, "time_step", 0),
+    .max_length = (guint32) pst_json_get_integer (object, "max_length", 0),
+    .counts_bytes = pst_json_get_flag (object, "counts_bytes"),
+    .is_guessed = pst_json_get_flag (object, "guessed"),
     .numeric_affinity = pst_json_get_flag (object, "numeric_affinity"),
   };
 

@@ -106,6 +106,7 @@ bind_table (const PstSqlSystem *system, PstTable *table, const PstTableSchema *s
       if (!(column->stored = match_column (system, by_name, table, column->name)))
         continue;
       column->not_null |= column->stored->not_null;
+      column->is_guessed = column->stored->is_guessed && !column->type;
       if (!keeps_declared_type (system, column->type, column->stored->type))
         column->type = column->stored->type;
     }

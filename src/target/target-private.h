@@ -39,9 +39,16 @@ typedef struct
   PstTableSchema *(*read_table) (PstTarget *target, const PstTable *table, PstArena *arena,
                                  GError **error);
   gboolean (*check_table) (PstTarget *target, const PstTable *table, GError **error);
+  /* A text that changes when a table's definition does. */
+  char *(*sign_tables) (PstTarget *target, GError **error);
   gboolean (*try_loads) (PstTarget *target, const PstScratchWork *work, GError **error);
   gboolean (*execute_ddl) (PstTarget *target, const char *ddl, GError **error);
   gboolean (*query) (PstTarget *target, const char *sql, PstSqlResult *result, GError **error);
+
+  /* Only any other target has this. */
+  gboolean (*find_table) (PstTarget *target, const PstTable *table, gboolean *exists,
+                          GError **error);
+  void (*interrupt) (PstTarget *target); /* or NULL */
 
   gboolean (*begin_writing) (PstTarget *target, const PstWriter *writer, GError **error);
   gboolean (*replace) (PstTarget *target, const PstTable *table, const PstReplacement *replacement,
@@ -63,6 +70,7 @@ struct PstTarget
   const PstTargetClass *class;
   PstPlan *plan; /* bound, once it has connected */
   char *name;
+  char *signature; /* of the tables that it is bound to, or NULL */
   PstSecrets *secrets;
   gboolean reads_others; /* `read_positions` is to give those of all other pipelines */
   GArray *guards;        /* of PstMove */

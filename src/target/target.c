@@ -127,6 +127,10 @@ read_tables (PstTarget *target, GError **error)
 
   if (!class->read_table)
     return TRUE;
+  /* First, so that a change in between is noticed. */
+  g_free (target->signature);
+  if (!(target->signature = class->sign_tables (target, error)))
+    return FALSE;
   for (guint i = 0; i < before->tables->len; i++)
     {
       PstTableSchema *table =
@@ -192,6 +196,7 @@ pst_target_free (PstTarget *target)
   pst_arena_free (target->arena);
   pst_secrets_free (target->secrets);
   pst_plan_unref (target->plan);
+  g_free (target->signature);
   g_free (target->name);
   g_free (target);
 }
@@ -212,6 +217,22 @@ PstPlan *
 pst_target_get_plan (const PstTarget *target)
 {
   return target->plan;
+}
+
+gboolean
+pst_target_find_table (PstTarget *target, const PstTable *table, gboolean *exists, GError **error)
+{
+  *exists = !pst_table_is_missing (table);
+  return target->class->read_table
+         || pst_target_conclude (target, target->class->find_table (target, table, exists, error),
+                                 error);
+}
+
+void
+pst_target_interrupt (PstTarget *target)
+{
+  if (target->class->interrupt)
+    target->class->interrupt (target);
 }
 
 gboolean
@@ -245,8 +266,8 @@ create_untyped_tables (PstTarget *target, GError **error)
   return ddl != NULL;
 }
 
-static gboolean
-check_tables_exist (const PstTarget *target, GError **error)
+gboolean
+pst_target_check_tables_exist (const PstTarget *target, GError **error)
 {
   for (guint i = 0; i < target->plan->tables->len; i++)
     {
@@ -263,8 +284,8 @@ gboolean
 pst_target_begin_writing (PstTarget *target, const PstWriter *writer, GError **error)
 {
   return (writer->writes_no_rows || !target->class->read_table
-          || (pst_plan_check_columns (target->plan, error) && create_untyped_tables (target, error)
-              && check_tables_exist (target, error)))
+          || (pst_plan_check_columns (target->plan, error)
+              && create_untyped_tables (target, error)))
          && pst_target_conclude (target, target->class->begin_writing (target, writer, error),
                                  error);
 }

@@ -17,6 +17,8 @@ typedef enum
   PST_TARGET_ERROR_NEWER_FORMAT,
   PST_TARGET_ERROR_FENCED,      /* another runner has moved a position */
   PST_TARGET_ERROR_UNAVAILABLE, /* trying again may help */
+  PST_TARGET_ERROR_BUSY,        /* likewise, and it is surely the right target */
+  PST_TARGET_ERROR_TIMEOUT,     /* likewise, with less at a time */
   PST_TARGET_ERROR_REFUSED,     /* a row that is no record's own */
   PST_TARGET_ERROR_FAILED,
 } PstTargetError;
@@ -63,6 +65,12 @@ const char *pst_target_get_name (const PstTarget *target);
 
 /* The bound plan, for which loads are made. DDL gives a new one. */
 PstPlan *pst_target_get_plan (const PstTarget *target);
+
+/* Sets whether the table's rows have a place: a table, a folder or a topic. */
+gboolean pst_target_find_table (PstTarget *target, const PstTable *table, gboolean *exists,
+                                GError **error);
+/* Fails if a database lacks one of the plan's tables. */
+gboolean pst_target_check_tables_exist (const PstTarget *target, GError **error);
 
 /* All that one commit moves one part of one source. Moving to PST_NO_POSITION forgets the part. */
 typedef struct
@@ -168,6 +176,9 @@ void pst_target_move (PstTarget *target, const char *source, const PstPosition *
 void pst_target_remove_failure (PstTarget *target, const char *id);
 /* Makes this and every later commit depend on the part's still being at `position`. */
 void pst_target_guard (PstTarget *target, const char *source, const char *part, gint64 position);
+
+/* From any thread: makes a call that is waiting for the target fail soon. */
+void pst_target_interrupt (PstTarget *target);
 
 /* When to commit what has been written, in g_get_monotonic_time(); G_MAXINT64 if nothing has. */
 gint64 pst_target_get_commit_time (const PstTarget *target);

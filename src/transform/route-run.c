@@ -116,6 +116,36 @@ fail_for_null (RouteRun *run, const PstExpr *expr, PstValue value)
                              cause ? cause : _ ("the column is NOT NULL, but has no value"));
 }
 
+static gboolean
+reads_the_same (PstValue value, PstValue bound)
+{
+  for (guint i = 0; value.kind == PST_ARRAY && bound.kind == PST_ARRAY && i < value.length; i++)
+    if (!reads_the_same (value.items[i], bound.items[i]))
+      return FALSE;
+  if (value.kind == bound.kind || (pst_value_is_number (value) && pst_value_is_number (bound)))
+    return TRUE;
+
+  g_autofree char *before = pst_value_to_text (value);
+  g_autofree char *after = pst_value_to_text (bound);
+
+  return g_str_equal (before, after);
+}
+
+G_GNUC_NO_INLINE static PstValue
+fail_for_guess (RouteRun *run, const PstColumn *column, const PstExpr *expr, PstValue value,
+                PstValue bound)
+{
+  g_autofree char *before = pst_value_describe (value);
+  g_autofree char *after = pst_value_describe (bound);
+
+  return pst_evaluator_fail (
+      run->evaluator, expr, value,
+      pst_arena_printf (run->evaluator->arena,
+                        _ ("%s would become %s, since a run guessed the type %s for this column. "
+                           "Alter its type, or convert the value in the pipeline"),
+                        before, after, column->stored->type_name));
+}
+
 static PstValue
 bind_to_column (RouteRun *run, const PstColumn *column, const PstExpr *expr, PstValue value)
 {
@@ -129,6 +159,8 @@ bind_to_column (RouteRun *run, const PstColumn *column, const PstExpr *expr, Pst
     return pst_evaluator_fail (evaluator, expr, value, reason);
   if (column->type && !pst_type_bind (column->type, bound, evaluator->arena, &bound, &reason))
     return pst_evaluator_fail (evaluator, expr, value, reason);
+  if (G_UNLIKELY (column->is_guessed) && !reads_the_same (value, bound))
+    return fail_for_guess (run, column, expr, value, bound);
   if (column->not_null && bound.kind == PST_NULL)
     return fail_for_null (run, expr, value);
   return bound;

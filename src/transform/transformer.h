@@ -19,7 +19,7 @@ typedef struct
   const PstValue *cells; /* row after row, a cell for each column of the table */
   /* What filtered it: a filter, an exploded array that was empty, or NULL for a tombstone. */
   const PstExpr *filter;
-  const PstFailure *failure;
+  const PstFailure *failure; /* also if it is the target that filters it */
 } PstFate;
 
 /* Turns records into rows. One thread uses it at a time; make one for each. */

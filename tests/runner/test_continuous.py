@@ -44,7 +44,7 @@ def test_a_prefix_is_watched_from_before_its_first_object(penstock, minio, pg, t
     with running(
         penstock, write_pipeline(tmp_path, source, {"g": TABLE}), pg, "--watch-every=1"
     ) as run:
-        run.wait_for(lambda: "Waiting for the first records" in run.output(), "the wait")
+        run.wait_for(lambda: "created with its first rows" in run.output(), "the wait")
         for n, name in enumerate(["m", "a"], 1):
             minio.put(bucket, f"in/{name}", f'{{"id": {n}}}')
             run.wait_for(lambda n=n: len(pg.rows("t")) == n, f"the row of {name}")

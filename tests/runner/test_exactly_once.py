@@ -171,9 +171,11 @@ def test_a_slow_target_holds_the_reading_back(penstock, pg, large_pipeline):
 
     def has_stalled():
         counts.append(int(Path(f"/proc/{run.process.pid}/io").read_text().split()[1]))
-        return counts[-1] > 20e6 and counts[-20:] == [counts[-1]] * 20
+        return counts[-20:] == [counts[-1]] * 20
 
     with running(penstock, large_pipeline, pg) as run:
+        asleep = "SELECT pid FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
+        run.wait_for(lambda: pg.database.query(asleep), "the trigger")
         run.wait_for(has_stalled, "the reading had stalled")
         assert counts[-1] < 50e6
         pg.database.execute("INSERT INTO gate DEFAULT VALUES")

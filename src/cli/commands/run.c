@@ -72,12 +72,14 @@ print_summary (const PstPlan *plan, const PstRunReport *report)
 }
 
 static void
-print_ending (const PstRunReport *report)
+print_ending (const PstPlan *plan, const PstRunReport *report)
 {
   if (report->stopped)
     pst_print ("%s\n", _ ("Stopped. The next run goes on from here."));
   else if (report->totals.n_records > 0)
     return;
+  else if (pst_plan_find_replaced_table (plan) && !report->resumed)
+    pst_print ("%s\n", _ ("The source has no records, so the replaced rows are gone."));
   else if (table_name)
     pst_print (_ ("Nothing to backfill: %s has every record that the pipeline has read.\n"),
                table_name);
@@ -129,7 +131,7 @@ run_command (const char *path)
   if (report->totals.n_records > 0)
     print_summary (file->plan, report);
   if (!report->error)
-    print_ending (report);
+    print_ending (file->plan, report);
   return pst_conclude_run (file, report);
 }
 

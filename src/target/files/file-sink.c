@@ -167,6 +167,12 @@ pst_file_sink_create (PstFileSink *self, GError **error)
 }
 
 gboolean
+pst_sink_folder_exists (const PstSinkFolder *folder)
+{
+  return g_file_test (folder->path, G_FILE_TEST_EXISTS);
+}
+
+gboolean
 pst_sink_folder_create (const PstSinkFolder *folder, GError **error)
 {
   return pst_disk_make_folder (folder->path, error);

@@ -29,6 +29,7 @@ gboolean pst_file_sink_is_new (const PstFileSink *self);
 gboolean pst_file_sink_create (PstFileSink *self, GError **error);
 gboolean pst_sink_folder_create (const PstSinkFolder *folder, GError **error);
 
+gboolean pst_sink_folder_exists (const PstSinkFolder *folder);
 gboolean pst_sink_folder_append (PstSinkFolder *folder, const GString *bytes, GError **error);
 
 /* A turn at the sink, during which no other runner commits. */

@@ -20,6 +20,7 @@ typedef struct
   PstArena *arena;
   PstFileSink *sink;
   Output *tables;
+  gboolean writes_rows;
   PstSinkFolder *failures;
   PstFailureFiles *stored_failures; /* once they are being read */
   PstChunk failure;
@@ -66,10 +67,18 @@ folder_connect (PstTarget *target, const char *location, const PstFileFormat *fo
 }
 
 static gboolean
+folder_find_table (PstTarget *target, const PstTable *table, gboolean *exists, GError **error)
+{
+  *exists = pst_sink_folder_exists (((FolderTarget *) target)->tables[table->index].folder);
+  return TRUE;
+}
+
+static gboolean
 folder_begin_writing (PstTarget *target, const PstWriter *writer, GError **error)
 {
   FolderTarget *self = (FolderTarget *) target;
 
+  self->writes_rows = !writer->writes_no_rows;
   if (!pst_file_sink_create (self->sink, error))
     return FALSE;
   for (guint i = 0; i < target->plan->tables->len && !writer->writes_no_rows; i++)
@@ -197,7 +206,11 @@ folder_commit (PstTarget *target, GError **error)
   if (self->stored_failures && !pst_failure_files_sift (self->stored_failures, turn, error))
     return FALSE;
   for (guint i = 0; i < target->plan->tables->len; i++)
-    if (self->tables[i].replaces && !remove_replaced (turn, &self->tables[i], error))
+    if (self->writes_rows && !pst_sink_folder_exists (self->tables[i].folder))
+      return pst_target_fail (error, PST_TARGET_ERROR_BUSY,
+                              _ ("A table’s folder was removed from %s during the run"),
+                              target->name);
+    else if (self->tables[i].replaces && !remove_replaced (turn, &self->tables[i], error))
       return FALSE;
   return pst_sink_turn_commit (turn, error);
 }
@@ -227,9 +240,10 @@ exact_csv_connect (PstTarget *target, const char *location, GError **error)
     .instance_size = sizeof (FolderTarget), .commit_size = 32 * PST_MIB,                           \
     .commit_age = 5 * G_TIME_SPAN_SECOND, .connect = (connect_func), .close = folder_close,        \
     .read_positions = folder_read_positions, .read_failures = folder_read_failures,                \
-    .begin_writing = folder_begin_writing, .replace = folder_replace,                              \
-    .write_rows = folder_write_rows, .write_failure = folder_write_failure,                        \
-    .remove_failure = folder_remove_failure, .commit = folder_commit,                              \
+    .find_table = folder_find_table, .begin_writing = folder_begin_writing,                        \
+    .replace = folder_replace, .write_rows = folder_write_rows,                                    \
+    .write_failure = folder_write_failure, .remove_failure = folder_remove_failure,                \
+    .commit = folder_commit,                                                                       \
   }
 
 const PstTargetClass pst_jsonl_target_class =

@@ -242,6 +242,18 @@ ensure_topics (KafkaTarget *self, const PstWriter *writer, GError **error)
 }
 
 static gboolean
+kafka_find_table (PstTarget *target, const PstTable *table, gboolean *exists, GError **error)
+{
+  KafkaTarget *self = (KafkaTarget *) target;
+  gint64 end = 0;
+  gboolean looked =
+      pst_kafka_look_for_topic (self->uncommitted, self->topics[table->index], &end, error);
+
+  *exists = end >= 0;
+  return looked;
+}
+
+static gboolean
 kafka_begin_writing (PstTarget *target, const PstWriter *writer, GError **error)
 {
   KafkaTarget *self = (KafkaTarget *) target;
@@ -399,6 +411,7 @@ const PstTargetClass pst_kafka_target_class = {
   .close = kafka_close,
   .read_positions = kafka_read_positions,
   .read_failures = kafka_read_failures,
+  .find_table = kafka_find_table,
   .begin_writing = kafka_begin_writing,
   .replace = kafka_replace,
   .write_rows = kafka_write_rows,

@@ -42,9 +42,8 @@ pst_kafka_target_fail (PstKafkaClient *client, rd_kafka_resp_err_t code, const c
                           detail ? detail : rd_kafka_err2str (code));
 }
 
-/* `*end` is negative if there is no such topic. */
-static gboolean
-look_for (PstKafkaClient *client, const char *topic, gint64 *end, GError **error)
+gboolean
+pst_kafka_look_for_topic (PstKafkaClient *client, const char *topic, gint64 *end, GError **error)
 {
   g_autoptr (GError) failure = NULL;
   g_autoptr (PstKafkaSurvey) survey = pst_kafka_survey (client, topic, -1, NULL, &failure);
@@ -59,7 +58,7 @@ look_for (PstKafkaClient *client, const char *topic, gint64 *end, GError **error
 gboolean
 pst_kafka_find_end (PstKafkaClient *client, const char *topic, gint64 *end, GError **error)
 {
-  gboolean answered = look_for (client, topic, end, error);
+  gboolean answered = pst_kafka_look_for_topic (client, topic, end, error);
 
   *end = MAX (*end, 0);
   return answered;
@@ -116,7 +115,7 @@ pst_kafka_ensure_topic (PstKafkaClient *client, const char *topic, int n_partiti
 {
   gint64 end;
 
-  for (guint n_looks = 0; look_for (client, topic, &end, error); n_looks++)
+  for (guint n_looks = 0; pst_kafka_look_for_topic (client, topic, &end, error); n_looks++)
     {
       if (end >= 0)
         return TRUE;

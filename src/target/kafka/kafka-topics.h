@@ -34,3 +34,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstKafkaTail, pst_kafka_tail_free)
 /* Waits for the next message before `end`, which lasts until the next call. NULL at `end`, or with
  * `error`. */
 const rd_kafka_message_t *pst_kafka_tail_next (PstKafkaTail *tail, gint64 end, GError **error);
+
+/* As pst_kafka_find_end(), but `*end` is negative if there is no such topic. */
+gboolean pst_kafka_look_for_topic (PstKafkaClient *client, const char *topic, gint64 *end,
+                                   GError **error);

@@ -11,6 +11,7 @@
 
 /* Lost connections, lack of room, shutdowns, deadlocks, and a primary that has become a standby. */
 #define PASSING_STATES "08 53 57P 40 55P03 25006 25P03"
+#define QUERY_CANCELED "57014"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PQconninfoOption, PQconninfoFree)
 
@@ -134,16 +135,21 @@ connect_with_defaults (const char *uri, const PQconninfoOption *options, GError 
     return connection;
 
   g_autofree char *message = dup_one_line (PQerrorMessage (connection));
-  /* A server that is up may still have been starting a moment ago, or be full. */
+  gboolean is_full = strstr (message, "too many c") || strstr (message, "connection slots");
+  /* A server that is up may still have been starting a moment ago. */
   gboolean is_refusal = PQpingParams (keywords, values, TRUE) == PQPING_OK
                         && (PQconnectionUsedPassword (connection) || strstr (message, "SSL")
                             || strstr (message, "does not exist") || strstr (message, "pg_hba"));
 
-  pst_target_fail (error, is_refusal ? PST_TARGET_ERROR_FAILED : PST_TARGET_ERROR_UNAVAILABLE,
-                   _ ("Cannot connect to PostgreSQL: %s%s"), message,
-                   must_verify && strstr (message, "SSL")
-                       ? _ (". Name the authority with sslrootcert, or choose another sslmode")
-                       : "");
+  pst_target_fail (
+      error,
+      is_full      ? PST_TARGET_ERROR_BUSY
+      : is_refusal ? PST_TARGET_ERROR_FAILED
+                   : PST_TARGET_ERROR_UNAVAILABLE,
+      _ ("Cannot connect to PostgreSQL: %s%s"), message,
+      must_verify && strstr (message, "SSL")
+          ? _ (". Name the certificate authority with sslrootcert, or choose another sslmode")
+          : "");
   PQfinish (connection);
   return NULL;
 }
@@ -217,7 +223,10 @@ pst_postgres_fail (PGconn *connection, const PGresult *result, GError **error)
   gboolean may_pass = !PQresultErrorField (result, PG_DIAG_SQLSTATE)
                       || pst_postgres_state_is (result, PASSING_STATES);
 
-  return pst_target_fail (error, may_pass ? PST_TARGET_ERROR_UNAVAILABLE : PST_TARGET_ERROR_FAILED,
+  return pst_target_fail (error,
+                          pst_postgres_state_is (result, QUERY_CANCELED) ? PST_TARGET_ERROR_TIMEOUT
+                          : may_pass ? PST_TARGET_ERROR_UNAVAILABLE
+                                     : PST_TARGET_ERROR_FAILED,
                           "PostgreSQL: %s", message);
 }
 

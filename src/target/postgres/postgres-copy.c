@@ -1,14 +1,20 @@
 /* SPDX-License-Identifier: MIT */
 #include "target/postgres/postgres-copy.h"
 
+#include <glib/gi18n.h>
+
 /* Bad data, constraints, a view's check, a row too large, and a trigger's RAISE. */
 #define REFUSING_STATES "22 23 44 54000 P0001"
+/* What types such as tsvector, regclass and geometry say of a bad value. */
+#define INPUT_STATES "426 427 42P01 3F 0A XX000"
+#define DIVISION_BY_ZERO "22012"
 
 #define PIECE_SIZE ((gsize) 64 * 1024)
 
-/* Runs statements of which one is a COPY of `rows`. Returns the first that failed, or NULL. */
+/* Runs statements of which one is a COPY of `rows`, and counts what that stores. Returns the first
+ * that failed, or NULL. */
 static PGresult *
-send_rows (PGconn *connection, const char *sql, const char *rows, gsize length)
+send_rows (PGconn *connection, const char *sql, const char *rows, gsize length, guint64 *n_stored)
 {
   PGresult *failed = NULL;
   PGresult *result;
@@ -23,6 +29,8 @@ send_rows (PGconn *connection, const char *sql, const char *rows, gsize length)
             PQputCopyData (connection, rows + sent, (int) MIN (length - sent, PIECE_SIZE));
           PQputCopyEnd (connection, NULL);
         }
+      if (g_str_has_prefix (PQcmdStatus (result), "COPY "))
+        *n_stored = g_ascii_strtoull (PQcmdTuples (result), NULL, 10);
       if (!failed && !pst_postgres_has_succeeded (result))
         failed = result;
       else
@@ -32,58 +40,163 @@ send_rows (PGconn *connection, const char *sql, const char *rows, gsize length)
 }
 
 static char *
-write_statements (const PstPostgresCopy *copy)
+write_copy (const PstPostgresCopy *copy)
 {
   g_autofree char *columns = pst_quote_sql_columns (copy->table);
 
-  return g_strdup_printf ("SAVEPOINT attempt; COPY %s (%s) FROM STDIN; RELEASE attempt", copy->name,
-                          columns);
+  return g_strdup_printf ("COPY %s (%s) FROM STDIN", copy->name, columns);
 }
 
 gboolean
 pst_postgres_copy_chunk (const PstPostgresCopy *copy, const PstChunk *chunk, GError **error)
 {
-  g_autofree char *sql = write_statements (copy);
+  g_autofree char *sql = write_copy (copy);
   g_autoptr (PGresult) failed =
-      send_rows (copy->connection, sql, chunk->bytes->str, chunk->bytes->len);
+      send_rows (copy->connection, sql, chunk->bytes->str, chunk->bytes->len, &(guint64){ 0 });
 
   return !failed || pst_postgres_fail (copy->connection, failed, error);
 }
 
-/* Loads the groups from `first` up to `end`. A refusal is traced to its records by halving. */
-static gboolean
-copy_groups (const PstPostgresCopy *copy, const char *sql, PstLoad *load, guint first, guint end,
-             GError **error)
+/* Some groups of a load, which lie next to each other. */
+typedef struct
 {
-  const PstTableLoad *rows = &load->tables[copy->table->index];
-  const PstRowGroup *groups = (const PstRowGroup *) rows->groups->data;
-  gsize stop = end < rows->groups->len ? groups[end].start : rows->chunk.bytes->len;
+  const PstPostgresCopy *copy;
+  PstLoad *load;
+  const PstRowGroup *groups;
+  guint n_groups;
+} Span;
+
+static PstValue
+get_text (const Span *span)
+{
+  const PstTableLoad *rows = &span->load->tables[span->copy->table->index];
+  const PstRowGroup *after = span->groups + span->n_groups;
+  gsize end = after < (const PstRowGroup *) rows->groups->data + rows->groups->len
+                  ? after->start
+                  : rows->chunk.bytes->len;
+
+  return pst_string (rows->chunk.bytes->str + span->groups->start, end - span->groups->start);
+}
+
+/* The test divides by zero if the server would round one of the column's values. */
+static char *
+write_rounding_test (const Span *span, guint index, const char *test)
+{
+  GString *sql = g_string_new ("SELECT 1 / (count (*) = 0)::int FROM unnest (ARRAY[NULL");
+  guint n_columns = span->copy->table->columns->len, column = 0;
+  PstValue text = get_text (span);
+
+  for (const char *field = text.text; field < text.text + text.length;
+       column = (column + 1) % n_columns)
+    {
+      gsize length = strcspn (field, "\t\n");
+
+      if (column == index && !g_str_has_prefix (field, "\\N"))
+        {
+          g_autofree char *escaped = g_strndup (field, length);
+          g_autofree char *value = g_strcompress (escaped);
+
+          pst_postgres_append_literal (span->copy->connection, g_string_append_c (sql, ','), value);
+        }
+      field += length + 1;
+    }
+  g_string_append_printf (sql, "]::text[]) v WHERE %s", test);
+  return g_string_free (sql, FALSE);
+}
+
+/* Returns what failed, or NULL. `*rounding` is set to a column that would round a value. */
+static PGresult *
+try_span (const Span *span, guint64 *n_stored, const PstSchemaColumn **rounding)
+{
+  const PstPostgresCopy *copy = span->copy;
+  g_autofree char *statement = write_copy (copy);
+  g_autofree char *sql = g_strconcat ("SAVEPOINT attempt; ", statement, NULL);
+  PGresult *failed =
+      send_rows (copy->connection, sql, get_text (span).text, get_text (span).length, n_stored);
+
+  for (guint i = 0; !failed && i < copy->table->columns->len; i++)
+    {
+      const PstSchemaColumn *column = ((const PstColumn *) copy->table->columns->pdata[i])->stored;
+      g_autofree char *test =
+          column->rounding_test ? write_rounding_test (span, i, column->rounding_test) : NULL;
+
+      if (test && (failed = send_rows (copy->connection, test, NULL, 0, n_stored))
+          && pst_postgres_state_is (failed, DIVISION_BY_ZERO))
+        *rounding = column;
+    }
+  return failed;
+}
+
+/* An error inside a trigger has that trigger as its first context, and one in a type's input the
+ * COPY. */
+static gboolean
+is_refusal (const PGresult *failed)
+{
+  const char *context = PQresultErrorField (failed, PG_DIAG_CONTEXT);
+
+  return pst_postgres_state_is (failed, REFUSING_STATES)
+         || (pst_postgres_state_is (failed, INPUT_STATES) && context
+             && g_str_has_prefix (context, "COPY "));
+}
+
+/* FALSE if it takes halving to tell which records lost all their rows to a trigger. */
+static gboolean
+count_dropped (const Span *span, guint64 n_stored)
+{
+  guint64 n_rows = 0;
+
+  for (guint i = 0; i < span->n_groups; i++)
+    n_rows += span->groups[i].n_rows;
+  if (n_stored != n_rows && n_stored > 0 && n_rows > span->n_groups && span->n_groups > 1)
+    return FALSE;
+  if (n_stored != n_rows)
+    pst_load_drop (span->load, span->copy->table, n_rows - n_stored,
+                   span->groups->record == PST_NO_RECORD
+                       ? 0
+                       : span->n_groups - MIN (n_stored, span->n_groups));
+  return TRUE;
+}
+
+/* A refusal is traced to its records by halving. */
+static gboolean
+copy_span (const Span *span, GError **error)
+{
+  const PstPostgresCopy *copy = span->copy;
+  const PstSchemaColumn *rounding = NULL;
   g_autoptr (PGresult) failed = NULL;
+  guint64 n_stored = 0;
+  guint half = span->n_groups / 2;
 
   if (g_cancellable_set_error_if_cancelled (copy->cancellable, error))
     return FALSE;
-  failed = send_rows (copy->connection, sql, rows->chunk.bytes->str + groups[first].start,
-                      stop - groups[first].start);
-  if (!failed)
-    return TRUE;
-  if (!pst_postgres_state_is (failed, REFUSING_STATES))
+  failed = try_span (span, &n_stored, &rounding);
+  if (!failed && count_dropped (span, n_stored))
+    return pst_postgres_execute (copy->connection, "RELEASE attempt", error);
+  if (failed && !is_refusal (failed))
     return pst_postgres_fail (copy->connection, failed, error);
   if (!pst_postgres_execute (copy->connection, "ROLLBACK TO attempt; RELEASE attempt", error))
     return FALSE;
-  if (end - first > 1)
-    return copy_groups (copy, sql, load, first, (first + end) / 2, error)
-           && copy_groups (copy, sql, load, (first + end) / 2, end, error);
+  if (half > 0)
+    return copy_span (&(Span){ copy, span->load, span->groups, half }, error)
+           && copy_span (&(Span){ copy, span->load, span->groups + half, span->n_groups - half },
+                         error);
 
-  g_autofree char *reason = pst_postgres_explain (failed);
+  g_autofree char *reason =
+      rounding ? g_strdup_printf (_ ("PostgreSQL would round the value of %s to suit the type %s. "
+                                     "Round it in the pipeline, or alter the type"),
+                                  rounding->name, rounding->type_name)
+               : pst_postgres_explain (failed);
 
-  return copy->keeps_load || pst_load_refuse (load, copy->table, &groups[first], reason, error);
+  return copy->keeps_load || pst_load_refuse (span->load, copy->table, span->groups, reason, error);
 }
 
 gboolean
 pst_postgres_copy_load (const PstPostgresCopy *copy, PstLoad *load, GError **error)
 {
   const PstTableLoad *rows = &load->tables[copy->table->index];
-  g_autofree char *sql = write_statements (copy);
 
-  return rows->counts.rows == 0 || copy_groups (copy, sql, load, 0, rows->groups->len, error);
+  return rows->counts.rows == 0
+         || copy_span (
+             &(Span){ copy, load, (const PstRowGroup *) rows->groups->data, rows->groups->len },
+             error);
 }

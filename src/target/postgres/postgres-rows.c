@@ -9,6 +9,8 @@ typedef struct
 {
   const PstType *type; /* as it is stored; NULL after the last column */
   guint32 time_step;
+  guint32 max_length;
+  gboolean counts_bytes;
 } Column;
 
 /* For each character that must be escaped, what follows the backslash. */
@@ -37,25 +39,82 @@ escape_from (GString *out, gsize start, const char escapes[256])
     }
 }
 
+static guint
+count_kept_digits (const Column *column)
+{
+  guint n_digits = 9;
+
+  for (guint32 step = column->time_step; step > 1; step /= 10)
+    n_digits--;
+  return n_digits;
+}
+
+static char *
+explain_rounding (const char *text, const Column *column)
+{
+  return g_strdup_printf (_ ("PostgreSQL would round %s, since this column keeps %d digits of a "
+                             "second. Round it in the pipeline, or make the column text"),
+                          text, (int) count_kept_digits (column));
+}
+
 /* The server would round, which could even move a time to the next day. */
 static char *
 append_time (GString *out, PstValue time, const Column *column)
 {
   gint64 nanos = time.kind == PST_TIME ? time.nanos_of_day : time.nanos;
   g_autofree char *text = NULL;
-  int n_digits = 9;
 
   if (G_LIKELY (column->time_step == 0 || nanos % column->time_step == 0))
     {
       pst_value_append_text (out, time);
       return NULL;
     }
-  for (guint32 step = column->time_step; step > 1; step /= 10)
-    n_digits--;
   text = pst_value_to_text (time);
-  return g_strdup_printf (_ ("PostgreSQL would round %s, since this column keeps %d digits of a "
-                             "second. Round it in the pipeline, or make the column text"),
-                          text, n_digits);
+  return explain_rounding (text, column);
+}
+
+/* For a type that is given text, such as timetz or a range: whether a fraction in it is too fine.
+ */
+static gboolean
+has_finer_fraction (const char *text, const Column *column)
+{
+  for (const char *point = strchr (text, '.'); point; point = strchr (point + 1, '.'))
+    {
+      gsize n_digits = strspn (point + 1, G_CSET_DIGITS);
+
+      while (n_digits > 0 && point[n_digits] == '0')
+        n_digits--;
+      if (n_digits > count_kept_digits (column))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* The server refuses most texts that are too long, but cuts a name, and spaces at the end. */
+static gboolean
+would_be_cut (const char *text, gsize length, const Column *column)
+{
+  if (column->counts_bytes || length <= column->max_length)
+    return length > column->max_length;
+  if ((gsize) g_utf8_strlen (text, -1) <= column->max_length)
+    return FALSE;
+  text = g_utf8_offset_to_pointer (text, column->max_length);
+  return text[strspn (text, " ")] == '\0';
+}
+
+G_GNUC_NO_INLINE static char *
+check_text (const char *text, gsize length, const Column *column)
+{
+  g_autofree char *shown = NULL;
+
+  if (column->time_step && has_finer_fraction (text, column))
+    return explain_rounding (text, column);
+  if (!column->max_length || !would_be_cut (text, length, column))
+    return NULL;
+  shown = pst_value_describe (pst_string (text, length));
+  return g_strdup_printf (_ ("PostgreSQL would cut %s to a length of %u. Shorten it in the "
+                             "pipeline, or make the column text"),
+                          shown, column->max_length);
 }
 
 static char *append_value (GString *out, PstValue value, const PstType *type, const Column *column);
@@ -112,7 +171,9 @@ append_value (GString *out, PstValue value, const PstType *type, const Column *c
   /* `0x` becomes `\x`. */
   if (value.kind == PST_BYTES && type->kind == PST_TYPE_VARBINARY)
     out->str[start] = '\\';
-  return NULL;
+  return column->time_step || column->max_length
+             ? check_text (out->str + start, out->len - start, column)
+             : NULL;
 }
 
 static gpointer
@@ -123,10 +184,11 @@ prepare (const PstTable *table, PstArena *arena)
   for (guint i = 0; i < table->columns->len; i++)
     {
       const PstColumn *column = table->columns->pdata[i];
-      const PstType *type = column->stored ? column->stored->type : column->type;
+      const PstSchemaColumn *stored =
+          column->stored ? column->stored : &(PstSchemaColumn){ .type = column->type };
 
-      columns[i] = (Column){ type ? type : pst_type_simple (PST_TYPE_VARCHAR),
-                             column->stored ? column->stored->time_step : 0 };
+      columns[i] = (Column){ stored->type ? stored->type : pst_type_simple (PST_TYPE_VARCHAR),
+                             stored->time_step, stored->max_length, stored->counts_bytes };
     }
   return columns;
 }

@@ -25,7 +25,8 @@ static const char columns_query[] =
     "typname,"
     "  modifier, format_type (atttypid, atttypmod), pg_get_expr (adbin, adrelid),"
     "  (SELECT array_position (conkey, attnum) FROM pg_constraint"
-    "   WHERE conrelid = attrelid AND contype = 'p') "
+    "   WHERE conrelid = attrelid AND contype = 'p'),"
+    "  format_type (type, modifier), col_description (attrelid, attnum) "
     "FROM walk JOIN pg_type t ON t.oid = type"
     "  JOIN pg_attribute ON attrelid = $1::regclass AND attnum = number"
     "  LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum "
@@ -41,6 +42,8 @@ enum
   TYPE_NAME,
   DEFAULT,
   PLACE_IN_KEY,
+  PLAIN_TYPE_NAME,
+  COMMENT,
 };
 
 /* Any other type is given text, which the server judges. */
@@ -101,13 +104,50 @@ read_type (const PGresult *result, int row, PstArena *arena, PstSchemaColumn *co
       type->precision = (guint) (modifier - MODIFIER_HEADER) >> 16;
       type->scale = (guint) (modifier - MODIFIER_HEADER) & 0xffff;
     }
-  if (type->kind == PST_TYPE_TIME || type->kind == PST_TYPE_TIMESTAMP)
-    column->time_step = FINEST_STEP;
-  for (gint64 digits = FINEST_DIGITS; digits > modifier && modifier >= 0; digits--)
-    column->time_step *= 10;
   column->type = type;
   for (gint64 i = MIN (get_integer (result, row, DIMENSIONS), MAX_DIMENSIONS); i > 0; i--)
     column->type = pst_type_array_of (column->type, arena);
+}
+
+/* What the server would round or cut without a word. */
+static void
+read_precision (const PGresult *result, int row, PstArena *arena, PstSchemaColumn *column)
+{
+  const char *type = PQgetvalue (result, row, TYPE);
+  const char *array = get_integer (result, row, DIMENSIONS) > 0 ? "[]" : "";
+  gint64 modifier = get_integer (result, row, MODIFIER);
+
+  if (g_regex_match_simple ("^(time(stamp)?(tz)?|ts(tz)?(multi)?range|interval)$", type, 0, 0))
+    column->time_step = FINEST_STEP;
+  for (gint64 digits = FINEST_DIGITS;
+       g_str_has_prefix (type, "time") && digits > modifier && modifier >= 0; digits--)
+    column->time_step *= 10;
+
+  column->counts_bytes = g_str_equal (type, "name") || g_str_equal (type, "char");
+  if (column->counts_bytes)
+    column->max_length = g_str_equal (type, "name") ? MAX_NAME_LENGTH : 1;
+  else if (g_str_equal (type, "varchar") && modifier > MODIFIER_HEADER)
+    column->max_length = (guint32) (modifier - MODIFIER_HEADER);
+
+  if (g_str_equal (type, "interval") && modifier >= 0)
+    column->rounding_test = pst_arena_printf (
+        arena, "v::%s%s <> v::interval%s", PQgetvalue (result, row, PLAIN_TYPE_NAME), array, array);
+  else if (g_str_equal (type, "money"))
+    column->rounding_test =
+        pst_arena_printf (arena,
+                          "EXISTS (SELECT FROM unnest (%s) m WHERE abs (m::money::numeric) <> "
+                          "nullif (regexp_replace (m, '[^0-9.]', '', 'g'), '')::numeric)",
+                          *array ? "v::text[]" : "ARRAY[v]");
+}
+
+/* The comment holds only while the column has the type that it names. */
+static gboolean
+is_guessed (const PGresult *result, int row, const PstSchemaColumn *column)
+{
+  const char *comment = PQgetvalue (result, row, COMMENT);
+
+  return g_str_has_prefix (comment, PST_GUESSED_TYPE)
+         && g_str_equal (comment + strlen (PST_GUESSED_TYPE), column->type_name);
 }
 
 /* SQL's own names for these are too long for a column's header. */
@@ -136,6 +176,8 @@ read_column (const PGresult *result, int row, PstTableSchema *table, PstArena *a
   };
 
   read_type (result, row, arena, &column);
+  read_precision (result, row, arena, &column);
+  column.is_guessed = is_guessed (result, row, &column);
   pst_table_schema_add_column (table, &column, arena);
   g_ptr_array_set_size (table->key, MAX ((int) table->key->len, place_in_key));
   if (place_in_key > 0)
@@ -183,10 +225,9 @@ pst_postgres_read_table (PGconn *connection, const PstPlan *plan, const PstTable
   g_autoptr (PGresult) found = NULL;
   g_autoptr (PGresult) columns = NULL;
 
-  if (!check_names (table, error)
-      || !(found = pst_postgres_query (
-               connection, table_query,
-               (const char *[]){ written, folded, space ? space : "", NULL }, error)))
+  if (!(found = pst_postgres_query (connection, table_query,
+                                    (const char *[]){ written, folded, space ? space : "", NULL },
+                                    error)))
     return NULL;
   if (PQgetisnull (found, 0, 0))
     {
@@ -202,6 +243,31 @@ pst_postgres_read_table (PGconn *connection, const PstPlan *plan, const PstTable
   for (int row = 0; columns && row < PQntuples (columns); row++)
     read_column (columns, row, schema, arena);
   return columns ? schema : NULL;
+}
+
+char *
+pst_postgres_sign_tables (PGconn *connection, const PstPlan *plan, GError **error)
+{
+  g_autoptr (GString) sql = g_string_new (
+      "SELECT md5 (concat (array_agg ((attrelid, attname, atttypid, atttypmod, attnotnull) ORDER "
+      "BY attrelid, attnum))) FROM pg_attribute WHERE attnum > 0 AND attrelid IN (NULL");
+  g_autoptr (PGresult) result = NULL;
+
+  for (guint i = 0; i < plan->tables->len; i++)
+    {
+      g_autofree char *written =
+          pst_ddl_write_table_name (&pst_postgres_system, plan, plan->tables->pdata[i]);
+      g_autofree char *folded = g_ascii_strdown (written, -1);
+
+      if (!check_names (plan->tables->pdata[i], error))
+        return NULL;
+      pst_postgres_append_literal (connection, g_string_append (sql, ", coalesce (to_regclass ("),
+                                   written);
+      pst_postgres_append_literal (connection, g_string_append (sql, "), to_regclass ("), folded);
+      g_string_append (sql, "))");
+    }
+  result = pst_postgres_query (connection, g_string_append_c (sql, ')')->str, NULL, error);
+  return result ? g_strdup (PQgetvalue (result, 0, 0)) : NULL;
 }
 
 /* Such a numeric would round before its point, or has only some of its places. */

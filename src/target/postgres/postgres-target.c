@@ -6,12 +6,14 @@
 #include "target/postgres/postgres-rows.h"
 #include "target/postgres/postgres-scratch.h"
 #include "target/postgres/postgres-tables.h"
+#include "target/postgres/postgres-unlogged.h"
 #include "value/bounds.h"
 
 typedef struct
 {
   PstTarget parent;
   PGconn *connection;
+  PGcancel *canceller;
   PstArena *arena;
   PstChunk failures; /* not yet sent */
 } PostgresTarget;
@@ -24,6 +26,7 @@ postgres_connect (PstTarget *target, const char *location, GError **error)
   self->arena = pst_arena_new ();
   self->failures = pst_chunk_new (&pst_postgres_encoding, pst_failure_table_get (), self->arena);
   self->connection = pst_postgres_connect (target, location, error);
+  self->canceller = PQgetCancel (self->connection);
   return self->connection
          && pst_postgres_execute (self->connection, "SET TimeZone = UTC; SET DateStyle = ISO",
                                   error);
@@ -34,6 +37,7 @@ postgres_close (PstTarget *target)
 {
   PostgresTarget *self = (PostgresTarget *) target;
 
+  PQfreeCancel (self->canceller);
   PQfinish (self->connection);
   g_clear_pointer (&self->arena, pst_arena_free);
 }
@@ -43,6 +47,20 @@ postgres_read_table (PstTarget *target, const PstTable *table, PstArena *arena, 
 {
   return pst_postgres_read_table (((PostgresTarget *) target)->connection, target->plan, table,
                                   arena, error);
+}
+
+static char *
+postgres_sign_tables (PstTarget *target, GError **error)
+{
+  return pst_postgres_sign_tables (((PostgresTarget *) target)->connection, target->plan, error);
+}
+
+static void
+postgres_interrupt (PstTarget *target)
+{
+  char problem[256];
+
+  PQcancel (((PostgresTarget *) target)->canceller, problem, sizeof problem);
 }
 
 static gboolean
@@ -115,6 +133,8 @@ postgres_begin_writing (PstTarget *target, const PstWriter *writer, GError **err
 
   /* So that a frozen runner's rows do not keep others from a unique key for long. */
   return pst_postgres_open_own_tables (self->connection, target, error)
+         && (writer->writes_no_rows
+             || pst_postgres_watch_unlogged_tables (self->connection, target, error))
          && (writer->commits_once
              || pst_postgres_execute (self->connection,
                                       "SET idle_in_transaction_session_timeout = '60s'", error));
@@ -149,6 +169,8 @@ postgres_write_rows (PstTarget *target, PstLoad *load, GError **error)
     {
       const PstTable *table = target->plan->tables->pdata[i];
 
+      if (load->tables[i].counts.rows > 0 && pst_table_is_missing (table))
+        return pst_target_check_tables_exist (target, error);
       if (!pst_postgres_copy_load (
               &(PstPostgresCopy){ self->connection, table, table->stored->sql_name }, load, error))
         return FALSE;
@@ -207,6 +229,8 @@ const PstTargetClass pst_postgres_target_class = {
   .read_failures = postgres_read_failures,
   .read_table = postgres_read_table,
   .check_table = pst_postgres_check_table,
+  .sign_tables = postgres_sign_tables,
+  .interrupt = postgres_interrupt,
   .try_loads = postgres_try_loads,
   .execute_ddl = postgres_execute_ddl,
   .query = postgres_query,

@@ -40,7 +40,7 @@ widen_numbers (const PstType *type, PstArena *arena)
 static gboolean
 is_untyped (const PstSqlSystem *system, PstProposalKind kind)
 {
-  return kind == PST_PROPOSE_FOR_RUN && !system->needs_types;
+  return kind != PST_PROPOSE_FOR_REVIEW && !system->needs_types;
 }
 
 static const PstType *
@@ -54,7 +54,7 @@ choose_type (PstSchemas *schemas, const PstPlan *plan, const PstTable *table, gu
   if (pst_type_get_kind (declared) != PST_TYPE_ANY)
     return declared;
   seen = seen ? seen : find_written_type (plan, table, index);
-  return kind == PST_PROPOSE_FOR_RUN ? widen_numbers (seen, schemas->arena) : seen;
+  return kind != PST_PROPOSE_FOR_REVIEW ? widen_numbers (seen, schemas->arena) : seen;
 }
 
 /* A key is of use only if the pipeline fills all of it. */
@@ -106,6 +106,7 @@ pst_schemas_propose (PstSchemas *schemas, const PstPlan *plan, const PstTable *t
       /* The rows that are there have no value for an added column. */
       proposed.not_null =
           column->not_null && schema->origin == PST_SCHEMA_PROPOSED && !is_untyped (system, kind);
+      proposed.is_guessed = kind != PST_PROPOSE_FOR_REVIEW && !column->type && proposed.type;
       if (system->propose)
         system->propose (&proposed, arena);
       pst_table_schema_add_column (schema, &proposed, arena);
@@ -157,6 +158,15 @@ append_creation (GString *out, const PstSqlSystem *system, const PstTableSchema 
                               i + 1 == table->key->len ? ")" : "");
     }
   g_string_append (out, "\n);\n");
+  for (guint i = 0; i < table->columns->len; i++)
+    {
+      const PstSchemaColumn *column = table->columns->pdata[i];
+      g_autofree char *quoted = system->write_name (column->name);
+
+      if (column->is_guessed)
+        g_string_append_printf (out, "COMMENT ON COLUMN %s.%s IS '" PST_GUESSED_TYPE "%s';\n", name,
+                                quoted, column->type_name);
+    }
 }
 
 void

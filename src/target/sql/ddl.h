@@ -9,6 +9,7 @@ typedef enum
 {
   PST_PROPOSE_FOR_REVIEW, /* the narrowest types that the rows suggest */
   PST_PROPOSE_FOR_RUN,    /* no one reviews it, so any number fits a number's column */
+  PST_PROPOSE_FROM_ROWS,  /* the same, but no table that has neither its types nor a row */
 } PstProposalKind;
 
 /* Adds the table to `schemas` as the target has it, if it does, and with each column that is still
@@ -16,6 +17,9 @@ typedef enum
 const PstTableSchema *pst_schemas_propose (PstSchemas *schemas, const PstPlan *plan,
                                            const PstTable *table, const PstType *const *seen,
                                            PstProposalKind kind);
+
+/* Starts the comment on a column whose type a run has guessed. The type's name follows. */
+#define PST_GUESSED_TYPE "Penstock guessed the type "
 
 char *pst_ddl_write_table_name (const PstSqlSystem *system, const PstPlan *plan,
                                 const PstTable *table);

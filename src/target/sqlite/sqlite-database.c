@@ -87,6 +87,13 @@ pst_sqlite_query_integer (sqlite3 *db, const char *sql, gint64 *integer, GError 
   return TRUE;
 }
 
+gboolean
+pst_sqlite_has_table (sqlite3 *db, const char *name)
+{
+  return sqlite3_table_column_metadata (db, "main", name, NULL, NULL, NULL, NULL, NULL, NULL)
+         == SQLITE_OK;
+}
+
 PstValue
 pst_sqlite_get_value (sqlite3_stmt *query, int column)
 {

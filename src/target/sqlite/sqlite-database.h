@@ -16,6 +16,9 @@ sqlite3_stmt *pst_sqlite_prepare (sqlite3 *db, const char *sql, GError **error);
 /* The first column of the query's first row. */
 gboolean pst_sqlite_query_integer (sqlite3 *db, const char *sql, gint64 *integer, GError **error);
 
+/* FALSE also for a view. */
+gboolean pst_sqlite_has_table (sqlite3 *db, const char *name);
+
 /* Lasts until the next step. Text need not be UTF-8. */
 PstValue pst_sqlite_get_value (sqlite3_stmt *query, int column);
 

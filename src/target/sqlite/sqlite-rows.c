@@ -64,19 +64,52 @@ pst_sqlite_prepare_insert (sqlite3 *db, const char *name, const PstTable *table,
 }
 
 int
-pst_sqlite_insert_rows (sqlite3_stmt *insert, const char *cursor, guint64 n_rows)
+pst_sqlite_insert_row (sqlite3_stmt *insert, const char **cursor)
 {
   int n_columns = sqlite3_bind_parameter_count (insert);
+  int result = SQLITE_OK;
+
+  for (int i = 1; i <= n_columns && result == SQLITE_OK; i++)
+    result = pst_sqlite_cell_bind (insert, i, cursor);
+  if (result == SQLITE_OK)
+    result = sqlite3_step (insert);
+  sqlite3_reset (insert);
+  return result;
+}
+
+/* Rows of one group that the table did not keep. */
+typedef struct
+{
+  const PstRowGroup *group;
+  guint n_rows;
+} Drop;
+
+typedef struct
+{
+  sqlite3_stmt *insert;
+  const PstTableLoad *rows;
+  GArray *drops; /* of Drop; NULL for a view, whose rows SQLite never counts */
+} Writing;
+
+static int
+insert_groups (const Writing *self, guint first, guint end)
+{
+  const PstRowGroup *groups = (const PstRowGroup *) self->rows->groups->data;
+  const char *cursor = self->rows->chunk.bytes->str + groups[first].start;
+  sqlite3 *db = sqlite3_db_handle (self->insert);
   int result = SQLITE_DONE;
 
-  for (guint64 row = 0; row < n_rows && result == SQLITE_DONE; row++)
+  for (guint i = first; i < end && result == SQLITE_DONE; i++)
     {
-      result = SQLITE_OK;
-      for (int i = 1; i <= n_columns && result == SQLITE_OK; i++)
-        result = pst_sqlite_cell_bind (insert, i, &cursor);
-      if (result == SQLITE_OK)
-        result = sqlite3_step (insert);
-      sqlite3_reset (insert);
+      Drop drop = { &groups[i] };
+
+      for (guint row = 0; row < groups[i].n_rows && result == SQLITE_DONE; row++)
+        {
+          result = pst_sqlite_insert_row (self->insert, &cursor);
+          drop.n_rows += sqlite3_changes (db) == 0;
+        }
+      if (drop.n_rows > 0 && self->drops)
+        g_array_append_val (self->drops, drop);
     }
   return result;
 }
@@ -101,15 +134,16 @@ breaks_deferred_key (sqlite3 *db)
 /* Inserts all the rows, or on a refusal none of them: `*refusal` then says why. A deferred foreign
  * key is checked at once, since the commit could not tell whose row is at fault. */
 static gboolean
-try_rows (sqlite3_stmt *insert, const char *encoded, guint64 n_rows, char **refusal, GError **error)
+try_groups (const Writing *self, guint first, guint end, char **refusal, GError **error)
 {
-  sqlite3 *db = sqlite3_db_handle (insert);
+  sqlite3 *db = sqlite3_db_handle (self->insert);
+  guint n_drops = self->drops ? self->drops->len : 0;
   gboolean was_broken = breaks_deferred_key (db);
   int result;
 
   if (!pst_sqlite_execute (db, "SAVEPOINT attempt", error))
     return FALSE;
-  result = pst_sqlite_insert_rows (insert, encoded, n_rows);
+  result = insert_groups (self, first, end);
   if (result == SQLITE_DONE && (was_broken || !breaks_deferred_key (db)))
     return pst_sqlite_execute (db, "RELEASE attempt", error);
   if (result != SQLITE_DONE && !is_refusal (db, result))
@@ -117,7 +151,24 @@ try_rows (sqlite3_stmt *insert, const char *encoded, guint64 n_rows, char **refu
 
   *refusal =
       g_strdup (result == SQLITE_DONE ? "FOREIGN KEY constraint failed" : sqlite3_errmsg (db));
+  if (self->drops)
+    g_array_set_size (self->drops, n_drops);
   return pst_sqlite_execute (db, "ROLLBACK TO attempt; RELEASE attempt", error);
+}
+
+static void
+count_drops (PstLoad *load, const PstTable *table, const GArray *drops)
+{
+  for (guint i = 0; i < drops->len; i++)
+    {
+      const Drop *drop = &g_array_index (drops, Drop, i);
+      gboolean is_whole =
+          drop->n_rows == drop->group->n_rows && drop->group->record != PST_NO_RECORD;
+
+      pst_load_drop (load, table, drop->n_rows, is_whole);
+      if (is_whole)
+        g_array_append_val (load->tables[table->index].dropped, drop->group->record);
+    }
 }
 
 /* Refusals are rare and savepoints are slow, so records go in one by one only after a refusal. */
@@ -125,20 +176,26 @@ gboolean
 pst_sqlite_write_rows (sqlite3_stmt *insert, PstLoad *load, const PstTable *table, GError **error)
 {
   const PstTableLoad *rows = &load->tables[table->index];
-  const char *encoded = rows->chunk.bytes->str;
+  g_autoptr (GArray) drops = g_array_new (FALSE, FALSE, sizeof (Drop));
+  Writing self = { insert, rows,
+                   pst_sqlite_has_table (sqlite3_db_handle (insert),
+                                         pst_target_get_table_name (load->plan, table))
+                       ? drops
+                       : NULL };
   g_autofree char *any_refusal = NULL;
 
-  if (rows->counts.rows > 0 && !try_rows (insert, encoded, rows->counts.rows, &any_refusal, error))
+  if (rows->counts.rows > 0 && !try_groups (&self, 0, rows->groups->len, &any_refusal, error))
     return FALSE;
-
   for (guint i = 0; any_refusal && i < rows->groups->len; i++)
     {
-      const PstRowGroup *group = &g_array_index (rows->groups, PstRowGroup, i);
       g_autofree char *refusal = NULL;
 
-      if (!try_rows (insert, encoded + group->start, group->n_rows, &refusal, error)
-          || (refusal && !pst_load_refuse (load, table, group, refusal, error)))
+      if (!try_groups (&self, i, i + 1, &refusal, error)
+          || (refusal
+              && !pst_load_refuse (load, table, &g_array_index (rows->groups, PstRowGroup, i),
+                                   refusal, error)))
         return FALSE;
     }
+  count_drops (load, table, drops);
   return TRUE;
 }

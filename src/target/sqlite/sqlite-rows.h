@@ -11,8 +11,8 @@ extern const PstEncoding pst_sqlite_encoding;
 /* Of the bound table's columns. `name` is quoted already. */
 sqlite3_stmt *pst_sqlite_prepare_insert (sqlite3 *db, const char *name, const PstTable *table,
                                          GError **error);
-/* Returns SQLITE_DONE, or the code of the failure. */
-int pst_sqlite_insert_rows (sqlite3_stmt *insert, const char *cursor, guint64 n_rows);
+/* Moves the cursor past the row. Returns SQLITE_DONE, or the code of the failure. */
+int pst_sqlite_insert_row (sqlite3_stmt *insert, const char **cursor);
 /* Within a transaction. Sets aside in `load` the records whose rows are refused. */
 gboolean pst_sqlite_write_rows (sqlite3_stmt *insert, PstLoad *load, const PstTable *table,
                                 GError **error);

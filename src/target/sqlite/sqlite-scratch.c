@@ -124,10 +124,7 @@ define_table (const Scratch *self, const PstTable *table)
     pst_scratch_work_note (
         self->work, table,
         g_strdup_printf (_ ("the trigger %s"), (const char *) triggers->pdata[i]));
-  if (pst_table_is_missing (table)
-      || sqlite3_table_column_metadata (self->db, "main", get_name (self, table), NULL, NULL, NULL,
-                                        NULL, NULL, NULL)
-             == SQLITE_OK)
+  if (pst_table_is_missing (table) || pst_sqlite_has_table (self->db, get_name (self, table)))
     pst_ddl_append_table (ddl, &pst_sqlite_system, table->stored, name);
   else /* a view, which only its triggers can judge */
     g_string_printf (ddl, "CREATE TABLE %s (%s)", name, columns);
@@ -164,7 +161,18 @@ stage_rows (const Scratch *self, const PstTable *table)
 static gboolean
 write_rows (const Scratch *self, const PstTable *table)
 {
-  return write_into (self, table->stored->sql_name, table);
+  if (!write_into (self, table->stored->sql_name, table))
+    return FALSE;
+  for (guint i = 0; i < self->work->loads->len; i++)
+    {
+      const PstTableLoad *rows =
+          &((const PstLoad *) self->work->loads->pdata[i])->tables[table->index];
+
+      if (rows->counts.dropped > rows->dropped->len)
+        pst_scratch_work_note (self->work, table,
+                               g_strdup (_ ("which of a record’s rows ON CONFLICT drops")));
+    }
+  return TRUE;
 }
 
 static gboolean

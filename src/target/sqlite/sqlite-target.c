@@ -60,6 +60,34 @@ sqlite_check_table (PstTarget *target, const PstTable *table, GError **error)
   return TRUE;
 }
 
+static char *
+sqlite_sign_tables (PstTarget *target, GError **error)
+{
+  sqlite3 *db = ((SqliteTarget *) target)->db;
+  g_autoptr (sqlite3_stmt) query = pst_sqlite_prepare (
+      db, "SELECT group_concat (sql) FROM sqlite_schema WHERE name = ?1 COLLATE NOCASE", error);
+  g_autoptr (GString) definitions = g_string_new (NULL);
+
+  for (guint i = 0; query && i < target->plan->tables->len; i++)
+    {
+      sqlite3_reset (query);
+      sqlite3_bind_text (query, 1,
+                         pst_target_get_table_name (target->plan, target->plan->tables->pdata[i]),
+                         -1, SQLITE_STATIC);
+      if (sqlite3_step (query) != SQLITE_ROW && !pst_sqlite_fail (db, error))
+        return NULL;
+      g_string_append_len (definitions, (const char *) sqlite3_column_text (query, 0),
+                           sqlite3_column_bytes (query, 0));
+    }
+  return query ? g_strdup (definitions->str) : NULL;
+}
+
+static void
+sqlite_interrupt (PstTarget *target)
+{
+  sqlite3_interrupt (((SqliteTarget *) target)->db);
+}
+
 static gboolean
 sqlite_try_loads (PstTarget *target, const PstScratchWork *work, GError **error)
 {
@@ -187,8 +215,22 @@ sqlite_write_failure (PstTarget *target, const PstValue *cells, GError **error)
 
   for (guint i = 0; i < PST_N_FAILURE_COLUMNS; i++)
     pst_sqlite_cell_pack (row, cells[i], (PstSqliteColumn){ 0 });
-  return pst_sqlite_insert_rows (self->insert_failure, row->str, 1) == SQLITE_DONE
+  return pst_sqlite_insert_row (self->insert_failure, &(const char *){ row->str }) == SQLITE_DONE
          || pst_sqlite_fail (self->db, error);
+}
+
+/* Writing to a file that someone has deleted does not fail. */
+static gboolean
+check_file_is_there (const SqliteTarget *self, GError **error)
+{
+  int has_moved = FALSE;
+
+  sqlite3_file_control (self->db, "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
+  return !has_moved
+         || pst_target_fail (error, PST_TARGET_ERROR_FAILED,
+                             _ ("%s was deleted or moved during the run. The next run loads what "
+                                "the file at that path lacks."),
+                             self->path);
 }
 
 static gboolean
@@ -196,7 +238,8 @@ sqlite_commit (PstTarget *target, GError **error)
 {
   SqliteTarget *self = (SqliteTarget *) target;
 
-  return begin (self, error) && pst_sqlite_commit (self->db, target, error);
+  return begin (self, error) && pst_sqlite_commit (self->db, target, error)
+         && check_file_is_there (self, error);
 }
 
 const PstTargetClass pst_sqlite_target_class = {
@@ -212,6 +255,8 @@ const PstTargetClass pst_sqlite_target_class = {
   .read_failures = sqlite_read_failures,
   .read_table = sqlite_read_table,
   .check_table = sqlite_check_table,
+  .sign_tables = sqlite_sign_tables,
+  .interrupt = sqlite_interrupt,
   .try_loads = sqlite_try_loads,
   .execute_ddl = sqlite_execute_ddl,
   .query = sqlite_query,
