@@ -6,6 +6,8 @@
 #include "base/messages.h"
 #include "connect/registry/schema-finder.h"
 #include "runner/identity.h"
+#include "runner/lost-tables.h"
+#include "runner/proposal.h"
 #include "runner/record-loop.h"
 #include "value/bounds.h"
 
@@ -29,6 +31,7 @@ typedef struct
   PstRunProgress written;
   gint64 n_commits; /* of all replays: two at once would load a record twice */
   guint n_orphans;
+  gboolean only_looks;
 
   GArray *page;   /* of Entry */
   gsize overhead; /* what the page takes outside its arena */
@@ -79,15 +82,93 @@ gather (const PstStoredFailure *failure, gpointer data)
   Replay *self = data;
   Entry entry = { find_route (self->plan, failure), failure->record };
 
-  self->n_orphans += !entry.route;
+  self->n_orphans += !entry.route && !self->only_looks;
   if (!entry.route)
     return TRUE;
   pst_record_keep (&entry.record, self->arena);
   entry.record.origin = share_origin (self, entry.record.origin);
   g_array_append_val (self->page, entry);
-  pst_target_remove_failure (self->target, failure->id);
+  if (!self->only_looks)
+    pst_target_remove_failure (self->target, failure->id);
   self->overhead += OVERHEAD;
   return pst_arena_get_size (self->arena) + self->overhead < PAGE_SIZE;
+}
+
+static gboolean
+read_page (Replay *self, GError **error)
+{
+  g_array_set_size (self->page, 0);
+  pst_arena_reset (self->arena);
+  self->overhead = 0;
+  if (!pst_target_read_failures (self->target, gather, self, error))
+    return FALSE;
+  for (guint i = 0; i < self->page->len; i++)
+    {
+      Entry *entry = &g_array_index (self->page, Entry, i);
+      PstSchemaFinder *schemas = self->schemas[entry->route->stream->index];
+
+      if (!schemas)
+        continue;
+      /* Its schema may have been registered since. */
+      if (!pst_schema_finder_apply (schemas, &entry->record, self->cancellable, error))
+        return FALSE;
+      pst_arena_adopt (self->arena, pst_origin_ref (entry->record.origin),
+                       (GDestroyNotify) pst_origin_unref);
+    }
+  return TRUE;
+}
+
+static gboolean
+awaits_types (const PstTarget *target)
+{
+  const PstSqlSystem *system = pst_target_get_kind (target)->system;
+  const GPtrArray *tables = pst_target_get_plan (target)->tables;
+
+  for (guint i = 0; system && system->needs_types && i < tables->len; i++)
+    if (pst_table_is_missing (tables->pdata[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* A table all of whose records were set aside still waits for the rows that give it its types. */
+static gboolean
+create_awaited_tables (Replay *self, GError **error)
+{
+  while (awaits_types (self->target)
+         && pst_target_get_failure_reading (self->target) != PST_FAILURES_ENDED)
+    {
+      g_autoptr (PstSample) sample = pst_sample_new ();
+      g_autofree char *told = NULL;
+
+      if (!read_page (self, error))
+        return FALSE;
+      for (guint i = 0; i < self->page->len; i++)
+        {
+          const Entry *entry = &g_array_index (self->page, Entry, i);
+
+          pst_sample_add (sample, entry->route->stream->name, &entry->record);
+        }
+      if (!(told = pst_create_tables (self->target, sample, PST_PROPOSE_FROM_ROWS, error)))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+open_target (Replay *self, const char *uri, GError **error)
+{
+  if (!(self->target = pst_run_connect (self->plan, uri, error))
+      || !pst_check_no_table_is_lost (self->target, error))
+    return FALSE;
+  if (!awaits_types (self->target))
+    return TRUE;
+  self->only_looks = TRUE;
+  if (!create_awaited_tables (self, error))
+    return FALSE;
+  self->only_looks = FALSE;
+  pst_target_free (self->target);
+  self->target = pst_run_connect (self->plan, uri, error);
+  return self->target != NULL;
 }
 
 static gboolean
@@ -119,17 +200,12 @@ write_page (Replay *self, GError **error)
     {
       const Entry *entry = &g_array_index (self->page, Entry, i);
       const PstRoute *route = entry->route;
-      PstSchemaFinder *schemas = self->schemas[route->stream->index];
-      PstRecord record = entry->record;
 
-      /* Its schema may have been registered since. */
-      if (schemas && !pst_schema_finder_apply (schemas, &record, self->cancellable, error))
-        return FALSE;
       if (i > 0 && (batch->stream != route->stream || batch->records->len == BATCH_RECORDS)
           && !write_batch (self, loop, load, error))
         return FALSE;
       batch->stream = route->stream;
-      pst_batch_add_record (batch, &record);
+      pst_batch_add_record (batch, &entry->record);
       g_ptr_array_add (load->only, (gpointer) route->table);
     }
   return write_batch (self, loop, load, error);
@@ -162,7 +238,7 @@ replay (Replay *self, const char *uri, GCancellable *cancellable, GError **error
   if (pst_plan_find_summarizing_route (self->plan))
     return pst_run_refuse (error, _ ("A record cannot be added to the result of GROUP BY or LIMIT "
                                      "afterwards: reset the pipeline, and run it again"));
-  if (!(self->target = pst_run_connect (self->plan, uri, error)))
+  if (!open_target (self, uri, error))
     return FALSE;
   self->report->target = g_strdup (pst_target_get_name (self->target));
   if (!pst_target_begin_writing (self->target, &(PstWriter){ "replay" }, error)
@@ -171,15 +247,12 @@ replay (Replay *self, const char *uri, GCancellable *cancellable, GError **error
                               cancellable, error))
     return FALSE;
   self->n_commits = pst_positions_get_offset (positions, PST_REPLAYS, PST_COUNTER);
+  pst_note_awaited_tables (positions, self->target);
   g_clear_pointer (&positions, pst_positions_free);
 
   do
     {
-      g_array_set_size (self->page, 0);
-      pst_arena_reset (self->arena);
-      self->overhead = 0;
-      if (!pst_target_read_failures (self->target, gather, self, error)
-          || (self->page->len > 0 && !write_page (self, error)))
+      if (!read_page (self, error) || (self->page->len > 0 && !write_page (self, error)))
         return FALSE;
       reading = pst_target_get_failure_reading (self->target);
       if (reading == PST_FAILURES_PAUSED && !commit (self, error))

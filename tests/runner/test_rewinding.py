@@ -91,7 +91,7 @@ def test_reset_to_the_oldest(penstock, any_target, tmp_path):
 
     truncating = ["reset", pipeline, any_target.option, "--to=oldest", "--truncate"]
     if any_target.scheme == "kafka":
-        assert "cannot be replaced or removed" in penstock(*truncating, status=1).stderr
+        assert "Delete the topic" in penstock(*truncating, status=1).stderr
         assert "Nothing new" in penstock("run", pipeline, any_target.option).stdout
         return
     penstock(*truncating)

@@ -315,9 +315,19 @@ static gboolean
 kafka_replace (PstTarget *target, const PstTable *table, const PstReplacement *replacement,
                GError **error)
 {
-  return pst_target_fail (error, PST_TARGET_ERROR_MISMATCH,
-                          _ ("A topic’s rows cannot be replaced or removed; use a database or a "
-                             "folder as the target"));
+  KafkaTarget *self = (KafkaTarget *) target;
+  gint64 end = 0;
+
+  if (table->replacement)
+    return pst_target_fail (error, PST_TARGET_ERROR_MISMATCH,
+                            _ ("A topic’s rows cannot be replaced or removed; use a database or a "
+                               "folder as the target"));
+  return pst_kafka_look_for_topic (self->uncommitted, self->topics[table->index], &end, error)
+         && (end <= 0
+             || pst_target_fail (error, PST_TARGET_ERROR_MISMATCH,
+                                 _ ("A topic’s rows cannot be removed. Delete the topic %s, and "
+                                    "reset again"),
+                                 self->topics[table->index]));
 }
 
 static gboolean
