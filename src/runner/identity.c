@@ -200,12 +200,14 @@ is_of_same_kind (const char *source, const char *other)
   return strncmp (source, other, strcspn (source, ":") + 1) == 0;
 }
 
+/* After a reset, a membership lists no table. */
 static gboolean
 is_former_name (const PstPlan *plan, const PstPositions *positions, const PstStream *stream,
                 const char *key, const char *source)
 {
   return is_of_same_kind (key, source) && !pst_plan_find_stream (plan, strchr (source, ':') + 1)
-         && find_shared_table (positions, source, stream);
+         && (find_shared_table (positions, source, stream)
+             || pst_membership_list_tables (positions, source)->len == 1);
 }
 
 /* To NULL forgets them. */

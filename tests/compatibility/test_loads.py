@@ -43,9 +43,11 @@ def site_env(shop):
 
 def move_source(target, move):
     """For a source that cannot be where it was, and whose positions say where that was."""
-    for row in target.query("SELECT DISTINCT part FROM _penstock_positions"):
-        update = "UPDATE _penstock_positions SET part = ? WHERE part = ?"
-        target.query(update, move(row["part"]), row["part"])
+    for column in ("part", "part_version"):
+        select = f"SELECT DISTINCT {column} AS text FROM _penstock_positions WHERE text NOTNULL"
+        for row in target.query(select):
+            update = f"UPDATE _penstock_positions SET {column} = ? WHERE {column} = ?"
+            target.query(update, move(row["text"]), row["text"])
 
 
 @pytest.fixture

@@ -30,7 +30,7 @@ def test_a_folder_is_watched(penstock, database, tmp_path):
         for n, name in enumerate(["m", "a"], 1):
             (tmp_path / "in" / name).write_text(to_lines([{"id": n}]))
             run.wait_for(lambda n=n: len(database.rows("t")) == n, f"the row of {name}")
-        (tmp_path / "in" / "m").write_text(to_lines([{"id": 1}, {"id": 3}]))
+        (tmp_path / "in" / "m").write_text(to_lines([{"id": 3}, {"id": 1}]))
         run.wait_for(lambda: "m has changed since" in run.output(), "the changed file's name")
         (tmp_path / "in" / "z").write_text(to_lines([{"id": 4}]))
         run.wait_for(lambda: len(database.rows("t")) == 3, "the row of a later file")

@@ -155,6 +155,15 @@ def test_a_changed_file_is_held_back_until_it_is_put_back(penstock, database, tm
     assert database.ids("t") == list(range(15))
 
 
+def test_a_file_that_is_changed_and_then_compressed_is_held_back(penstock, database, tmp_path, do):
+    pipeline = write_group(tmp_path)
+    do("ids 0 9 > in/a")
+    penstock("run", pipeline, database.option)
+    do("ids 1 9 > in/a; gzip in/a")
+    assert "a.gz has changed" in penstock("run", pipeline, database.option, status=1).stderr
+    assert database.ids("t") == list(range(10))
+
+
 def test_a_file_in_the_place_of_a_lost_one_loads_after_a_reset(penstock, database, tmp_path, do):
     pipeline = write_group(tmp_path)
     do("ids 0 9 > in/a")

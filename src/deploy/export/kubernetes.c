@@ -21,11 +21,16 @@ add_containerfile (PstExporting *self)
       "      libjson-glib-1.0-0 libpcre2-8-0 libpq5 librdkafka1 libsecret-1-0 libsoup-3.0-0 \\\n"
       "      libbrotli1 libsnappy1v5 libsqlite3-0 libxml2 \\\n"
       " && rm -rf /var/lib/apt/lists/*\n"
-      "COPY penstock /usr/local/bin/\n"
-      "COPY " PST_PIPELINE_FOLDER " /" PST_PIPELINE_FOLDER "\n"
-      "USER " USER_ID "\n"
-      "WORKDIR " DATA_FOLDER "\n"
-      "ENTRYPOINT [\"penstock\"");
+      "COPY penstock /usr/local/bin/\n");
+
+  /* A target tells pipelines with no id apart by where their files really are. */
+  g_string_append_printf (text,
+                          "COPY " PST_PIPELINE_FOLDER " /pipelines/%s\n"
+                          "RUN ln -s /pipelines/%s /" PST_PIPELINE_FOLDER "\n"
+                          "USER " USER_ID "\n"
+                          "WORKDIR " DATA_FOLDER "\n"
+                          "ENTRYPOINT [\"penstock\"",
+                          self->name, self->name);
 
   for (char **argument = arguments; *argument; argument++)
     {

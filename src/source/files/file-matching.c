@@ -56,10 +56,10 @@ add_match (Matching *self, PstFile *file)
   PstLedgerEntry *entry = pst_ledger_find_id (self->source->ledger, id);
   Match *match;
 
-  /* With no time of birth, the id may be that of a file that has been deleted. */
+  /* With no time of birth, the id may be that of a file that has been deleted. Only bytes tell. */
   if (entry && id->birth < 0 && !pst_file_status_holds (&entry->mark.status, &file->status)
-      && !g_str_equal (entry->mark.path, file->path))
-    entry = is_found (self, entry) || entry->mark.content.length == 0 ? NULL : entry;
+      && (entry->mark.is_gone || is_found (self, entry) || entry->mark.content.length == 0))
+    entry = NULL;
   if (g_hash_table_contains (self->by_id, id) || (entry && is_found (self, entry)))
     {
       pst_file_free (file);
@@ -504,9 +504,14 @@ static gboolean
 conclude (Matching *self, Match *match, GError **error)
 {
   PstLedgerEntry *entry = match->displaced;
+  PstLedgerEntry *twin =
+      pst_file_is_packed (match->file->path) ? find_twin (self, match->file) : NULL;
 
   if (match->is_neighbour)
     return TRUE;
+  /* It is not its twin's heir, so that was changed before it was compressed. */
+  if (!entry && twin && !is_found (self, twin) && !twin->mark.is_gone && twin->done > 0)
+    entry = match->displaced = twin;
   if (entry && !is_found (self, entry) && entry->done <= 0)
     {
       /* Nothing was loaded from it, so it may start afresh. */
