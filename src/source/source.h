@@ -9,7 +9,8 @@
 #include "source/batch.h"
 #include "source/start.h"
 
-/* All zeroes reads from the start, and for as long as there is more. Opening copies it. */
+/* All zeroes reads from the start, and for as long as there is more. Opening copies it, but the
+ * texts of `positions` and `known` must outlast the source. */
 typedef struct
 {
   PstStart start;               /* for the parts that have no position */

@@ -27,7 +27,7 @@ add_entry (PstLedger *ledger, const char *part)
 {
   PstLedgerEntry *entry = pst_arena_new0 (ledger->arena, PstLedgerEntry, 1);
 
-  entry->part = entry->mark.path = pst_arena_strdup (ledger->arena, part);
+  entry->part = entry->mark.path = part;
   entry->done = PST_NO_POSITION;
   g_ptr_array_add (ledger->entries, entry);
   g_hash_table_add (ledger->parts, (char *) entry->part);
@@ -50,7 +50,8 @@ pst_ledger_new (const PstPosition *positions, guint n_positions)
       entry->done = positions[i].to;
       entry->finished = positions[i].finished;
       entry->mark = pst_file_mark_read (version, entry->part);
-      entry->mark.path = pst_arena_strdup (ledger.arena, entry->mark.path);
+      if (entry->mark.path != entry->part)
+        entry->mark.path = positions[i].version + (entry->mark.path - version);
       entry->mark.status.tag = pst_arena_strdup (ledger.arena, entry->mark.status.tag);
       index_if_better (ledger.by_path, entry->mark.path, entry);
       if (entry->mark.status.id.inode != 0)
@@ -95,7 +96,7 @@ pst_ledger_add (PstLedger *ledger, const char *name)
 
   for (guint n = 2; g_hash_table_contains (ledger->parts, part->str); n++)
     g_string_printf (part, "%s#%u", name, n);
-  return add_entry (ledger, part->str);
+  return add_entry (ledger, pst_arena_strdup (ledger->arena, part->str));
 }
 
 static void

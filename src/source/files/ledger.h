@@ -17,6 +17,7 @@ typedef struct
 /* The files that a source has read, by what they can be known by. */
 typedef struct PstLedger PstLedger;
 
+/* The positions' texts must outlast it. */
 PstLedger *pst_ledger_new (const PstPosition *positions, guint n_positions);
 void pst_ledger_free (PstLedger *ledger);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstLedger, pst_ledger_free)
