@@ -2,28 +2,30 @@
 #pragma once
 
 #include <glib.h>
-#include <lzma.h>
 
-/* The length and the CRC-64 of some bytes. All zeroes stands for none. */
+/* The length and a checksum of some bytes. Positions store it, so its sum must never change. It
+ * shows accidents, not forgery. All zeroes stands for none. */
 typedef struct
 {
   guint64 length;
   guint64 sum;
 } PstDigest;
 
-/* Of those bytes, followed by these. */
-static inline PstDigest
-pst_digest_extend (PstDigest digest, const char *bytes, gsize length)
-{
-  return (PstDigest){ digest.length + length,
-                      lzma_crc64 ((const guint8 *) bytes, length, digest.sum) };
-}
+#define PST_DIGEST_LANES 8
 
-static inline PstDigest
-pst_digest_of (const char *bytes, gsize length)
+/* Takes bytes in pieces of any size. It starts as all zeroes. */
+typedef struct
 {
-  return pst_digest_extend ((PstDigest){ 0 }, bytes, length);
-}
+  guint64 length;
+  guint64 crc;                       /* of the sums of the whole blocks */
+  guint64 sums[2][PST_DIGEST_LANES]; /* of the whole rows of the next block */
+  char rest[8 * PST_DIGEST_LANES];
+} PstDigester;
+
+void pst_digester_add (PstDigester *self, const char *bytes, gsize length);
+PstDigest pst_digester_get (const PstDigester *self);
+
+PstDigest pst_digest_of (const char *bytes, gsize length);
 
 static inline gboolean
 pst_digest_equal (PstDigest a, PstDigest b)

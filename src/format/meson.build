@@ -20,6 +20,7 @@ engine_sources += files(
   'delimited/delimited-names.c',
   'delimited/delimited-scanner.c',
   'delimited/delimited.c',
+  'digest.c',
   'format.c',
   'input.c',
   'json/json-framing.c',

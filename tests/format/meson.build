@@ -1,5 +1,6 @@
 engine_tests += files(
   'test-delimited.c',
+  'test-digest.c',
   'test-json-keys.c',
   'test-scanning.c',
 )

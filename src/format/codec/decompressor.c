@@ -51,7 +51,7 @@ struct PstDecompressor
 {
   PstLayer *layers[MAX_LAYERS]; /* each reads the one before it */
   guint n_layers;
-  PstDigest digest;
+  PstDigester digester;
 };
 
 /* Whether they agree as far as both go. */
@@ -254,12 +254,12 @@ pst_decompressor_read (PstDecompressor *self, char *buffer, gsize size, GCancell
 
   gssize n_read = read_layer (G_INPUT_STREAM (last), buffer, size, cancellable, error);
 
-  self->digest = pst_digest_extend (self->digest, buffer, (gsize) MAX (n_read, 0));
+  pst_digester_add (&self->digester, buffer, (gsize) MAX (n_read, 0));
   return n_read;
 }
 
 PstDigest
 pst_decompressor_get_digest (const PstDecompressor *self)
 {
-  return self->digest;
+  return pst_digester_get (&self->digester);
 }

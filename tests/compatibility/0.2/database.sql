@@ -1,0 +1,12 @@
+BEGIN TRANSACTION;
+CREATE TABLE "_penstock_errors" ("id", "format_version", "pipeline", "failed_at", "stream", "table_name", "column_name", "stage", "reason", "raw_text", "raw_bytes", "read_problem", "record_offset", "file", "file_modified", "file_header", "line", "topic", "topic_partition", "record_timestamp", "record_key", "record_headers");
+INSERT INTO "_penstock_errors" VALUES('a48b1826-057f-4116-9737-cd84acd3486c',1,'shop','2026-12-29T06:32:01.480089089Z','g','t','twice','column','multiply: “x” must be of type number, but is "four"','{"id": 2, "m": 4, "n": "four"}',NULL,NULL,1,'/srv/shop/in/a.jsonl','2023-11-14T22:13:20.000Z',NULL,2,NULL,NULL,NULL,NULL,NULL);
+CREATE TABLE _penstock_positions (pipeline TEXT NOT NULL, source TEXT NOT NULL, part TEXT NOT NULL, position INTEGER NOT NULL, finished INTEGER NOT NULL, part_version TEXT, format_version INTEGER NOT NULL, PRIMARY KEY (pipeline, source, part));
+INSERT INTO "_penstock_positions" VALUES('shop','tables/files:g','',1,0,NULL,1);
+INSERT INTO "_penstock_positions" VALUES('shop','target','',0,0,'c77169ab-dbb4-45d4-8d93-7b670d84984c',1);
+INSERT INTO "_penstock_positions" VALUES('shop','tables/files:g','t',1,0,NULL,1);
+INSERT INTO "_penstock_positions" VALUES('shop','files:g','in/a.jsonl',2,1,'size=52 modified=1700000000000',1);
+CREATE TABLE "t" ("id", "twice");
+INSERT INTO "t" VALUES(1,2.5);
+CREATE INDEX _penstock_errors_id ON _penstock_errors (id);
+COMMIT;
