@@ -144,7 +144,7 @@ claim_by_path (Matching *self, Match *match)
     claim (self, match, entry);
 }
 
-/* An entry of format version 1 has no id, but its path may lead to a file that is listed. */
+/* An entry may have no id, or that of another disk, but its path may lead to a listed file. */
 static void
 claim_through_old_paths (Matching *self)
 {
@@ -156,7 +156,7 @@ claim_through_old_paths (Matching *self)
       PstFileId id = { 0 };
       Match *match;
 
-      if (!is_found (self, entry) && entry->mark.status.id.inode == 0 && !entry->mark.is_gone
+      if (!is_found (self, entry) && !entry->mark.is_gone
           && self->source->store->is_there (self->source, entry, &id)
           && (match = g_hash_table_lookup (self->by_id, &id)) && !match->claim)
         claim (self, match, entry);
