@@ -155,7 +155,7 @@ def test_the_rest_of_a_file_that_has_grown_loads(resume, shop, name, file, ids):
         "gzip --keep in/a.jsonl",
         "gunzip in/b*.gz",
         "ln -s a.jsonl in/A.jsonl",
-        "sed -i 's/\"g\"/\"h\"/g' pipeline.json",
+        'sed -i \'s/"g"/"h"/g\' pipeline.json',
         'sed -i "s|in/|$PWD/link/|" pipeline.json && ln -s in link',
     ],
 )

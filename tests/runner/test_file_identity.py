@@ -251,7 +251,9 @@ def test_a_backfill_finds_a_file_that_has_been_rotated(penstock, database, tmp_p
     pipeline = write_group(tmp_path)
     do("ids 0 9 > in/a; ids 10 14 > in/b")
     penstock("run", pipeline, database.option)
-    pipeline.write_text(pipeline.read_text().replace('"t":', f'"u": {json.dumps(TABLES["t"])}, "t":'))
+    pipeline.write_text(
+        pipeline.read_text().replace('"t":', f'"u": {json.dumps(TABLES["t"])}, "t":')
+    )
     do("ids 15 19 >> in/a; gzip in/a; rm in/b")
     penstock("run", pipeline, database.option)
     assert "1 file" in penstock("run", pipeline, database.option, "--table=u", status=1).stderr
