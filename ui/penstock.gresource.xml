@@ -44,6 +44,7 @@
     <file>ui/table-tabs.ui</file>
     <file>ui/table-view.ui</file>
     <file>ui/target-dialog.ui</file>
+    <file>ui/target-row.ui</file>
     <file>ui/test-bar.ui</file>
     <file>ui/test-dialog.ui</file>
     <file>ui/text-dialog.ui</file>

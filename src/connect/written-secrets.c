@@ -246,6 +246,17 @@ pst_scrub_uri (const char *uri)
   return scrub (uri, secrets, "TARGET_");
 }
 
+PstSpan
+pst_uri_find_secrets (const char *uri)
+{
+  g_autoptr (GArray) secrets = find_secrets (in_uri, uri, strlen (uri));
+
+  if (secrets->len == 0)
+    return pst_span (0, 0);
+  return pst_span (g_array_index (secrets, Secret, 0).span.start,
+                   g_array_index (secrets, Secret, secrets->len - 1).span.end);
+}
+
 static gboolean
 is_secret (const char *value)
 {

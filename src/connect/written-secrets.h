@@ -20,6 +20,8 @@ char *pst_scrub_pipeline (const PstPlan *plan);
 char *pst_scrub_uri (const char *uri);
 /* The same, but a `${secret:NAME}` stays, since this user's keyring can resolve it. */
 char *pst_scrub_uri_for_user (const char *uri);
+/* From the start of its first secret to the end of its last; empty if it has none. */
+PstSpan pst_uri_find_secrets (const char *uri);
 
 /* Whether it has a secret that is no reference, however it was spelt. A plan's connections do not
  * count. */

@@ -18,6 +18,7 @@ designer_sources = files(
   'deploy/preflight-view.c',
   'deploy/query-view.c',
   'deploy/run-form.c',
+  'deploy/target-row.c',
   'deploy/throughput-chart.c',
   'deploy/vendor-job.c',
   'editor/completer.c',

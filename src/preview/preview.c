@@ -392,7 +392,8 @@ list_records (PstPreview *self)
 }
 
 static void
-compute (PstPreview *self, const PstPreview *previous, GCancellable *cancellable)
+compute (PstPreview *self, const PstPreview *previous, gboolean marks_changes,
+         GCancellable *cancellable)
 {
   list_records (self);
   if (!self->plan)
@@ -404,7 +405,7 @@ compute (PstPreview *self, const PstPreview *previous, GCancellable *cancellable
   gather_results (self, cancellable);
   if (g_cancellable_is_cancelled (cancellable))
     return;
-  fill_tables (self, previous);
+  fill_tables (self, marks_changes ? previous : NULL);
   warn_of_unread_streams (self);
   pst_diagnostics_tidy (self->diagnostics);
 }
@@ -433,7 +434,7 @@ pst_preview_new (PstPlan *plan, PstSample *sample, const PstPreviewOptions *opti
       previous ? pst_decoded_ref (previous->decoded) : pst_decoded_new (plan, sample, cancellable);
 
   if (self->decoded)
-    compute (self, previous, cancellable);
+    compute (self, previous, options && !options->is_no_edit, cancellable);
 
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;

@@ -81,6 +81,7 @@ typedef struct
   /* An earlier preview, or NULL. If the sample and the streams' formats are the same, its decoded
    * records, its now() and what the edit has left alone are used again. */
   PstPreview *previous;
+  gboolean is_no_edit; /* so no cell is marked as changed since then */
 
   /* Of the same sample, or NULL. The records whose rows it refuses fail. */
   PstTrial *trial;

@@ -45,6 +45,7 @@ def test_failures_are_debugged_and_replayed(designer, tmp_path):
         window.press("Deploy")
         window.find("3 failures are set aside.")
         window.press("Replay")
+        window.find("3 failures were replayed", "label")
         window.find("3 failed again.*")
         window.press("Close")
 

@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: MIT
 """The designer knows the target."""
 
+import re
 import socket
+import subprocess
 
 from designer.window import texts_in
 from rigs.host import TOKEN, serving
@@ -54,7 +56,9 @@ def test_what_postgres_refuses_is_shown_debugged_and_replayed(designer, request,
         window.display.screenshot(tmp_path / "target.png")
         assert target.ids("t") == [9]
 
+        window.find(f"postgresql · {target.database.name}", "label")
         window.press("Deploy…")
+        assert window.text("Target") == re.sub(r":[^:]*@", ":••••••@", target.uri)
         window.press("Check")
         window.find("3 sampled records fail in t: .*t_qty_check.*")
         window.press("Deploy")
@@ -65,8 +69,12 @@ def test_what_postgres_refuses_is_shown_debugged_and_replayed(designer, request,
         window.find("4 records from the failures")
         window.find("0 rows · 4 failed", "label")
         window.focus("pipeline")
+        select_record(window, 0)
+        window.find("Was set aside in t.qty  Same reason.")
         select_record(window, 1)
-        window.find("Was set aside in t .*t_qty_check.*")
+        window.find("t  Failed.*t_qty_check.*")
+        window.find("Was set aside in t  Same reason.")
+        window.display.screenshot(tmp_path / "same.png")
         # This mends the check and the narrow type, but not the keys.
         window.fill("Pipeline", window.text().replace('"qty": "qty"', '"qty": "`1`"'))
         window.find("2 rows · 2 failed", "label")
@@ -87,6 +95,104 @@ def test_what_postgres_refuses_is_shown_debugged_and_replayed(designer, request,
     kept = b"".join(p.read_bytes() for p in (tmp_path / "config").rglob("*") if p.is_file())
     assert target.database.name.encode() in kept
     assert b"pass%40word" not in kept
+
+
+def test_a_text_that_is_no_target_is_refused_and_not_kept(designer, tmp_path):
+    target = Target("sqlite", tmp_path / "shop.db")
+    target.execute("CREATE TABLE t (id TINYINT)")
+    texts = ["host=127.0.0.1 user=ro password=hunter2", "postgres//127.0.0.1/ro", "shop.db"]
+    with designer(local_pipeline(tmp_path, {"t": columns("id")}, ORDERS)) as window:
+        window.find("6 rows", "label")
+        for text in texts:
+            window.press("Choose a Target")
+            window.fill("Target", text)
+            window.press("Apply")
+            assert "hunter2" not in window.find("A target must be one of.*").name
+            window.display.screenshot(tmp_path / "refused.png")
+            window.press("Cancel")
+            window.wait(lambda: "Preview Against" not in window.names(), "the dialog to close")
+
+        window.press("Deploy…")
+        window.fill("Target", texts[0])
+        window.press("Check")
+        window.find(".*A target must be one of.*")
+        window.press("Back")
+        window.press("Cancel")
+        window.wait(lambda: "Load Into" not in window.names(), "the dialog to close")
+
+        window.press("Choose a Target")
+        window.find("Preview Against")
+        window.press("Choose a SQLite Database")
+        window.focus("Choose a SQLite")
+        window.type(f"{target.path}\n")
+        window.wait_for_text(f"sqlite:{target.path}", "Target")
+        window.press("Apply")
+        window.find("sqlite · shop.db", "label")
+        wait_for_type(window, 0, "TINYINT")
+        window.close()
+    kept = b"".join(p.read_bytes() for p in (tmp_path / "config").rglob("*") if p.is_file())
+    assert b"shop.db" in kept
+    assert b"hunter2" not in kept
+
+
+def has_marked_cells(window, picture):
+    """By their colour, since a screen reader is not told."""
+    window.display.screenshot(picture)
+    colours = subprocess.check_output(["convert", picture, "-unique-colors", "txt:"], text=True)
+    return "#FCF3DD" in colours
+
+
+def test_new_types_no_marks_and_a_dropped_password_in_postgres(designer, request, tmp_path):
+    target = new_target("postgresql", tmp_path, request.getfixturevalue)
+    target.execute("CREATE TABLE t (id numeric(10, 2))")
+    selected = {"id": "id", "qty": "qty", "word": "to_string(id)"}
+    pipeline = local_pipeline(tmp_path, {"t": {"columns": selected}}, ORDERS)
+    cache = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    with designer(pipeline, target.option, env=cache) as window:
+        window.wait_for_row(1, ["1.00", "5", "1"])
+        wait_for_type(window, 1, "new · bigint")
+        wait_for_type(window, 2, "new · text")
+        assert not has_marked_cells(window, tmp_path / "opened.png")
+        window.press("Deploy…")
+        window.press("Check")
+        window.wait_for_text('ADD COLUMN "qty" bigint', "DDL")
+        window.wait_for_text('ADD COLUMN "word" text', "DDL")
+        window.press("Back")
+        window.press("Cancel")
+        text = window.text()
+        window.fill("Pipeline", text.replace('"id": "id"', '"id": "qty"'))
+        window.wait(lambda: has_marked_cells(window, tmp_path / "edited.png"), "the marks")
+        window.focus("pipeline")
+        window.keys("ctrl+s")
+        wait_for(lambda: pipeline.read_text() != text, "the file to be saved")
+        window.close()
+
+    with designer(pipeline, env=cache) as window:
+        window.find("The target’s password was not kept.* TARGET_PASSWORD. Until then, its last.*")
+        window.display.screenshot(tmp_path / "password.png")
+        window.press("Choose a Target")
+        window.fill("Target", target.uri)
+        window.press("Apply")
+        window.wait(lambda: all("not kept" not in n for n in window.names()), "the note to go")
+
+
+def test_a_replay_says_how_many_succeeded(designer, tmp_path):
+    target = Target("sqlite", tmp_path / "shop.db")
+    target.execute(
+        "CREATE TABLE t (id INTEGER, qty INTEGER CHECK (qty BETWEEN 1 AND 99), UNIQUE (id))"
+    )
+    pipeline = local_pipeline(tmp_path, {"t": columns("id", "qty")}, ORDERS)
+    with designer(pipeline, target.option) as window:
+        window.find("3 rows · 3 failed", "label")
+        window.press("Deploy…")
+        window.press("Check")
+        window.find(".*sampled records fail.*")
+        window.press("Deploy")
+        window.find("3 failures are set aside.")
+        target.execute("DELETE FROM t WHERE id = 1")
+        window.press("Replay")
+        window.find("3 failures were replayed", "label")
+        window.find("1 succeeded. 2 failed again.*")
 
 
 def test_the_choices_are_kept_and_the_last_schema_serves_offline(designer, tmp_path):
@@ -130,22 +236,24 @@ def test_a_refusal_that_cannot_be_checked_is_not_shown_as_loaded(penstock, desig
     target = Target("sqlite", lake / "shop.db")
     target.execute("CREATE TABLE t (id INTEGER, qty SMALLINT CHECK (qty > 0))")
     pipeline = local_pipeline(lake, {"t": columns("id", "qty")}, ORDERS)
-    with serving(penstock, tmp_path, "--allow-folder", lake) as host:
-        with designer(pipeline, env={"HOST_TOKEN": TOKEN}) as window:
-            window.wait_for_row(1, ["1", "5"])
-            window.press("Deploy…")
-            window.focus("Deploy$")
-            window.choose("Run on", 1)
-            window.fill("Address", host.url)
-            window.fill("Token, or .*", "${env:HOST_TOKEN}")
-            window.press("Check")
-            window.find("The source can be reached.")
-            window.press("Deploy")
-            wait_for(lambda: len(target.failures()) == 2, "the failures")
-            window.find("2 failures are set aside.")
-            window.press("Debug Failures")
-            window.find("2 records from the failures")
-            window.find("0 rows · 2 failed", "label")
-            window.find("These are the target’s saved types.*")
-            window.fill("Pipeline", window.text().replace('"qty": "qty"', '"qty": "id"'))
-            window.find("1 row · 1 failed", "label")
+    with (
+        serving(penstock, tmp_path, "--allow-folder", lake) as host,
+        designer(pipeline, env={"HOST_TOKEN": TOKEN}) as window,
+    ):
+        window.wait_for_row(1, ["1", "5"])
+        window.press("Deploy…")
+        window.focus("Deploy$")
+        window.choose("Run on", 1)
+        window.fill("Address", host.url)
+        window.fill("Token, or .*", "${env:HOST_TOKEN}")
+        window.press("Check")
+        window.find("The source can be reached.")
+        window.press("Deploy")
+        wait_for(lambda: len(target.failures()) == 2, "the failures")
+        window.find("2 failures are set aside.")
+        window.press("Debug Failures")
+        window.find("2 records from the failures")
+        window.find("0 rows · 2 failed", "label")
+        window.find("These are the target’s saved types.*")
+        window.fill("Pipeline", window.text().replace('"qty": "qty"', '"qty": "id"'))
+        window.find("1 row · 1 failed", "label")

@@ -79,16 +79,22 @@ replayed_cb (gpointer owner, JsonObject *gains, const char *problem)
     n_failed += pst_json_get_integer (pst_json_object_at (tables, i), "failed", 0);
 
   g_autofree char *replayed = pst_present_counted (
-      ngettext ("%s failure was replayed", "%s failures were replayed", n_tried - n_failed),
-      (guint64) (n_tried - n_failed));
-  g_autofree char *left = pst_present_counted (
-      ngettext ("%s failed again. Replay uses the deployed pipeline, so deploy a fix first.",
-                "%s failed again. Replay uses the deployed pipeline, so deploy a fix first.",
-                n_failed),
-      (guint64) n_failed);
+      ngettext ("%s failure was replayed", "%s failures were replayed", n_tried),
+      (guint64) n_tried);
+  g_autofree char *mended =
+      pst_present_counted (ngettext ("%s succeeded.", "%s succeeded.", n_tried - n_failed),
+                           (guint64) (n_tried - n_failed));
+  g_autofree char *left =
+      pst_present_counted (ngettext ("%s failed again with the deployed pipeline, and stays set "
+                                     "aside. Debug Failures shows why.",
+                                     "%s failed again with the deployed pipeline, and stay set "
+                                     "aside. Debug Failures shows why.",
+                                     n_failed),
+                           (guint64) n_failed);
+  g_autofree char *outcome = g_strjoin (" ", mended, left, NULL);
 
   if (n_failed > 0)
-    pst_tell (owner, replayed, left);
+    pst_tell (owner, replayed, n_failed < n_tried ? outcome : left);
   else if (gains)
     pst_toast (PST_DEPLOYMENT_VIEW (owner)->toasts,
                n_tried > 0 ? replayed : _ ("No record is set aside"));

@@ -30,7 +30,8 @@ copy_without_secrets (JsonObject *destination)
     pst_json_set_text (copy, "secret", NULL);
   pst_json_set_text (copy, "schemas", NULL);
   pst_json_set_text (spec, "pipeline", NULL);
-  pst_json_set_text (spec, "target", target);
+  /* There is no telling where the password is in a text that is no target. */
+  pst_json_set_text (spec, "target", pst_target_find_kind (target, NULL) ? target : NULL);
   json_object_set_object_member (copy, "spec", spec);
   return copy;
 }

@@ -1,19 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 #include "designer/deploy/run-form.h"
 
-#include <glib/gi18n.h>
-
 #include "base/sandbox.h"
 #include "connect/kafka-properties.h"
+#include "designer/deploy/target-row.h"
 #include "designer/widgets/present.h"
-#include "designer/widgets/prompts.h"
 #include "designer/widgets/widgets.h"
 
 struct _PstRunForm
 {
   AdwPreferencesGroup parent_instance;
-  GtkEditable *target;
-  GtkWidget *choose;
+  PstTargetRow *target;
   GtkSwitch *follows;
   GtkSwitch *watches;
   GtkSwitch *uses_group;
@@ -30,24 +27,6 @@ static void
 changed_cb (PstRunForm *self)
 {
   g_signal_emit_by_name (self, "changed");
-}
-
-static void
-database_chosen (gpointer self, GFile *file)
-{
-  g_autofree char *path = g_filename_display_name (g_file_peek_path (file));
-  g_autofree char *target = g_strconcat ("sqlite:", path, NULL);
-
-  gtk_editable_set_text (PST_RUN_FORM (self)->target, target);
-}
-
-static void
-choose_clicked_cb (PstRunForm *self)
-{
-  g_autofree char *name = g_strconcat (self->plan->id, ".db", NULL);
-
-  pst_choose_file (self, _ ("Choose a SQLite Database"), GTK_FILE_CHOOSER_ACTION_SAVE, self->file,
-                   name, database_chosen);
 }
 
 static GtkWidget *
@@ -87,7 +66,8 @@ void
 pst_run_form_set_up (PstRunForm *self, PstSession *session, JsonObject *earlier, gboolean here)
 {
   g_autofree char *id = pst_escape_file_name (pst_session_get_plan (session)->id);
-  g_autofree char *usual = g_strdup_printf ("sqlite:%s.db", id);
+  g_autofree char *name = g_strconcat (id, ".db", NULL);
+  g_autofree char *usual = g_strconcat ("sqlite:", name, NULL);
   const char *chosen = pst_session_get_setup (session)->target;
   const char *target = here && chosen ? chosen : pst_json_get_text (earlier, "target");
 
@@ -95,7 +75,7 @@ pst_run_form_set_up (PstRunForm *self, PstSession *session, JsonObject *earlier,
   self->deployed_file = g_strdup (pst_json_get_text (earlier, "file"));
   g_set_object (&self->file, pst_session_get_file (session));
   g_set_object (&self->records, pst_session_get_records_file (session));
-  gtk_editable_set_text (self->target, target ? target : usual);
+  pst_target_row_set_up (self->target, target ? target : usual, self->file, name);
   offer_options (self, earlier);
 }
 
@@ -103,11 +83,10 @@ pst_run_form_set_up (PstRunForm *self, PstSession *session, JsonObject *earlier,
 static char *
 read_target (PstRunForm *self, gboolean here)
 {
-  g_autofree char *typed = pst_editable_dup_stripped (self->target);
   g_autofree char *folder =
       here ? pst_sandbox_dup_lockable (self->file ? self->plan->folder : g_get_home_dir ()) : NULL;
 
-  return pst_resolve_typed_target (typed, folder);
+  return pst_target_row_dup_target (self->target, folder);
 }
 
 JsonObject *
@@ -152,22 +131,19 @@ pst_run_form_class_init (PstRunFormClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = pst_run_form_finalize;
+  g_type_ensure (PST_TYPE_TARGET_ROW);
   pst_signal_new (PST_TYPE_RUN_FORM, "changed");
   gtk_widget_class_set_template_from_resource (widget_class, PST_RESOURCE ("ui/run-form.ui"));
   gtk_widget_class_bind_template_child (widget_class, PstRunForm, target);
-  gtk_widget_class_bind_template_child (widget_class, PstRunForm, choose);
   gtk_widget_class_bind_template_child (widget_class, PstRunForm, follows);
   gtk_widget_class_bind_template_child (widget_class, PstRunForm, watches);
   gtk_widget_class_bind_template_child (widget_class, PstRunForm, uses_group);
   gtk_widget_class_bind_template_child (widget_class, PstRunForm, uses_error_topic);
   gtk_widget_class_bind_template_callback (widget_class, changed_cb);
-  gtk_widget_class_bind_template_callback (widget_class, choose_clicked_cb);
 }
 
 static void
 pst_run_form_init (PstRunForm *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  /* What a portal gives cannot be locked. */
-  gtk_widget_set_visible (self->choose, !pst_sandbox_is_active ());
 }

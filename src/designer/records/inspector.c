@@ -52,6 +52,23 @@ has_one_fate (const PstPreviewRecord *record)
   return record->n_outcomes > 1;
 }
 
+/* Whether the notes on its present fates give that reason already. */
+static gboolean
+fails_alike (const PstPreviewRecord *record, const PstPastFailure *past, const char *reason)
+{
+  for (guint i = 0; i < MIN (record->n_outcomes, MAX_FATES); i++)
+    {
+      const PstOutcome *outcome = &record->outcomes[i];
+
+      if (outcome->fate.kind == PST_FATE_FAILED
+          && g_str_equal (outcome->route->table->name, past->table)
+          && g_strcmp0 (outcome->fate.failure->column, past->column) == 0
+          && g_str_equal (outcome->fate.failure->message, reason))
+        return TRUE;
+    }
+  return FALSE;
+}
+
 /* Why a run set the record aside. Returns the number of notes with those. */
 static guint
 add_past_failures (PstInspector *self, guint n_notes)
@@ -67,9 +84,12 @@ add_past_failures (PstInspector *self, guint n_notes)
       g_autofree char *place =
           g_strconcat (past->table, past->column ? "." : NULL, past->column, NULL);
       g_autofree char *title = g_strdup_printf (_ ("Was set aside in %s"), place);
-      g_autofree char *reason = pst_present_sentence (pst_message_translate (past->reason));
+      const char *reason = pst_message_translate (past->reason);
+      g_autofree char *sentence = fails_alike (get_record (self), past, reason)
+                                      ? g_strdup (_ ("Same reason."))
+                                      : pst_present_sentence (reason);
 
-      pst_note_list_set (self->fates, n_notes++, PST_FATE_FILTERED, title, reason, FALSE);
+      pst_note_list_set_past (self->fates, n_notes++, title, sentence);
     }
   return n_notes;
 }

@@ -51,18 +51,27 @@ work_free (gpointer data)
   g_free (work);
 }
 
+/* Cells also change with the target and the schema file. Either plan may be NULL. */
+static gboolean
+is_edit (const PstPlan *before, const PstPlan *plan)
+{
+  return before && plan && !g_str_equal (before->text, plan->text)
+         && pst_plan_get_schemas (before) == pst_plan_get_schemas (plan);
+}
+
 static PstPreview *
 preview_under (Work *work, PstPlan *plan, GCancellable *cancellable)
 {
   g_autoptr (PstTrial) trial = work->trial && work->trial->sample == work->sample
                                    ? pst_trial_ref (work->trial)
                                    : pst_trial_new (work->sample, work->trial);
+  PstPlan *before = work->previous ? pst_preview_get_plan (work->previous) : NULL;
   PstPreviewOptions options = { .previous = work->previous,
+                                .is_no_edit = !is_edit (before, plan),
                                 .trial = pst_trial_refuses_any (trial) ? trial : NULL };
 
   if (work->previous != NULL && pst_preview_get_sample (work->previous) == work->sample
-      && pst_preview_get_plan (work->previous) == plan
-      && pst_preview_get_trial (work->previous) == options.trial)
+      && before == plan && pst_preview_get_trial (work->previous) == options.trial)
     return pst_preview_ref (work->previous);
   return pst_preview_new (plan, work->sample, &options, cancellable, NULL);
 }

@@ -73,16 +73,15 @@ pst_setup_remember (const PstSetup *setup, GFile *file)
 char *
 pst_resolve_typed_target (const char *typed, const char *folder)
 {
-  g_autofree char *uri = g_strconcat (g_uri_peek_scheme (typed) ? "" : "sqlite:", typed, NULL);
-  const PstTargetKind *kind = pst_target_find_kind (uri, NULL);
-  const char *location = strchr (uri, ':') + 1;
+  const PstTargetKind *kind = pst_target_find_kind (typed, NULL);
+  const char *location = kind ? strchr (typed, ':') + 1 : NULL;
 
   if (!folder || !kind || kind->is_server || g_str_has_prefix (location, "${"))
-    return g_steal_pointer (&uri);
+    return g_strdup (typed);
 
   g_autofree char *path = pst_resolve_typed_path (location, folder);
 
-  return g_strdup_printf ("%.*s%s", (int) (location - uri), uri, path);
+  return g_strdup_printf ("%.*s%s", (int) (location - typed), typed, path);
 }
 
 static char *

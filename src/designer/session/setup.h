@@ -26,7 +26,7 @@ PstSetup *pst_setup_recall (GFile *file);
 /* Without its secrets. */
 void pst_setup_remember (const PstSetup *setup, GFile *file);
 
-/* A bare path is a SQLite file. With a `folder`, a relative path starts there. */
+/* With a `folder`, a relative path starts there. A text that is no target stays as it is. */
 char *pst_resolve_typed_target (const char *typed, const char *folder);
 
 /* The schemas that the target had when it was last reached for that pipeline, or NULL. */

@@ -6,6 +6,7 @@
 
 #include "designer/widgets/indexes.h"
 #include "preview/table-text.h"
+#include "target/schemas.h"
 
 struct _PstTableModel
 {
@@ -20,26 +21,28 @@ struct _PstTableModel
 
 G_DEFINE_FINAL_TYPE (PstTableModel, pst_table_model, G_TYPE_OBJECT)
 
-/* The target's own name for it, or else ours. */
+/* The target's own name for it, or else ours. `schemas` may be NULL. */
 static char *
-name_type (const PstPreviewTable *table, guint index)
+name_type (const PstPreviewTable *table, guint index, const PstSchemas *schemas)
 {
   const PstSchemaColumn *stored = ((const PstColumn *) table->table->columns->pdata[index])->stored;
   const PstType *type = table->columns[index].type;
+  gboolean is_new = schemas && table->table->stored && !stored;
+  g_autofree char *proposed = is_new && type ? schemas->system->write_type (type) : NULL;
   g_autofree char *own = type ? pst_type_to_string (type) : g_strdup (_ ("all NULL"));
 
   if (stored && *stored->type_name)
     return g_strdup (stored->type_name);
   /* Translators: the type of a column that the target lacks, and would have to create. */
-  return table->table->stored && !stored ? g_strdup_printf (_ ("new · %s"), own)
-                                         : g_steal_pointer (&own);
+  return is_new ? g_strdup_printf (_ ("new · %s"), proposed && *proposed ? proposed : own)
+                : g_steal_pointer (&own);
 }
 
 static char *
-describe_type (const PstPreviewTable *table, guint index)
+describe_type (const PstPreviewTable *table, guint index, const PstSchemas *schemas)
 {
   const PstPreviewColumn *column = &table->columns[index];
-  g_autofree char *type = name_type (table, index);
+  g_autofree char *type = name_type (table, index, schemas);
 
   if (column->unavailable)
     return g_strdup (_ ("vendor only"));
@@ -53,11 +56,13 @@ pst_table_model_new (PstPreview *preview, guint index, guint sorted_by, gboolean
 {
   PstTableModel *self = g_object_new (PST_TYPE_TABLE_MODEL, NULL);
   const PstPreviewTable *table = pst_preview_get_table (preview, index);
+  const PstSchemas *schemas = pst_plan_get_schemas (pst_preview_get_plan (preview));
   PstGridColumn *columns = pst_arena_new0 (self->arena, PstGridColumn, table->n_columns);
 
   for (guint i = 0; i < table->n_columns; i++)
-    columns[i] = (PstGridColumn){ table->columns[i].name,
-                                  pst_arena_adopt (self->arena, describe_type (table, i), g_free) };
+    columns[i] =
+        (PstGridColumn){ table->columns[i].name,
+                         pst_arena_adopt (self->arena, describe_type (table, i, schemas), g_free) };
   self->preview = pst_preview_ref (preview);
   self->table = table;
   self->order = sorted_by != PST_NONE ? pst_table_sort_rows (table, sorted_by, descending) : NULL;

@@ -6,23 +6,49 @@
 #include "designer/widgets/present.h"
 #include "designer/widgets/widgets.h"
 
-/* Its file, database or prefix. */
+/* Its kind, and its file, database or prefix. */
 static char *
 shorten (const char *name)
 {
-  g_autofree char *address = g_strndup (name, strcspn (name, "?"));
+  const char *scheme = g_uri_peek_scheme (name);
+  const char *location = scheme ? strchr (name, ':') + 1 : name;
+  g_autofree char *address = g_strndup (location, strcspn (location, "?"));
+  g_autofree char *last = g_filename_display_basename (address);
 
-  return g_filename_display_basename (address);
+  return scheme ? g_strconcat (scheme, " · ", last, NULL) : g_steal_pointer (&last);
+}
+
+/* A target is kept with a variable in place of its password. NULL unless that is unset. */
+static char *
+ask_for_password (const char *target)
+{
+  const char *reference = target ? strstr (target, "${env:TARGET_") : NULL;
+  const char *start = reference ? strchr (reference, ':') + 1 : NULL;
+  g_autofree char *variable = start ? g_strndup (start, strcspn (start, "}")) : NULL;
+
+  if (!variable || g_getenv (variable))
+    return NULL;
+  return g_strdup_printf (_ ("The target’s password was not kept. Type it again in the Target "
+                             "dialog, or set the environment variable %s."),
+                          variable);
 }
 
 static char *
 describe_doubts (const PstSetup *setup, const PstSchemas *schemas, const PstTrial *trial)
 {
   g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (0, NULL, TRUE);
+  gboolean is_offline = trial && trial->is_offline && setup->target;
+  g_autofree char *request = is_offline ? ask_for_password (setup->target) : NULL;
   g_autofree char *problem =
       trial && trial->error ? pst_present_sentence (trial->error->message) : NULL;
 
-  if (trial && trial->is_offline && setup->target)
+  if (request)
+    return g_strjoin (" ", request,
+                      schemas ? _ ("Until then, its last known types are shown, and its "
+                                   "constraints are not checked.")
+                              : _ ("Until then, its types and constraints are not checked."),
+                      NULL);
+  if (is_offline)
     g_ptr_array_add (
         parts,
         schemas ? _ ("The target is out of reach. Its last known types are shown, and its "
@@ -52,11 +78,13 @@ pst_table_view_update_target (PstTableView *self)
                                         : NULL;
   g_autofree char *short_name = name ? shorten (name) : NULL;
   g_autofree char *doubts = describe_doubts (setup, schemas, trial);
+  const PstTargetKind *kind = name ? pst_target_find_kind (name, NULL) : NULL;
   gboolean is_amiss = trial && trial->error;
 
   pst_label_update (self->target_name, name ? short_name : _ ("No Target"));
   pst_image_update (self->target_icon, is_amiss                  ? "dialog-warning-symbolic"
                                        : setup->target && !trial ? "content-loading-symbolic"
+                                       : kind && kind->is_server ? "network-server-symbolic"
                                                                  : "drive-harddisk-symbolic");
   pst_widget_set_css_class (self->target_name, "dim-label", !name);
   gtk_widget_set_tooltip_text (self->target_button, name ? name : _ ("Choose a Target"));

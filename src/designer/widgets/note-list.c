@@ -53,6 +53,13 @@ pst_note_list_set (PstNoteList *self, guint index, PstFateKind fate, const char 
 }
 
 void
+pst_note_list_set_past (PstNoteList *self, guint index, const char *title, const char *text)
+{
+  pst_note_list_set (self, index, PST_FATE_FILTERED, title, text, FALSE);
+  gtk_inscription_set_text (pst_builder_get (ensure_row (self, index), "mark"), "↶");
+}
+
+void
 pst_note_list_set_length (PstNoteList *self, guint length)
 {
   GtkListBoxRow *row;

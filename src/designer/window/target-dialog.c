@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "base/sandbox.h"
+#include "designer/deploy/target-row.h"
 #include "designer/widgets/present.h"
 #include "designer/widgets/prompts.h"
 #include "designer/widgets/widgets.h"
@@ -11,7 +12,7 @@
 struct _PstTargetDialog
 {
   AdwWindow parent_instance;
-  GtkEditable *target;
+  PstTargetRow *target;
   GtkEditable *schema;
   GtkEditable *functions;
   GtkLabel *problem;
@@ -43,17 +44,15 @@ apply_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   const char *path = pst_session_get_path (self->session);
   g_autofree char *folder = path ? g_path_get_dirname (path) : g_strdup (g_get_home_dir ());
   g_autofree char *lockable = pst_sandbox_dup_lockable (folder);
-  g_autofree char *typed_target = pst_editable_dup_stripped (self->target);
   g_autofree char *typed_schema = pst_editable_dup_stripped (self->schema);
-  g_autofree char *target =
-      *typed_target ? pst_resolve_typed_target (typed_target, lockable) : NULL;
+  g_autofree char *target = pst_target_row_dup_target (self->target, lockable);
   g_autofree char *schema = *typed_schema ? pst_resolve_typed_path (typed_schema, folder) : NULL;
   g_autofree char *names =
       g_strstrip (g_strdelimit (g_strdup (gtk_editable_get_text (self->functions)), ",", ' '));
   g_auto (GStrv) functions = g_regex_split_simple ("\\s+", names, 0, 0);
   g_autoptr (GError) error = NULL;
 
-  if (target && !pst_target_find_kind (target, &error))
+  if (*target && !pst_target_find_kind (target, &error))
     {
       gtk_label_set_text (self->problem, error->message);
       gtk_widget_show (GTK_WIDGET (self->problem));
@@ -75,7 +74,7 @@ pst_target_dialog_present (GtkWindow *parent, PstSession *session)
       setup->vendor_functions ? g_strjoinv (", ", setup->vendor_functions) : NULL;
 
   self->session = g_object_ref (session);
-  gtk_editable_set_text (self->target, setup->target ? setup->target : "");
+  pst_target_row_set_up (self->target, setup->target, pst_session_get_file (session), NULL);
   gtk_editable_set_text (self->schema, setup->schema_path ? setup->schema_path : "");
   gtk_editable_set_text (self->functions, functions ? functions : "");
   gtk_window_present (GTK_WINDOW (self));
@@ -95,6 +94,7 @@ pst_target_dialog_class_init (PstTargetDialogClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = pst_target_dialog_dispose;
+  g_type_ensure (PST_TYPE_TARGET_ROW);
   gtk_widget_class_set_template_from_resource (widget_class, PST_RESOURCE ("ui/target-dialog.ui"));
   gtk_widget_class_bind_template_child (widget_class, PstTargetDialog, target);
   gtk_widget_class_bind_template_child (widget_class, PstTargetDialog, schema);
