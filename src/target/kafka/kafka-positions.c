@@ -74,10 +74,10 @@ parse (const char *json, PstArena *arena)
 
 static gboolean
 add_move (const PstKafkaPositions *self, const char *key_json, const char *value_json,
-          PstArena *arena, GArray *moves, GError **error)
+          PstArena *scratch, PstArena *arena, GArray *moves, GError **error)
 {
-  PstValue key = parse (key_json, arena);
-  PstValue value = parse (value_json, arena);
+  PstValue key = parse (key_json, scratch);
+  PstValue value = parse (value_json, scratch);
   PstValue position = pst_value_get (value, "position");
   PstValue version = pst_value_get (value, "format_version");
   PstMove move = { .position.to = position.integer };
@@ -86,7 +86,7 @@ add_move (const PstKafkaPositions *self, const char *key_json, const char *value
       && !pst_target_check_version (self->target, version.integer, error))
     return FALSE;
   if (key.kind != PST_ARRAY || key.length != 3 || position.kind != PST_INTEGER
-      || !(move.source = pst_copy_string (key.items[1], arena))
+      || !(move.source = g_intern_string (pst_copy_string (key.items[1], scratch)))
       || !(move.position.part = pst_copy_string (key.items[2], arena)))
     return pst_target_fail (error, PST_TARGET_ERROR_FAILED,
                             _ ("The topic %s is damaged, so it is not known what has been loaded"),
@@ -131,6 +131,7 @@ gboolean
 pst_kafka_positions_read (PstKafkaPositions *self, PstArena *arena, GArray *moves, GError **error)
 {
   g_autoptr (GHashTable) latest = NULL;
+  g_autoptr (PstArena) scratch = pst_arena_new ();
   GHashTableIter iter;
   const char *key, *value;
 
@@ -142,8 +143,11 @@ pst_kafka_positions_read (PstKafkaPositions *self, PstArena *arena, GArray *move
 
   g_hash_table_iter_init (&iter, latest);
   while (g_hash_table_iter_next (&iter, (gpointer *) &key, (gpointer *) &value))
-    if (value && !add_move (self, key, value, arena, moves, error))
-      return FALSE;
+    {
+      if (value && !add_move (self, key, value, scratch, arena, moves, error))
+        return FALSE;
+      pst_arena_reset (scratch);
+    }
   return TRUE;
 }
 

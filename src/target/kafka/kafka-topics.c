@@ -6,6 +6,7 @@
 #include "connect/kafka/kafka-survey.h"
 
 #define WAIT_MS 100
+#define MESSAGES_PER_WAKING 512
 /* Longer than a dead runner's transaction can hold back what comes after it. */
 #define PATIENCE (60 * G_TIME_SPAN_SECOND)
 #define N_LOOKS_FOR_NEW_TOPIC 100
@@ -15,6 +16,7 @@ struct PstKafkaTail
   PstKafkaClient *client;
   rd_kafka_topic_t *topic;
   rd_kafka_message_t *message;
+  guint n_taken;
 };
 
 gboolean
@@ -222,7 +224,10 @@ pst_kafka_tail_next (PstKafkaTail *tail, gint64 end, GError **error)
       g_clear_pointer (&tail->message, rd_kafka_message_destroy);
       if (!pst_kafka_client_poll (tail->client, FALSE, error))
         return NULL;
-      if (!(tail->message = rd_kafka_consume (tail->topic, 0, WAIT_MS)))
+      tail->message = rd_kafka_consume (tail->topic, 0, 0);
+      if (!tail->message || ++tail->n_taken % MESSAGES_PER_WAKING == 0)
+        pst_kafka_client_wake (tail->client);
+      if (!tail->message && !(tail->message = rd_kafka_consume (tail->topic, 0, WAIT_MS)))
         continue;
       if (tail->message->err && tail->message->err != RD_KAFKA_RESP_ERR__PARTITION_EOF)
         {
