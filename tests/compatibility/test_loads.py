@@ -176,6 +176,17 @@ def test_a_file_that_was_rewritten_is_held_back(resume, shop):
     assert target.ids("pipeline") == [1, 3, 4]
 
 
+def test_a_parquet_file_is_still_known_until_it_changes(resume, shop):
+    target, command = resume(LOADS["parquet"])
+    command("run")
+    moved = (shop / "in/a.parquet").rename(shop / "in/moved.parquet")
+    moved.touch()
+    command("run")
+    moved.write_bytes((shop / "long/a.parquet").read_bytes())
+    assert "moved.parquet has changed" in command("run", status=1).stderr
+    assert target.ids("parquet") == [1, 3, 4]
+
+
 def test_a_topic_that_was_recreated_is_noticed(resume):
     target, command = resume(LOADS["recreated"])
     assert "recreated" in command("run", "--until-end", status=1).stderr
