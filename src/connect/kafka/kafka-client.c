@@ -12,6 +12,7 @@
 
 /* Long enough for a host's second address to be tried when the first refuses. */
 #define PATIENCE (2 * G_TIME_SPAN_SECOND)
+#define DESTROY_TIMEOUT (3 * G_TIME_SPAN_SECOND)
 #define QUEUE_WAIT_MS 10
 #define DEFAULT_PORT 9092
 #define QUEUE_BACKOFF_ADDED_IN 0x020200ff
@@ -19,6 +20,8 @@
 
 struct PstKafkaClient
 {
+  gatomicrefcount n_refs;
+  GAsyncQueue *destroyed;
   rd_kafka_t *handle;
   char *servers;
   char *user;
@@ -272,11 +275,12 @@ pst_kafka_client_new (rd_kafka_type_t type, const PstKafkaSpec *spec, const char
                       const char *folder, PstSecrets *secrets, GCancellable *cancellable,
                       GError **error)
 {
-  g_autoptr (PstKafkaClient) client = g_atomic_rc_box_new0 (PstKafkaClient);
+  g_autoptr (PstKafkaClient) client = g_new0 (PstKafkaClient, 1);
   g_autoptr (GPtrArray) settings = resolve_settings (spec, secrets, cancellable, error);
   rd_kafka_conf_t *conf = rd_kafka_conf_new ();
   char problem[512];
 
+  g_atomic_ref_count_init (&client->n_refs);
   g_mutex_init (&client->lock);
   if (settings && set (conf, "client.id", "penstock", error)
       && apply_settings (client, conf, settings, folder, secrets, error)
@@ -298,15 +302,16 @@ pst_kafka_client_new (rd_kafka_type_t type, const PstKafkaSpec *spec, const char
 PstKafkaClient *
 pst_kafka_client_ref (PstKafkaClient *client)
 {
-  return g_atomic_rc_box_acquire (client);
+  g_atomic_ref_count_inc (&client->n_refs);
+  return client;
 }
 
-static void
-client_clear (gpointer data)
+static gpointer
+destroy_thread (gpointer data)
 {
   PstKafkaClient *client = data;
+  g_autoptr (GAsyncQueue) destroyed = client->destroyed;
 
-  g_clear_pointer (&client->tokens, pst_kafka_tokens_free);
   if (client->handle)
     rd_kafka_destroy_flags (client->handle, RD_KAFKA_DESTROY_F_NO_CONSUMER_CLOSE);
   g_clear_error (&client->forbidden);
@@ -315,12 +320,29 @@ client_clear (gpointer data)
   g_free (client->user);
   g_free (client->password);
   g_free (client->reason);
+  g_free (client);
+  g_async_queue_push (destroyed, destroyed);
+  return NULL;
 }
 
+/* The library can wait for ever for its own threads, once a topic that it used has been deleted.
+ * Such a client is left behind, so that the run can still retry or say why it ends. */
 void
 pst_kafka_client_unref (PstKafkaClient *client)
 {
-  g_atomic_rc_box_release_full (client, client_clear);
+  if (!g_atomic_ref_count_dec (&client->n_refs))
+    return;
+
+  g_autoptr (GAsyncQueue) destroyed = g_async_queue_new ();
+  GThread *thread;
+
+  g_clear_pointer (&client->tokens, pst_kafka_tokens_free);
+  client->destroyed = g_async_queue_ref (destroyed);
+  thread = g_thread_new ("kafka-destroy", destroy_thread, client);
+  if (g_async_queue_timeout_pop (destroyed, DESTROY_TIMEOUT))
+    g_thread_join (thread);
+  else
+    g_thread_unref (thread);
 }
 
 rd_kafka_t *

@@ -106,7 +106,9 @@ fail_for_other_topic (const Partition *partition, GError **error)
 {
   return pst_source_fail (error, PST_SOURCE_ERROR_CHANGED,
                           _ ("“%s” is not the topic that was loaded up to offset %lld of "
-                             "partition %d: it has been recreated, or is in another cluster"),
+                             "partition %d: it has been recreated, or is in another cluster. To "
+                             "load it anew, run “penstock reset --to oldest”, which starts all the "
+                             "pipeline’s topics over"),
                           partition->origin->name, (long long) partition->next,
                           partition->origin->partition);
 }
@@ -159,7 +161,8 @@ place_partition (KafkaSource *source, guint index, const PstKafkaExtent *extent,
     .known_end = extent->end,
     .reported = PST_NO_POSITION,
     .is_ours = is_ours (source, (gint32) index),
-    .fingerprint.offset = -1,
+    /* Deleted, so only a recreated topic has a record there. */
+    .fingerprint.offset = extent->oldest - 1,
   };
   partition->next = MIN (MAX (partition->next, extent->oldest), extent->end);
   source->holds_nothing &= extent->oldest >= extent->end;
@@ -387,7 +390,27 @@ report_positions (KafkaSource *source, PstBatch *batch)
     }
 }
 
-/* The library reconnects by itself, but tells neither of a long outage nor of new partitions. */
+static gboolean
+ask_witness (KafkaSource *source, GError **error)
+{
+  PstSource *base = &source->parent;
+
+  if (!source->witness
+      && !(source->witness =
+               pst_kafka_witness_new (&base->stream->source.kafka, source->name, base->plan->folder,
+                                      base->secrets, base->stop, error)))
+    return FALSE;
+
+  PstWitnessAnswer answer = pst_kafka_witness_ask (source->witness, source->seen_partition,
+                                                   source->seen, base->stop, error);
+
+  if (answer == PST_WITNESS_OTHER)
+    return fail_for_other_topic (&source->partitions[source->seen_partition], error);
+  return answer == PST_WITNESS_SAME;
+}
+
+/* The library reconnects by itself, but tells nothing of a long outage, of new partitions, or of a
+ * recreated topic that ends where the old one did. */
 static gboolean
 check_topic (KafkaSource *source, GError **error)
 {
@@ -408,6 +431,8 @@ check_topic (KafkaSource *source, GError **error)
 
   has_grown = metadata->topics[0].partition_cnt > (int) source->n_partitions;
   rd_kafka_metadata_destroy (metadata);
+  if (is_silent && source->seen.offset >= 0 && !ask_witness (source, error))
+    return FALSE;
   return !has_grown || !pst_source_is_endless (source->parent.stream, &source->parent.options)
          || pst_source_fail (error, PST_SOURCE_ERROR_GROWN, _ ("“%s” has new partitions"),
                              source->name);
@@ -418,25 +443,6 @@ see (KafkaSource *source, const rd_kafka_message_t *message)
 {
   source->seen_partition = message->partition;
   source->seen = pst_fingerprint_of_message (message);
-}
-
-static gboolean
-ask_witness (KafkaSource *source, GError **error)
-{
-  PstSource *base = &source->parent;
-
-  if (!source->witness
-      && !(source->witness =
-               pst_kafka_witness_new (&base->stream->source.kafka, source->name, base->plan->folder,
-                                      base->secrets, base->stop, error)))
-    return FALSE;
-
-  PstWitnessAnswer answer = pst_kafka_witness_ask (source->witness, source->seen_partition,
-                                                   source->seen, base->stop, error);
-
-  if (answer == PST_WITNESS_OTHER)
-    return fail_for_other_topic (&source->partitions[source->seen_partition], error);
-  return answer == PST_WITNESS_SAME;
 }
 
 /* Takes what the library has fetched, which a run may use once the witness has vouched for it. */
