@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from faults import orders
+from faults import kills, orders
 from faults.orders import N_PARTITIONS, N_RECORDS, assert_loaded_once
 from rigs.cache import Unavailable
 from rigs.process import wait_for
@@ -48,18 +48,6 @@ def from_files(tmp_path_factory):
         path.unlink()
 
 
-def finish(penstock, pipeline, target):
-    assert penstock("run", pipeline, target.option, "--until-end", status=None).returncode in (0, 3)
-    assert_loaded_once(target)
-
-
-def make_commit_due(run):
-    """Holds the run until what it has written is old enough to be committed."""
-    run.process.send_signal(signal.SIGSTOP)
-    time.sleep(0.5)
-    run.process.send_signal(signal.SIGCONT)
-
-
 KILLS = [
     ("from_kafka", "postgresql", 3),
     ("from_s3", "kafka", 3),
@@ -70,36 +58,15 @@ KILLS = [
 
 @pytest.mark.parametrize(("source", "scheme", "n_kills"), KILLS)
 def test_sigkill(penstock, request, make_target, source, scheme, n_kills):
-    """Each target is killed in until its load is done. A kill counts only if the run was alive."""
-    pipeline = request.getfixturevalue(source)
-    target = make_target(scheme)
-    started = time.monotonic()
-    penstock("run", pipeline, target.option, "--until-end", status=3)
-    duration = time.monotonic() - started
-
-    moments = random.Random(f"{source} {scheme}")
-    target, n_loads, loaded = make_target(scheme), 1, []
-    while len(loaded) < n_kills:
-        with running(penstock, pipeline, target, "--until-end") as run:
-            time.sleep(moments.uniform(0, duration))
-            # A load into PostgreSQL has few commits, and moments at large seldom fall between two.
-            if scheme == "postgresql" and moments.random() < 0.7:
-                make_commit_due(run)
-                time.sleep(moments.uniform(0, duration / 4))
-            run.process.kill()
-            status = run.process.wait()
-        if status == -signal.SIGKILL:
-            loaded.append(len(target.rows("orders")))
-        else:
-            assert status in (0, 3), run.output()
-            duration *= 0.9  # the first run may have met a cold or a busy machine
-        if status != -signal.SIGKILL or loaded[-1] >= N_RECORDS * 0.99:
-            finish(penstock, pipeline, target)
-            target, n_loads = make_target(scheme), n_loads + 1
-    finish(penstock, pipeline, target)
-    partial = sum(0 < n_rows < N_RECORDS * 0.99 for n_rows in loaded)
-    print(f"{n_kills} kills in {n_loads} loads; {partial} left a part of the rows")
-    assert partial >= n_kills // 10
+    counts = kills.kill_loads(
+        penstock,
+        request.getfixturevalue(source),
+        lambda: make_target(scheme),
+        f"{source} {scheme}",
+        lambda counts: counts[kills.KILLS] >= n_kills,
+    )
+    print(dict(counts))
+    assert counts[kills.PARTIAL] >= n_kills // 10
 
 
 @pytest.mark.parametrize("scheme", quick(["postgresql", "kafka"]))
@@ -208,7 +175,7 @@ def test_the_disk_fills(penstock, from_files, tmp_path, scheme, size):
         assert re.search("No space left|disk is full", done.stderr)
         enlarge()
         assert 0 < len(target.rows("orders")) < N_RECORDS * 0.99
-        finish(penstock, from_files, target)
+        kills.finish(penstock, from_files, target)
 
 
 @pytest.mark.long

@@ -142,7 +142,8 @@ class Kafka:
         """Every committed message, by partition and offset."""
         messages: list[Message] = []
         with self._consumer("rig-reader") as consumer:
-            unread = self._partitions(topic)
+            # A consumer that does not know the leaders yet waits half a second before it reads.
+            unread = list(consumer.list_topics(topic, TIMEOUT).topics[topic].partitions)
             consumer.assign([TopicPartition(topic, p, OFFSET_BEGINNING) for p in unread])
             while unread:
                 message = consumer.poll(TIMEOUT)

@@ -53,6 +53,9 @@ class Database:
             raise RuntimeError(done.stderr)
         return done.stdout
 
+    def drop(self) -> None:
+        Database(self.port, "postgres").execute(f"DROP DATABASE {self.name} WITH (FORCE)")
+
     def query(self, sql: str) -> list[dict[str, Any]]:
         rows = self.execute(f"SELECT to_jsonb(q) FROM ({sql}) q")
         return [json.loads(line, parse_float=Decimal) for line in rows.split("\n") if line]

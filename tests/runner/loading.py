@@ -4,6 +4,7 @@
 import csv
 import io
 import json
+import shutil
 import sqlite3
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -108,6 +109,19 @@ class Target:
     def failures(self) -> list[Json]:
         return self.rows("_penstock_errors")
 
+    def drop(self, table: str) -> None:
+        if self.scheme in ("jsonl", "csv"):
+            shutil.rmtree(self.path / table)
+        else:
+            self.execute(f"DROP TABLE {quote(table)}")
+
+    def delete(self) -> None:
+        """Every table, and the positions."""
+        if self.path.is_dir():
+            shutil.rmtree(self.path)
+        for suffix in ("", "-wal", "-shm"):
+            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+
     def execute(self, script: str) -> str:
         with closing(sqlite3.connect(self.path, timeout=30)) as db:
             db.executescript(script)
@@ -134,6 +148,9 @@ class PostgresTarget(Target):
     def execute(self, script: str) -> str:
         return self.database.execute(script)
 
+    def delete(self) -> None:
+        self.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+
     def rows(self, table: str) -> list[Json]:
         names = self.database.query("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
         found = {"tablename": table} in names
@@ -148,6 +165,14 @@ class KafkaTarget(Target):
     @property
     def uri(self) -> str:
         return f"kafka://{self.kafka.bootstrap}/{self.prefix}"
+
+    def drop(self, table: str) -> None:
+        self.kafka.delete_topic(self.prefix + table)
+
+    def delete(self) -> None:
+        for topic in self.kafka.topics():
+            if topic.startswith(self.prefix):
+                self.kafka.delete_topic(topic)
 
     def rows(self, table: str) -> list[Json]:
         if self.prefix + table not in self.kafka.topics():
