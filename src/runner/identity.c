@@ -229,6 +229,37 @@ copy_positions (const PstPositions *positions, PstTarget *target, const char *fr
 }
 
 /* A topic's name is not the pipeline's to choose, so another name is another topic. */
+static gboolean
+is_renamed (const PstPlan *plan, const PstPositions *positions, const PstStream *stream,
+            const char *key, const char *source)
+{
+  return !g_str_has_prefix (key, "kafka:") && pst_membership_list_tables (positions, key)->len == 0
+         && is_former_name (plan, positions, stream, key, source);
+}
+
+GHashTable *
+pst_identity_list_unrenamed (const PstPlan *plan, const PstPositions *positions)
+{
+  g_autoptr (GPtrArray) sources = pst_membership_list_sources (positions);
+  GHashTable *names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint i = 0; i < sources->len; i++)
+    {
+      gboolean is_former = FALSE;
+
+      for (guint k = 0; k < plan->streams->len; k++)
+        {
+          const PstStream *stream = plan->streams->pdata[k];
+          g_autofree char *key = pst_source_identify (stream, &(PstSourceOptions){ 0 });
+
+          is_former |= is_renamed (plan, positions, stream, key, sources->pdata[i]);
+        }
+      if (!is_former)
+        g_hash_table_add (names, g_strdup (strchr (sources->pdata[i], ':') + 1));
+    }
+  return names;
+}
+
 static void
 follow_renaming (const PstPlan *plan, const PstPositions *positions, PstTarget *target,
                  const PstSourceOptions *reading)
@@ -244,9 +275,7 @@ follow_renaming (const PstPlan *plan, const PstPositions *positions, PstTarget *
           const PstStream *stream = plan->streams->pdata[k];
           g_autofree char *key = pst_source_identify (stream, reading);
 
-          if (!g_str_has_prefix (key, "kafka:")
-              && pst_membership_list_tables (positions, key)->len == 0
-              && is_former_name (plan, positions, stream, key, sources->pdata[i]))
+          if (is_renamed (plan, positions, stream, key, sources->pdata[i]))
             {
               copy_positions (positions, target, sources->pdata[i], key);
               is_former = TRUE;

@@ -10,6 +10,10 @@ gboolean pst_identity_check (PstPlan *plan, const PstPositions *positions, const
                              const PstSourceOptions *reading, GCancellable *cancellable,
                              GError **error);
 
+/* The set of the streams that have been loaded, less those that have since been given another name.
+ */
+GHashTable *pst_identity_list_unrenamed (const PstPlan *plan, const PstPositions *positions);
+
 /* These add to the target's next commit. */
 
 /* Says that the id is this pipeline's, and passes the positions of a file group that has been

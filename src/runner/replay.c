@@ -32,6 +32,7 @@ typedef struct
   gint64 n_commits; /* of all replays: two at once would load a record twice */
   guint n_orphans;
   gboolean only_looks;
+  GHashTable *unrenamed; /* the names of streams; NULL until the positions have been read */
 
   GArray *page;   /* of Entry */
   gsize overhead; /* what the page takes outside its arena */
@@ -41,16 +42,43 @@ typedef struct
 } Replay;
 
 static const PstRoute *
-find_route (const PstPlan *plan, const PstStoredFailure *failure)
+find_table (const PstStream *stream, const char *table)
 {
-  const PstStream *stream = pst_plan_find_stream (plan, failure->stream);
-
-  if (!stream)
-    stream = pst_plan_find_stream (plan, NULL);
-  for (guint i = 0; stream && i < stream->routes->len; i++)
-    if (g_str_equal (((const PstRoute *) stream->routes->pdata[i])->table->name, failure->table))
+  for (guint i = 0; i < stream->routes->len; i++)
+    if (g_str_equal (((const PstRoute *) stream->routes->pdata[i])->table->name, table))
       return stream->routes->pdata[i];
   return NULL;
+}
+
+/* A failure keeps the name that its file group had, so its table must tell the new one. */
+static const PstRoute *
+find_renamed_route (const Replay *self, const PstStoredFailure *failure)
+{
+  const PstRoute *found = NULL;
+
+  if (!failure->stream
+      || (self->unrenamed && g_hash_table_contains (self->unrenamed, failure->stream)))
+    return NULL;
+  for (guint i = 0; i < self->plan->streams->len; i++)
+    {
+      const PstStream *stream = self->plan->streams->pdata[i];
+      const PstRoute *route = find_table (stream, failure->table);
+
+      if (route && (found || stream->source.kind == PST_SOURCE_KAFKA))
+        return NULL;
+      found = route ? route : found;
+    }
+  return found;
+}
+
+static const PstRoute *
+find_route (const Replay *self, const PstStoredFailure *failure)
+{
+  const PstStream *stream = pst_plan_find_stream (self->plan, failure->stream);
+
+  if (!stream)
+    stream = pst_plan_find_stream (self->plan, NULL);
+  return stream ? find_table (stream, failure->table) : find_renamed_route (self, failure);
 }
 
 static gboolean
@@ -80,7 +108,7 @@ static gboolean
 gather (const PstStoredFailure *failure, gpointer data)
 {
   Replay *self = data;
-  Entry entry = { find_route (self->plan, failure), failure->record };
+  Entry entry = { find_route (self, failure), failure->record };
 
   self->n_orphans += !entry.route && !self->only_looks;
   if (!entry.route)
@@ -247,6 +275,7 @@ replay (Replay *self, const char *uri, GCancellable *cancellable, GError **error
                               cancellable, error))
     return FALSE;
   self->n_commits = pst_positions_get_offset (positions, PST_REPLAYS, PST_COUNTER);
+  self->unrenamed = pst_identity_list_unrenamed (self->plan, positions);
   pst_note_awaited_tables (positions, self->target);
   g_clear_pointer (&positions, pst_positions_free);
 
@@ -297,6 +326,7 @@ pst_replay (PstPlan *plan, const PstRunOptions *options, GCancellable *cancellab
   for (guint i = 0; i < plan->streams->len; i++)
     g_clear_pointer (&self.schemas[i], pst_schema_finder_free);
   g_free (self.schemas);
+  g_clear_pointer (&self.unrenamed, g_hash_table_unref);
   g_array_unref (self.page);
   pst_arena_free (self.arena);
   g_free (self.written.tables);

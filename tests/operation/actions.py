@@ -115,6 +115,7 @@ def write_slowly(site: Site, source: Folder, n: int) -> None:
             running.run(site)
             file.write(content[-3:])
         part.records += records
+        part.is_half_loaded = True
 
 
 @action(0.5, Folder)
@@ -199,7 +200,9 @@ def _lose(site: Site, source: Files, part: Part) -> None:
     source.unlink(part)
     site.model.parts.remove(part)
     site.model.must_report.discard(Cause.FILE_CHANGED)
-    if any(other.name == part.known_as for other in site.model.parts):
+    if part.is_half_loaded:
+        site.model.expect(Cause.RECORDS_LOST, surely=False)
+    if any(part.known_as.endswith(other.name) for other in site.model.parts):
         # It was rotated, and now nothing shows that the file under its old name is another one.
         site.model.expect(Cause.FILE_CHANGED, surely=False)
 
@@ -215,9 +218,11 @@ def remove(site: Site, source: Files, n: int) -> None:
 
 @action(1, Files)
 def overwrite(site: Site, source: Files, n: int) -> None:
-    """With fewer or more records, all new."""
-    if part := _pick(site, n):
+    """With fewer or more records, all new: in place or, for an odd number, as editors save."""
+    if part := _pick(site, n // 2):
         _lose(site, source, part)
+        if n % 2:
+            source.remove(part.name)
         site.create(Part(part.name, site.new_records(1 + n % 7)))
         if part.known_as:
             site.model.expect(Cause.FILE_CHANGED, surely=part.name == part.known_as)
@@ -287,13 +292,18 @@ def rename_group(site: Site, source: Files, n: int) -> None:
 def rename_pipeline(site: Site, source: Source, n: int) -> None:
     """Its file, which gives it its default id, or the id in its text."""
     settle(site)
+    model = site.model
+    has_loaded_some = not model.read.isdisjoint(model.available())
+    if not has_loaded_some and (model.read or model.n_failed()):
+        return  # with no record in common, it would rightly count as another pipeline
     if n % 2:
         site.pipeline_id = site.new_name("shop")
     else:
         (site.project / site.file).unlink(missing_ok=True)
         site.file = site.file.with_stem(site.new_name("shop"))
     if n % 2 or not site.pipeline_id:
-        site.model.expect(Cause.OTHER_ID, surely=False)
+        model.expect(Cause.OTHER_ID, surely=has_loaded_some)
+        model.is_ambiguous = True
 
 
 @action(1)
@@ -306,6 +316,10 @@ def move(site: Site, source: Source, n: int) -> None:
         site.project = site.project.rename(site.folder / site.new_name("project"))
         if isinstance(source, Folder):
             source.path = site.project / source.path.name
+            # A file that is replaced as well has neither its old path nor its old inode.
+            site.model.must_report.discard(Cause.FILE_CHANGED)
+            for part in site.model.parts:
+                part.known_as = part.known_as and f"../{part.known_as}"
 
 
 # Commands
@@ -384,7 +398,7 @@ def backfill(site: Site, source: Source, n: int) -> None:
 @action(1)
 def reset(site: Site, source: Source, n: int) -> None:
     """To the oldest record. Without --truncate, the operator has asked for the rows twice."""
-    if site.model.is_ambiguous or Cause.OTHER_ID in site.model.may_report:
+    if site.model.is_ambiguous:
         running.run(site)
     remedies.reset(site, truncate=n % 3 > 0)
 

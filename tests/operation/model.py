@@ -220,6 +220,7 @@ class Model:
     def reset(self, *, truncate: bool) -> None:
         self.read.clear()
         self.resolve(*OF_POSITIONS)
+        self.must_report.discard(Cause.TABLE_DROPPED)  # no position says that it has rows
         for part in self.parts:
             part.known_as, part.is_half_loaded = "", False
         for table in self.tables.values():
@@ -231,7 +232,7 @@ class Model:
 
     def drop_table(self, name: str) -> None:
         table = self.tables[name]
-        self.expect(Cause.TABLE_DROPPED, surely=bool(table.rows))
+        self.expect(Cause.TABLE_DROPPED, surely=bool(self.read))
         table.rows, table.keeps_tenths = [], False
 
     def delete_target(self) -> None:

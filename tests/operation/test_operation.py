@@ -9,18 +9,21 @@ from operation.site import Fault
 from operation.sources import Source
 from runner.loading import SCHEMES
 
-# Actions that Penstock does not withstand yet.
-SKIPPED = ["rename-group", "overwrite", "copy-and-truncate", "live"]
-
 # Each of these once found a fault.
 KEPT = [
     "topic to sqlite: add, expire, run, recreate, add",
     "topic to sqlite: add 5, live recreate 1",
     "folder to postgresql: add, run, add-table, replay",
+    "folder to sqlite: add 4, run, edit, rename-group, replay",
+    "folder to sqlite: add 4, run, edit, rename-group, run, replay",
+    "folder to sqlite: add, export, copy-and-truncate",
+    "folder to sqlite: add, run, overwrite, export",
+    "folder to sqlite: add, run, overwrite 1, export",
+    "folder to sqlite: add, run, overwrite, link",
 ]
 
 HISTORIES = [History.parse(text) for text in KEPT] + [
-    generate(seed, source, scheme, SKIPPED)
+    generate(seed, source, scheme)
     for source in SOURCES
     for scheme in SCHEMES
     for seed in range(1 if scheme == "kafka" else 2)

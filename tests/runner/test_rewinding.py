@@ -186,3 +186,14 @@ def test_failures_of_a_table_that_is_gone_stay(penstock, database, tmp_path):
         "1 failure stays" in penstock("replay", with_tables(tmp_path, "b"), database.option).stderr
     )
     assert len(database.failures()) == 1
+
+
+def test_failures_of_a_removed_group_do_not_go_through_another(penstock, database, tmp_path):
+    def with_groups(names):
+        source = {"type": "local", "file_groups": {name: {"prefix": name} for name in names}}
+        return write_pipeline(tmp_path, source, dict.fromkeys(names, {"t": columns("id")}))
+
+    (tmp_path / "a").write_text("{\n")
+    (tmp_path / "b").write_text('{"id": 1}\n')
+    penstock("run", with_groups("ab"), database.option, status=3)
+    assert "1 failure stays" in penstock("replay", with_groups("b"), database.option).stderr

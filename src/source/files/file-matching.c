@@ -156,9 +156,10 @@ claim_through_old_paths (Matching *self)
       PstFileId id = { 0 };
       Match *match;
 
-      if (!is_found (self, entry) && !entry->mark.is_gone
-          && self->source->store->is_there (self->source, entry, &id)
-          && (match = g_hash_table_lookup (self->by_id, &id)) && !match->claim)
+      if (is_found (self, entry) || entry->mark.is_gone)
+        continue;
+      self->source->store->is_there (self->source, entry, &id);
+      if ((match = g_hash_table_lookup (self->by_id, &id)) && !match->claim)
         claim (self, match, entry);
     }
 }
@@ -220,6 +221,11 @@ check_claim (Matching *self, Match *match, GError **error)
   entry->listing = 0;
   if (g_str_equal (entry->mark.path, file->path) || file->status.id.birth > 0)
     {
+      PstFileMark mark = entry->mark;
+
+      /* Its own path may be that of another run: through a link, or from a bundle. */
+      if (!mark.is_gone)
+        pst_ledger_place (self->source->ledger, entry, file->path, &mark.status);
       match->displaced = entry;
       g_ptr_array_add (self->displaced, entry);
       search_folder (self, file);

@@ -319,6 +319,7 @@ static gboolean
 is_there (PstFileSource *base, const PstLedgerEntry *entry, PstFileId *id)
 {
   g_autofree char *path = make_absolute ((LocalSource *) base, entry->mark.path);
+  const char *below = entry->mark.path;
   PstFileStatus status;
 
   if (pst_local_read_status (AT_FDCWD, path, 0, &status, NULL))
@@ -327,11 +328,17 @@ is_there (PstFileSource *base, const PstLedgerEntry *entry, PstFileId *id)
       return TRUE;
     }
   /* A missing folder may be a disk that is not mounted. */
-  return (errno != ENOENT && errno != ENOTDIR)
-         || (base->is_blind && !base->parent.options.skips_lost)
-         || (g_path_is_absolute (entry->part)
-             && pst_local_read_status (AT_FDCWD, entry->part, 0, &status, NULL)
-             && pst_file_id_equal (&status.id, &entry->mark.status.id));
+  if ((errno != ENOENT && errno != ENOTDIR) || (base->is_blind && !base->parent.options.skips_lost))
+    return TRUE;
+  /* The path may start at another pipeline's folder. The part is where the file was at first. */
+  if (!g_path_is_absolute (entry->part)
+      || !pst_local_read_status (AT_FDCWD, entry->part, 0, &status, NULL))
+    return FALSE;
+  while (g_str_has_prefix (below, "../"))
+    below += strlen ("../");
+  if (!g_path_is_absolute (below) && g_str_has_suffix (entry->part, below))
+    *id = status.id;
+  return pst_file_id_equal (&status.id, &entry->mark.status.id);
 }
 
 static GPtrArray *
