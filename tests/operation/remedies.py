@@ -31,7 +31,10 @@ def skip_lost(site: Site, _: re.Match[str]) -> None:
     insist(site, lambda: site.command("reset", "--skip-lost"))
 
 
-@remedy(Cause.FILE_CHANGED, r"/in/(\S+) has changed .* A copy under another name loads as a new")
+@remedy(
+    Cause.FILE_CHANGED,
+    r"/(?:in|shortcut)/(\S+) has changed .* A copy under another name loads as a new",
+)
 def copy_under_another_name(site: Site, match: re.Match[str]) -> None:
     assert isinstance(site.source, Files)
     (part,) = (part for part in site.model.parts if match[1] in [part.name, *part.links])

@@ -18,7 +18,7 @@ KEPT = [
     "folder to sqlite: add 4, run, edit, rename-group, run, replay",
     "folder to sqlite: add, export, copy-and-truncate",
     "folder to sqlite: add, run, overwrite, export",
-    "folder to sqlite: add, run, overwrite 1, export",
+    "folder to sqlite: add, run, compress, run, overwrite 1, export",
     "folder to sqlite: add, run, overwrite, link",
 ]
 

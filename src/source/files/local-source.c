@@ -315,11 +315,28 @@ open_file (PstFileSource *source, PstFile *file, GError **error)
   return NULL;
 }
 
+/* A relative path may start at the folder of another copy of the pipeline. The entry's part shows
+ * where that was, unless the file has left its first folder. */
+static void
+find_from_first_folder (const PstLedgerEntry *entry, PstFileId *id)
+{
+  const char *below = entry->mark.path;
+  g_autofree char *folder = g_path_get_dirname (entry->part);
+  g_autofree char *name = g_path_get_basename (below);
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+  PstFileStatus status;
+
+  while (g_str_has_prefix (below, "../"))
+    below += strlen ("../");
+  if (!g_path_is_absolute (below) && g_str_has_suffix (path, below)
+      && pst_local_read_status (AT_FDCWD, path, 0, &status, NULL))
+    *id = status.id;
+}
+
 static gboolean
 is_there (PstFileSource *base, const PstLedgerEntry *entry, PstFileId *id)
 {
   g_autofree char *path = make_absolute ((LocalSource *) base, entry->mark.path);
-  const char *below = entry->mark.path;
   PstFileStatus status;
 
   if (pst_local_read_status (AT_FDCWD, path, 0, &status, NULL))
@@ -330,15 +347,11 @@ is_there (PstFileSource *base, const PstLedgerEntry *entry, PstFileId *id)
   /* A missing folder may be a disk that is not mounted. */
   if ((errno != ENOENT && errno != ENOTDIR) || (base->is_blind && !base->parent.options.skips_lost))
     return TRUE;
-  /* The path may start at another pipeline's folder. The part is where the file was at first. */
-  if (!g_path_is_absolute (entry->part)
-      || !pst_local_read_status (AT_FDCWD, entry->part, 0, &status, NULL))
+  if (!g_path_is_absolute (entry->part))
     return FALSE;
-  while (g_str_has_prefix (below, "../"))
-    below += strlen ("../");
-  if (!g_path_is_absolute (below) && g_str_has_suffix (entry->part, below))
-    *id = status.id;
-  return pst_file_id_equal (&status.id, &entry->mark.status.id);
+  find_from_first_folder (entry, id);
+  return pst_local_read_status (AT_FDCWD, entry->part, 0, &status, NULL)
+         && pst_file_id_equal (&status.id, &entry->mark.status.id);
 }
 
 static GPtrArray *
