@@ -122,7 +122,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--target", default="", help="the target of every history, such as sqlite")
     add("--skip", nargs="+", default=[], choices=[*ACTIONS, "live"], metavar="ACTION")
     add("--shrink", type=int, default=3, metavar="N", help="shrink the first N that fail")
-    add("--jobs", type=int, default=4 * (os.cpu_count() or 1), help="how many run at a time")
+    add("--jobs", type=int, default=6 * (os.cpu_count() or 1), help="how many run at a time")
     return parser.parse_args()
 
 

@@ -13,6 +13,7 @@ from runner.loading import SCHEMES
 KEPT = [
     "topic to sqlite: add, expire, run, recreate, add",
     "topic to sqlite: add 5, live recreate 1",
+    "topic to sqlite: add 2, run, add-table, expire 2, backfill",
     "folder to postgresql: add, run, add-table, replay",
     "folder to sqlite: add 4, run, edit, rename-group, replay",
     "folder to sqlite: add 4, run, edit, rename-group, run, replay",

@@ -26,10 +26,11 @@ pst_fingerprint_of_message (const rd_kafka_message_t *message)
 }
 
 const char *
-pst_fingerprint_write (PstFingerprint fingerprint, const char *cluster, PstArena *arena)
+pst_fingerprint_write (PstFingerprint fingerprint, const char *cluster, gint64 first,
+                       PstArena *arena)
 {
-  return pst_arena_printf (arena, "%s %" G_GINT64_FORMAT " %08x", cluster, fingerprint.offset,
-                           fingerprint.checksum);
+  return pst_arena_printf (arena, "%s %" G_GINT64_FORMAT " %08x %" G_GINT64_FORMAT, cluster,
+                           fingerprint.offset, fingerprint.checksum, first);
 }
 
 gboolean
@@ -37,8 +38,16 @@ pst_fingerprint_read (const char *version, const char *cluster, PstFingerprint *
 {
   g_auto (GStrv) words = g_strsplit (version ? version : "", " ", -1);
 
-  if (g_strv_length (words) == 3)
+  if (g_strv_length (words) >= 3)
     *fingerprint = (PstFingerprint){ g_ascii_strtoll (words[1], NULL, 10),
                                      (guint32) g_ascii_strtoull (words[2], NULL, 16) };
   return !words[0] || g_str_equal (words[0], cluster);
+}
+
+gint64
+pst_fingerprint_read_first (const char *version)
+{
+  g_auto (GStrv) words = g_strsplit (version ? version : "", " ", -1);
+
+  return g_strv_length (words) >= 4 ? g_ascii_strtoll (words[3], NULL, 10) : G_MAXINT64;
 }

@@ -25,6 +25,7 @@ typedef struct
 {
   PstOrigin *origin;
   const char *part;
+  gint64 first; /* where the pipeline began to read; G_MAXINT64 if that is not known */
   gint64 next;
   gint64 end;       /* where to stop, or G_MAXINT64 */
   gint64 known_end; /* as of opening */
@@ -118,6 +119,7 @@ resume (KafkaSource *source, Partition *partition, const PstPosition *stored,
         const PstKafkaExtent *extent, GError **error)
 {
   partition->next = partition->reported = stored->to;
+  partition->first = pst_fingerprint_read_first (stored->version);
   if (stored->to > extent->end
       || !pst_fingerprint_read (stored->version, source->cluster, &partition->fingerprint))
     return fail_for_other_topic (partition, error);
@@ -127,9 +129,29 @@ resume (KafkaSource *source, Partition *partition, const PstPosition *stored,
     {
       source->parent.n_skipped += (guint64) (extent->oldest - stored->to);
       partition->next = extent->oldest;
+      partition->first = partition->first == stored->to ? extent->oldest : partition->first;
       return TRUE;
     }
   return stored->to >= extent->oldest || fail_for_lost_records (partition, error);
+}
+
+/* The table has missed all that the pipeline has read, of which the oldest may be gone. */
+static gboolean
+start_backfill (KafkaSource *source, Partition *partition, const PstKafkaExtent *extent,
+                GError **error)
+{
+  const PstPosition *bound = g_hash_table_lookup (source->parent.bounds, partition->part);
+  gint64 first = bound ? pst_fingerprint_read_first (bound->version) : G_MAXINT64;
+
+  if (!bound || first >= MIN (extent->oldest, bound->to))
+    return TRUE;
+  if (source->parent.options.skips_lost)
+    {
+      source->parent.n_skipped += (guint64) (MIN (extent->oldest, bound->to) - first);
+      return TRUE;
+    }
+  partition->next = first;
+  return fail_for_lost_records (partition, error);
 }
 
 static gboolean
@@ -170,7 +192,11 @@ place_partition (KafkaSource *source, guint index, const PstKafkaExtent *extent,
   const PstPosition *stored = g_hash_table_lookup (source->parent.stored, partition->part);
 
   partition->is_ours &= stored || !source->parent.options.skips_lost || source->parent.bounds;
-  return !stored || !partition->is_ours || resume (source, partition, stored, extent, error);
+  if (!partition->is_ours)
+    return TRUE;
+  if (stored)
+    return resume (source, partition, stored, extent, error);
+  return !source->parent.bounds || start_backfill (source, partition, extent, error);
 }
 
 static void
@@ -216,6 +242,8 @@ place_partitions (KafkaSource *source, PstStart start, GError **error)
 
       if (newest)
         partition->next = newest[i];
+      if (partition->reported == PST_NO_POSITION)
+        partition->first = partition->next;
       bound_partition (source, partition);
       source->parent.progress.total += (guint64) (partition->known_end - partition->next);
     }
@@ -381,9 +409,10 @@ report_positions (KafkaSource *source, PstBatch *batch)
             pst_fingerprint_of (pst_batch_get_record (batch, partition->last_record - 1));
       if (partition->is_ours && partition->next != partition->reported)
         pst_batch_add_position (
-            batch, &(PstPosition){ partition->part, partition->reported, partition->next,
-                                   .version = pst_fingerprint_write (
-                                       partition->fingerprint, source->cluster, source->scratch) });
+            batch, &(PstPosition){
+                       partition->part, partition->reported, partition->next,
+                       .version = pst_fingerprint_write (partition->fingerprint, source->cluster,
+                                                         partition->first, source->scratch) });
       partition->reported = partition->next;
       partition->last_record = 0;
       source->parent.progress.n_left += measure_lag (source, partition);
