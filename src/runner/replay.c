@@ -176,7 +176,8 @@ create_awaited_tables (Replay *self, GError **error)
 
           pst_sample_add (sample, entry->route->stream->name, &entry->record);
         }
-      if (!(told = pst_create_tables (self->target, sample, PST_PROPOSE_FROM_ROWS, error)))
+      told = pst_create_tables (self->target, sample, PST_PROPOSE_FROM_ROWS, error);
+      if (!told)
         return FALSE;
     }
   return TRUE;

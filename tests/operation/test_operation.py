@@ -40,6 +40,12 @@ def test_the_target_equals_the_model(request, history):
         pytest.fail(report(*shrink(history, fault, request.getfixturevalue)), pytrace=False)
 
 
+def test_this_share_takes_every_action():
+    steps = [step for history in HISTORIES for step in history.steps]
+    assert {step.action for step in steps} == set(ACTIONS)
+    assert any(step.is_live for step in steps)
+
+
 def test_a_history_reads_back_as_it_is_printed():
     for history in map(generate, range(50)):
         assert History.parse(str(history)) == history
