@@ -217,6 +217,11 @@ class Model:
             self.expect(Cause.BACKFILL_INCOMPLETE)
         table.missed.clear()
 
+    def skip_lost(self) -> None:
+        """It also gives up what a backfill would have waited for."""
+        for table in self.tables.values():
+            table.missed.intersection_update(self.available())
+
     def reset(self, *, truncate: bool) -> None:
         self.read.clear()
         self.resolve(*OF_POSITIONS)

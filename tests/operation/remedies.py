@@ -29,6 +29,7 @@ TABLE_VANISHED = r'relation "\w+" does not exist|no such table|was removed from 
 @remedy(Cause.FILE_CHANGED, r"another file has taken its place" + SKIP_LOST)
 def skip_lost(site: Site, _: re.Match[str]) -> None:
     insist(site, lambda: site.command("reset", "--skip-lost"))
+    site.model.skip_lost()
 
 
 @remedy(
