@@ -5,10 +5,12 @@
 
 #include "connect/written-secrets.h"
 #include "deploy/plan-changes.h"
+#include "preview/record-query.h"
 #include "runner/lost-tables.h"
 #include "runner/proposal.h"
 
 #define SECONDS_TO_OPEN 15
+#define MAX_CAUSES 20
 
 static const char *const severities[] = { "ok", "warning", "error" };
 
@@ -64,14 +66,13 @@ is_misfit (const PstOutcome *outcome)
   return outcome->fate.failure->stage == PST_STAGE_BIND && outcome->fate.failure->column;
 }
 
-static gboolean
-fail_alike (gconstpointer first, gconstpointer second)
+static char *
+identify_cause (const PstOutcome *outcome)
 {
-  const PstOutcome *a = first;
-  const PstOutcome *b = second;
+  g_autofree char *cause = is_misfit (outcome) ? g_strdup (outcome->fate.failure->column)
+                                               : pst_outcome_identify_cause (outcome);
 
-  return a->route->table == b->route->table && is_misfit (a) == is_misfit (b)
-         && (!is_misfit (a) || g_str_equal (a->fate.failure->column, b->fate.failure->column));
+  return g_strjoin ("\n", outcome->route->table->name, cause, NULL);
 }
 
 static void
@@ -96,19 +97,33 @@ pst_preflight_check_fit (JsonObject *report, const PstPreview *preview)
 {
   g_autoptr (GPtrArray) firsts = g_ptr_array_new ();
   g_autoptr (GArray) counts = g_array_new (FALSE, TRUE, sizeof (guint));
-  guint n_records = pst_preview_get_n_records (preview);
+  g_autoptr (GPtrArray) causes = g_ptr_array_new_with_free_func (g_free);
+  guint n_records = pst_preview_get_n_records (preview), n_others = 0;
 
   for (guint i = 0; i < pst_preview_get_n_failures (preview); i++)
     {
       const PstOutcome *outcome = pst_preview_get_failure (preview, i);
+      g_autofree char *cause = identify_cause (outcome);
       guint kind = firsts->len;
 
-      if (!g_ptr_array_find_with_equal_func (firsts, outcome, fail_alike, &kind))
-        g_ptr_array_add (firsts, (gpointer) outcome);
-      g_array_index (g_array_set_size (counts, firsts->len), guint, kind)++;
+      if (!g_ptr_array_find_with_equal_func (causes, cause, g_str_equal, &kind)
+          && kind < MAX_CAUSES)
+        {
+          g_ptr_array_add (causes, g_steal_pointer (&cause));
+          g_ptr_array_add (firsts, (gpointer) outcome);
+        }
+      if (kind < MAX_CAUSES)
+        g_array_index (g_array_set_size (counts, firsts->len), guint, kind)++;
+      else
+        n_others++;
     }
   for (guint i = 0; i < firsts->len; i++)
     add_failures (report, firsts->pdata[i], g_array_index (counts, guint, i));
+  if (n_others > 0)
+    pst_preflight_add (report, PST_FINDING_WARNING,
+                       ngettext ("%u more failure has another cause.",
+                                 "%u more failures have other causes.", n_others),
+                       n_others);
   if (firsts->len == 0 && n_records > 0)
     pst_preflight_add (report, PST_FINDING_OK,
                        ngettext ("The %u sampled record fits the tables.",
@@ -191,11 +206,13 @@ check_target (JsonObject *report, PstTarget *target, const char *uri, PstSample 
   pst_preflight_add (report, PST_FINDING_OK, _ ("The target is %s."), pst_target_get_name (target));
   if (!pst_check_no_table_is_lost (target, &lost))
     pst_preflight_add (report, PST_FINDING_ERROR, "%s", lost->message);
-  pst_preflight_check_fit (report, preview);
   if (trial && trial->error)
-    pst_preflight_add (report, PST_FINDING_WARNING, "%s", trial->error->message);
+    pst_preflight_add (report, PST_FINDING_ERROR, "%s", trial->error->message);
+  else
+    pst_preflight_check_fit (report, preview);
   for (guint i = 0; trial && i < trial->unchecked->len; i++)
-    pst_preflight_add (report, PST_FINDING_OK, "%s", (const char *) trial->unchecked->pdata[i]);
+    pst_preflight_add (report, PST_FINDING_WARNING, "%s",
+                       (const char *) trial->unchecked->pdata[i]);
   if (ddl && *ddl && pst_sample_get_length (sample) == 0)
     pst_preflight_add (report, PST_FINDING_WARNING,
                        _ ("No record has been sampled, so the types in the DDL are guesses."));

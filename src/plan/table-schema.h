@@ -25,8 +25,9 @@ typedef struct
   guint32 max_length;    /* beyond which the target would cut a text short, in characters; or 0 */
   gboolean counts_bytes; /* in place of characters */
   const char *rounding_test; /* SQL that is true if the target would round the text `v`; or NULL */
-  gboolean is_guessed;  /* a run took its type from a sample, so no value may be converted to it */
-  gboolean is_proposed; /* the target lacks it */
+  gboolean is_guessed;   /* a run took its type from a sample, so no value may be converted to it */
+  gboolean is_generated; /* the target computes it, and takes no value */
+  gboolean is_proposed;  /* the target lacks it */
 } PstSchemaColumn;
 
 typedef struct

@@ -11,7 +11,6 @@ typedef struct
   const PstRecordQuery *query;
   const char *sought;
   GRegex *wanted;     /* the same in any case; or NULL if it is empty */
-  GRegex *particular; /* what differs between the messages of one cause */
   GHashTable *causes; /* by id */
   PstQueryResult *result;
 } Search;
@@ -54,12 +53,24 @@ record_has_text (const Search *self, const PstPreviewRecord *record)
   return has_text (self, place, strlen (place)) || has_text (self, envelope, strlen (envelope));
 }
 
-static char *
-identify_cause (const Search *self, const PstOutcome *outcome)
+/* Matches what differs between the messages of one cause. A constraint's name does not. */
+static gpointer
+compile_particulars (gpointer unused)
 {
+  return g_regex_new ("constraint \"[^\"]*\"(*SKIP)(*FAIL)|(?:=|contains )\\(.*"
+                      "|\"(?:\\\\.|[^\"\\\\])*+(?:\"|$)|“[^”]*”|[\\[{].*|-?\\d[\\d.eE+-]*"
+                      "|\\b(?:true|false)\\b",
+                      G_REGEX_OPTIMIZE, 0, NULL);
+}
+
+char *
+pst_outcome_identify_cause (const PstOutcome *outcome)
+{
+  static GOnce once = G_ONCE_INIT;
+  const GRegex *particulars = g_once (&once, compile_particulars, NULL);
   const PstFailure *failure = outcome->fate.failure;
   g_autofree char *valid = g_utf8_make_valid (failure->message, -1);
-  g_autofree char *gist = g_regex_replace_literal (self->particular, valid, -1, 0, "", 0, NULL);
+  g_autofree char *gist = g_regex_replace_literal (particulars, valid, -1, 0, "", 0, NULL);
 
   return g_strjoin ("\n", failure->stage == PST_STAGE_DECODE ? "" : outcome->route->table->name,
                     pst_stage_name (failure->stage), failure->column ? failure->column : "", gist,
@@ -99,7 +110,7 @@ count_causes (Search *self, const PstPreviewRecord *record)
       {
         g_autofree char *before = last;
 
-        last = identify_cause (self, &record->outcomes[i]);
+        last = pst_outcome_identify_cause (&record->outcomes[i]);
         found |= g_strcmp0 (last, self->query->cause) == 0;
         if (g_strcmp0 (last, before) != 0)
           count_cause (self, last, &record->outcomes[i]);
@@ -142,13 +153,10 @@ pst_query_records (const PstPreview *preview, const PstRecordQuery *query,
   g_autofree char *escaped = g_regex_escape_string (sought, -1);
   g_autoptr (GRegex) wanted =
       *escaped ? g_regex_new (escaped, G_REGEX_CASELESS | G_REGEX_OPTIMIZE, 0, NULL) : NULL;
-  g_autoptr (GRegex) particular = g_regex_new (
-      "\"(?:\\\\.|[^\"\\\\])*+(?:\"|$)|“[^”]*”|[\\[{].*|-?\\d[\\d.eE+-]*|\\b(?:true|false)\\b",
-      G_REGEX_OPTIMIZE, 0, NULL);
   g_autoptr (GHashTable) causes = g_hash_table_new (g_str_hash, g_str_equal);
   const PstFlowNode *stage = pst_flow_find_node (pst_preview_get_flow (preview), query->stage);
   PstQueryResult *result = g_new (PstQueryResult, 1);
-  Search search = { query, sought, wanted, particular, causes, result };
+  Search search = { query, sought, wanted, causes, result };
 
   *result = (PstQueryResult){ g_array_new (FALSE, FALSE, sizeof (guint)),
                               g_ptr_array_new_with_free_func (cause_free) };

@@ -20,6 +20,9 @@ typedef struct
   guint n_records;
 } PstCause;
 
+/* The id of a failed outcome's cause. */
+char *pst_outcome_identify_cause (const PstOutcome *outcome);
+
 typedef struct
 {
   GArray *records;   /* of guint, rising */

@@ -23,6 +23,7 @@ write_column (const PstSchemaColumn *column)
   set_if (object, "not_null", column->not_null);
   set_if (object, "numeric_affinity", column->numeric_affinity);
   set_if (object, "guessed", column->is_guessed);
+  set_if (object, "generated", column->is_generated);
   set_if (object, "counts_bytes", column->counts_bytes);
   if (column->max_length)
     json_object_set_int_member (object, "max_length", column->max_length);
@@ -82,6 +83,7 @@ read_column (PstTableSchema *table, JsonObject *object, PstArena *arena)
     .max_length = (guint32) pst_json_get_integer (object, "max_length", 0),
     .counts_bytes = pst_json_get_flag (object, "counts_bytes"),
     .is_guessed = pst_json_get_flag (object, "guessed"),
+    .is_generated = pst_json_get_flag (object, "generated"),
     .numeric_affinity = pst_json_get_flag (object, "numeric_affinity"),
   };
 

@@ -155,6 +155,11 @@ check_columns (const PstPlan *plan, const PstTable *table, GError **error)
 
       if (!column->stored)
         g_string_append_printf (list, "%s“%s”", n_missing++ ? ", " : "", column->name);
+      else if (column->stored->is_generated)
+        return pst_target_fail (error, PST_TARGET_ERROR_MISMATCH,
+                                _ ("The column “%s” of %s is generated, so it takes no values. "
+                                   "Take it out of the pipeline."),
+                                column->name, table->stored->sql_name);
     }
   return n_missing == 0
          || pst_target_fail (

@@ -104,6 +104,7 @@ gboolean pst_target_conclude (const PstTarget *target, gboolean succeeded, GErro
 
 /* Takes `what`. */
 void pst_scratch_work_note (const PstScratchWork *work, const PstTable *table, char *what);
+void pst_target_refuse_view (const char *name, GError **error);
 gboolean pst_target_check_version (const PstTarget *target, gint64 version, GError **error);
 
 /* Takes `cell`. */

@@ -243,6 +243,15 @@ pst_target_try (PstTarget *target, const PstScratchWork *work, GError **error)
 }
 
 void
+pst_target_refuse_view (const char *name, GError **error)
+{
+  pst_target_fail (error, PST_TARGET_ERROR_MISMATCH,
+                   _ ("%s is a view with no INSTEAD OF INSERT trigger, so it takes no rows. Load "
+                      "its table instead"),
+                   name);
+}
+
+void
 pst_scratch_work_note (const PstScratchWork *work, const PstTable *table, char *what)
 {
   g_array_append_vals (work->unchecked, &(PstUnchecked){ table, what }, 1);

@@ -60,7 +60,8 @@ def test_what_postgres_refuses_is_shown_debugged_and_replayed(designer, request,
         window.press("Deploy…")
         assert window.text("Target") == re.sub(r":[^:]*@", ":••••••@", target.uri)
         window.press("Check")
-        window.find("3 sampled records fail in t: .*t_qty_check.*")
+        window.find("1 sampled record fails in t: .*t_qty_check.*")
+        window.find("2 sampled records fail in t: .*t_id_key.*")
         window.press("Deploy")
         window.find("4 failures are set aside.")
         assert [failure["record_offset"] for failure in target.failures()] == [2, 1, 3, 4]

@@ -29,8 +29,7 @@ bind_to_target (PstPipelineFile *file, const PstTrial *trial)
     }
 
   gboolean can_start =
-      !(error && trial->is_offline)
-      && (!trial->schemas || pst_plan_check_columns (file->plan, error ? NULL : &error));
+      !(error && trial->is_offline) && pst_plan_check_columns (file->plan, error ? NULL : &error);
 
   if (error)
     pst_diagnose_error (file->diagnostics, PST_NOWHERE, "target", "%s", error->message);

@@ -68,9 +68,9 @@ describe_unchecked (Step step, const char *name)
   switch (step)
     {
     case UNCHECKED_TRIGGER:
-      return g_strdup_printf (_ ("the trigger %s"), name);
+      return g_strdup_printf (_ ("the trigger %s (which may refuse or mend rows)"), name);
     case UNCHECKED_RIVALS:
-      return g_strdup_printf (_ ("%s against the rows that are there"), name);
+      return g_strdup_printf (_ ("the index %s against the stored rows"), name);
     case UNCHECKED_CONSTRAINT:
       return g_strdup_printf (_ ("the constraint %s"), name);
     default:

@@ -4,8 +4,9 @@
 -- that the rows to try are loaded already.
 --
 -- link: the foreign keys. scratch: the tables, and those that they refer to. keyed: their indexes.
--- rival: tests for stored rows that share a unique key with a staged row. wanted: tests for all the
--- stored rows to copy. counter: the columns that draw on a sequence, which get one of their own.
+-- rival: tests for stored rows that share a unique key with a staged row. counter: the columns that
+-- draw on a sequence, which get one of their own. wanted: tests for all the stored rows to copy,
+-- among them those that a sequence has yet to reach.
 WITH own AS (SELECT oid, place FROM unnest ($1::regclass[]) WITH ORDINALITY own (oid,
   place) WHERE oid IS NOT NULL),
   link AS (SELECT c.oid, conname, conrelid, confrelid, confmatchtype,
@@ -46,27 +47,33 @@ WITH own AS (SELECT oid, place FROM unnest ($1::regclass[]) WITH ORDINALITY own 
   rival AS (SELECT oid, format ('(%1$s AND (%2$s) IN (SELECT %2$s FROM %3$s WHERE %1$s))',
     predicate, key, name) AS test
     FROM keyed WHERE indisunique AND place IS NOT NULL),
+  counter AS (SELECT s.oid, s.name, attname, attnum, atttypid, format ('pg_temp._penstock_%s_%s', s.oid, attnum) AS
+    sequence,
+      coalesce (pg_get_expr (adbin, adrelid), 'nextval(''''::regclass)') AS expression,
+      CASE WHEN attidentity <> '' AND NOT has_sequence_privilege (used, 'SELECT, USAGE')
+        THEN format ('(SELECT max (%I) FROM %s)', attname,
+        s.oid::regclass)
+        ELSE (SELECT quote_nullable (max (last_value)) FROM pg_sequences
+          WHERE format ('%I.%I', schemaname, sequencename) = used) END AS last
+    FROM scratch s JOIN pg_attribute ON attrelid = s.oid AND attnum > 0 AND NOT attisdropped
+      LEFT JOIN pg_attrdef d ON adrelid = s.oid AND adnum = attnum,
+      LATERAL (SELECT coalesce (max (format ('%I.%I', n.nspname, c.relname)),
+          pg_get_serial_sequence (s.oid::regclass::text, attname)) AS used
+        FROM pg_depend JOIN pg_class c ON c.oid = refobjid JOIN pg_namespace n ON n.oid =
+          relnamespace
+        WHERE classid = 'pg_attrdef'::regclass AND objid = d.oid AND c.relkind = 'S')
+          sequences
+    WHERE place IS NOT NULL AND used IS NOT NULL AND (attidentity <> '' OR adbin IS NOT NULL)),
   wanted AS (SELECT * FROM rival WHERE NOT $2::boolean UNION ALL
+    SELECT oid, format ('%1$I > %2$s AND %1$I <= %2$s + 10000', attname,
+      format ('greatest (%s::bigint, 0)', last))
+    FROM counter JOIN pg_index ON indrelid = oid AND indisunique AND indkey[0] = attnum
+    WHERE NOT $2 AND atttypid::regtype IN ('int2'::regtype, 'int4', 'int8') UNION ALL
     SELECT confrelid, format ('(%s) IN (SELECT %s FROM %s)%s', parent_key, child_key,
       name,
       (SELECT ' AND (' || string_agg (test, ' OR ') || ') IS NOT TRUE' FROM rival WHERE
         rival.oid = confrelid AND $2))
     FROM link JOIN scratch ON scratch.oid = conrelid WHERE is_readable),
-  counter AS (SELECT s.name, attname, format ('pg_temp._penstock_%s_%s', s.oid, attnum) AS
-    sequence,
-      coalesce (pg_get_expr (adbin, adrelid), 'nextval(''''::regclass)') AS expression,
-      CASE WHEN attidentity <> '' THEN format ('(SELECT max (%I) FROM %s)', attname,
-        s.oid::regclass)
-        ELSE (SELECT quote_nullable (max (last_value)) FROM pg_sequences
-          WHERE format ('%I.%I', schemaname, sequencename) = used) END AS last
-    FROM scratch s JOIN pg_attribute ON attrelid = s.oid AND NOT attisdropped
-      LEFT JOIN pg_attrdef d ON adrelid = s.oid AND adnum = attnum,
-      LATERAL (SELECT max (format ('%I.%I', n.nspname, c.relname)) AS used
-        FROM pg_depend JOIN pg_class c ON c.oid = refobjid JOIN pg_namespace n ON n.oid =
-          relnamespace
-        WHERE classid = 'pg_attrdef'::regclass AND objid = d.oid AND c.relkind = 'S')
-          sequences
-    WHERE place IS NOT NULL AND (attidentity <> '' OR used IS NOT NULL)),
   tree AS (SELECT oid, place, oid AS member FROM own UNION SELECT oid, place, relid FROM
     own, pg_partition_tree (oid))
 SELECT 0, place, name FROM scratch WHERE place IS NOT NULL

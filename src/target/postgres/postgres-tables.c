@@ -26,7 +26,7 @@ static const char columns_query[] =
     "  modifier, format_type (atttypid, atttypmod), pg_get_expr (adbin, adrelid),"
     "  (SELECT array_position (conkey, attnum) FROM pg_constraint"
     "   WHERE conrelid = attrelid AND contype = 'p'),"
-    "  format_type (type, modifier), col_description (attrelid, attnum) "
+    "  format_type (type, modifier), col_description (attrelid, attnum), attgenerated <> '' "
     "FROM walk JOIN pg_type t ON t.oid = type"
     "  JOIN pg_attribute ON attrelid = $1::regclass AND attnum = number"
     "  LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum "
@@ -44,6 +44,7 @@ enum
   PLACE_IN_KEY,
   PLAIN_TYPE_NAME,
   COMMENT,
+  GENERATED,
 };
 
 /* Any other type is given text, which the server judges. */
@@ -173,6 +174,7 @@ read_column (const PGresult *result, int row, PstTableSchema *table, PstArena *a
     .type_name = shorten_type_name (PQgetvalue (result, row, TYPE_NAME), arena),
     .not_null = *PQgetvalue (result, row, REQUIRED) == 't',
     .default_text = copy_text (result, row, DEFAULT, arena),
+    .is_generated = *PQgetvalue (result, row, GENERATED) == 't',
   };
 
   read_type (result, row, arena, &column);
@@ -214,9 +216,13 @@ PstTableSchema *
 pst_postgres_read_table (PGconn *connection, const PstPlan *plan, const PstTable *table,
                          PstArena *arena, GError **error)
 {
-  static const char table_query[] = "SELECT found, pg_get_partkeydef (found), NOT EXISTS (SELECT "
-                                    "FROM pg_namespace WHERE nspname = $3) "
-                                    "FROM coalesce (to_regclass ($1), to_regclass ($2)) found";
+  /* Those bits of a trigger's type are INSTEAD OF and INSERT. */
+  static const char table_query[] =
+      "SELECT found, pg_get_partkeydef (found),"
+      "  NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = $3),"
+      "  (SELECT relkind IN ('v', 'm') FROM pg_class WHERE oid = found)"
+      "    AND NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = found AND tgtype & 68 = 68) "
+      "FROM coalesce (to_regclass ($1), to_regclass ($2)) found";
   const char *written =
       pst_arena_adopt (arena, pst_ddl_write_table_name (&pst_postgres_system, plan, table), g_free);
   g_autofree char *folded = g_ascii_strdown (written, -1);
@@ -234,6 +240,11 @@ pst_postgres_read_table (PGconn *connection, const PstPlan *plan, const PstTable
       schema->sql_name = written;
       schema->lacks_namespace = space && *PQgetvalue (found, 0, 2) == 't';
       return schema;
+    }
+  if (*PQgetvalue (found, 0, 3) == 't')
+    {
+      pst_target_refuse_view (PQgetvalue (found, 0, 0), error);
+      return NULL;
     }
   schema->origin = PST_SCHEMA_STORED;
   schema->sql_name = copy_text (found, 0, 0, arena);

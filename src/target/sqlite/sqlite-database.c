@@ -51,10 +51,11 @@ gboolean
 pst_sqlite_fail (sqlite3 *db, GError **error)
 {
   gboolean may_pass = sqlite3_errcode (db) == SQLITE_BUSY;
+  const char *path = sqlite3_db_filename (db, "main");
 
   g_set_error (error, PST_TARGET_ERROR,
                may_pass ? PST_TARGET_ERROR_UNAVAILABLE : PST_TARGET_ERROR_FAILED, "%s: %s",
-               sqlite3_db_filename (db, "main"), sqlite3_errmsg (db));
+               path && *path ? path : "SQLite", sqlite3_errmsg (db));
   return FALSE;
 }
 

@@ -121,9 +121,9 @@ define_table (const Scratch *self, const PstTable *table)
   if (!triggers || !run_answers (self, definitions_query, get_name (self, table), NULL))
     return FALSE;
   for (guint i = 0; i < triggers->len; i++)
-    pst_scratch_work_note (
-        self->work, table,
-        g_strdup_printf (_ ("the trigger %s"), (const char *) triggers->pdata[i]));
+    pst_scratch_work_note (self->work, table,
+                           g_strdup_printf (_ ("the trigger %s (which may refuse or mend rows)"),
+                                            (const char *) triggers->pdata[i]));
   if (pst_table_is_missing (table) || pst_sqlite_has_table (self->db, get_name (self, table)))
     pst_ddl_append_table (ddl, &pst_sqlite_system, table->stored, name);
   else /* a view, which only its triggers can judge */
@@ -162,7 +162,11 @@ static gboolean
 write_rows (const Scratch *self, const PstTable *table)
 {
   if (!write_into (self, table->stored->sql_name, table))
-    return FALSE;
+    {
+      /* The table itself is at fault, so a run would end here too. */
+      (*self->error)->code = PST_TARGET_ERROR_REFUSED;
+      return FALSE;
+    }
   for (guint i = 0; i < self->work->loads->len; i++)
     {
       const PstTableLoad *rows =
@@ -217,7 +221,7 @@ copy_rivals (const Scratch *self, const PstTable *table)
 
       if (!condition)
         pst_scratch_work_note (self->work, table,
-                               g_strdup_printf (_ ("%s against the rows that are there"),
+                               g_strdup_printf (_ ("the index %s against the stored rows"),
                                                 (const char *) rivals->pdata[i]));
       else if (self->work->are_loaded ? !run (self, removal)
                                       : !copy_rows (self, get_name (self, table), condition))

@@ -28,6 +28,13 @@ sqlite_connect (PstTarget *target, const char *location, GError **error)
   self->path = pst_target_resolve_path (target, location, error);
   if (!self->path || !pst_target_check_table_names (target->plan, error))
     return FALSE;
+
+  g_autofree char *folder = g_path_get_dirname (self->path);
+  g_autofree char *inside = g_build_filename (folder, ".", NULL);
+
+  if (access (inside, F_OK) != 0)
+    return pst_target_fail (error, PST_TARGET_ERROR_FAILED, _ ("Cannot open %s: %s"), self->path,
+                            g_strerror (errno));
   /* Not read-only, which could not roll back what a crash has left. */
   self->db = pst_sqlite_open (
       g_file_test (self->path, G_FILE_TEST_EXISTS) ? self->path : ":memory:", SQLITE_OPEN_READWRITE,

@@ -2,6 +2,7 @@
 #include "target/sqlite/sqlite-types.h"
 
 #include "target/sqlite/sqlite-rows.h"
+#include "target/target-private.h"
 #include "target/target.h"
 
 typedef struct
@@ -85,8 +86,11 @@ static const char columns_query[] =
     "SELECT name,"
     "  iif (upper (type) = 'ANY' AND (SELECT strict FROM pragma_table_list (?1)), '', upper "
     "(type)),"
-    "  \"notnull\" AND NOT (pk AND upper (type) = 'INTEGER'), dflt_value, pk "
-    "FROM pragma_table_info (?1)";
+    "  \"notnull\" AND NOT (pk AND upper (type) = 'INTEGER'), dflt_value, pk, hidden > 1,"
+    "  (SELECT type = 'view' FROM pragma_table_list (?1)) AND NOT EXISTS (SELECT 1 FROM "
+    "sqlite_schema"
+    "    WHERE type = 'trigger' AND tbl_name = ?1 COLLATE NOCASE AND sql LIKE '%INSERT%') "
+    "FROM pragma_table_xinfo (?1) WHERE hidden <> 1";
 
 static const char *
 copy_text (sqlite3_stmt *query, int column, PstArena *arena)
@@ -99,7 +103,8 @@ read_column (sqlite3_stmt *query, PstTableSchema *table, PstArena *arena)
 {
   PstSchemaColumn column = { copy_text (query, 0, arena), .type_name = copy_text (query, 1, arena),
                              .not_null = sqlite3_column_int (query, 2),
-                             .default_text = copy_text (query, 3, arena) };
+                             .default_text = copy_text (query, 3, arena),
+                             .is_generated = sqlite3_column_int (query, 5) };
   int place_in_key = sqlite3_column_int (query, 4);
 
   read_declaration (&column, arena);
@@ -124,6 +129,11 @@ pst_sqlite_read_table (sqlite3 *db, const PstPlan *plan, const PstTable *table, 
   sqlite3_bind_text (query, 1, name, -1, SQLITE_STATIC);
   while ((result = sqlite3_step (query)) == SQLITE_ROW)
     {
+      if (sqlite3_column_int (query, 6))
+        {
+          pst_target_refuse_view (schema->sql_name, error);
+          return NULL;
+        }
       schema->origin = PST_SCHEMA_STORED;
       read_column (query, schema, arena);
     }
