@@ -15,6 +15,7 @@ engine_sources += files(
   'files/local-file.c',
   'files/local-source.c',
   'files/name-pattern.c',
+  'files/rotation.c',
   'files/s3-source.c',
   'held-back.c',
   'kafka/kafka-fingerprint.c',

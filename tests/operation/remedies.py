@@ -34,7 +34,7 @@ def skip_lost(site: Site, _: re.Match[str]) -> None:
 
 @remedy(
     Cause.FILE_CHANGED,
-    r"/(?:in|shortcut)/(\S+) has changed .* A copy under another name loads as a new",
+    r"/(?:in|shortcut)/(\S+) has changed .* A copy under another name loads beside",
 )
 def copy_under_another_name(site: Site, match: re.Match[str]) -> None:
     assert isinstance(site.source, Files)

@@ -46,6 +46,9 @@ HISTORIES = {
     "gzipped": (["gzip in/app.log", "gunzip in/app.log.gz"], 10),
     "gzipped by a pipe": (["gzip < in/app.log > in/x.gz; rm in/app.log"], 10),
     "gzipped and kept": (["gzip -k in/app.log", "ids 10 14 >> in/app.log", "rm in/app.log"], 15),
+    "new in both forms": (["ids 10 14 > in/b; gzip -k in/b", ":", "rm in/b"], 15),
+    "new in both forms, and one removed": (["ids 10 14 > in/b; gzip -k in/b", "rm in/b"], 15),
+    "two new files, one gzipped": (["ids 10 14 > in/b; ids 15 19 | gzip > in/b.gz"], 20),
     "grown and gzipped": (["ids 10 14 >> in/app.log; gzip in/app.log"], 15),
     "away and back": (["mv in/app.log .", "gzip app.log; mv app.log.gz in"], 10),
     "rotated": (
@@ -350,4 +353,48 @@ def test_a_project_that_is_copied_with_its_files_goes_on(penstock, database, tmp
     shutil.copytree(tmp_path / "a", tmp_path / "b", copy_function=shutil.copy)
     do("ids 10 14 >> b/in/x")
     penstock("run", tmp_path / "b/pipeline.json", database.option)
+    assert database.ids("t") == list(range(15))
+
+
+ROTATE = "mv in/app.log in/app.log.1"
+UNLISTED = {
+    "no new log yet": ["ids 0 4 > in/app.log", f"ids 5 9 >> in/app.log; {ROTATE}"],
+    "gzipped, with no new log": ["ids 0 4 > in/app.log", "ids 5 9 >> in/app.log; gzip in/app.log"],
+    "empty at first": [": > in/app.log", f"ids 0 9 >> in/app.log; {ROTATE}; : > in/app.log"],
+    "a late writer": [
+        "ids 0 4 > in/app.log",
+        f"{ROTATE}; ids 5 7 > in/app.log",
+        "ids 8 8 >> in/app.log.1",
+        "ids 9 9 >> in/app.log.1; gzip in/app.log.1",
+    ],
+    "older logs and other files stay out": [
+        "ids 90 99 > in/app.log.1; touch -d 2001-01-01 in/app.log.1; ids 0 4 > in/app.log",
+        f"mv in/app.log.1 in/app.log.2; gzip in/app.log.2; {ROTATE}; ids 5 9 > in/app.log",
+        "ids 80 89 > in/app.log.sha256; rm in/app.log",
+    ],
+}
+
+
+@pytest.mark.parametrize("name", UNLISTED)
+def test_rotation_out_of_the_pattern_loses_nothing(penstock, database, tmp_path, do, name):
+    pipeline = write_group(tmp_path, file_matcher_pattern="**.log")
+    for step in [*UNLISTED[name], ":", "ids 10 14 >> in/app.log"]:
+        do(step)
+        penstock("run", pipeline, database.option)
+    assert database.ids("t") == list(range(15))
+
+    pipeline.write_text(pipeline.read_text().replace('"t":', '"u":'))
+    penstock("run", pipeline, database.option)
+    if "stay out" not in name:
+        penstock("run", pipeline, database.option, "--table=u")
+        assert database.ids("u") == list(range(15))
+
+
+def test_a_log_that_no_run_has_seen_is_named(penstock, database, tmp_path, do):
+    pipeline = write_group(tmp_path, file_matcher_pattern="**.log")
+    do("ids 0 4 > in/app.log; touch -d 2001-01-01 in/app.log")
+    penstock("run", pipeline, database.option)
+    do("mv in/app.log in/app.log.2; ids 5 9 > in/app.log.1; ids 10 14 > in/app.log")
+    assert "app.log.1 seems to have" in penstock("run", pipeline, database.option, status=1).stderr
+    penstock("run", write_group(tmp_path, file_matcher_pattern="**.log*"), database.option)
     assert database.ids("t") == list(range(15))

@@ -171,10 +171,30 @@ def test_a_start_at_latest_is_stored(penstock, any_target, kafka, tmp_path, n_ol
     pipeline = kafka_pipeline(tmp_path, kafka.bootstrap, streams, {"auto.offset.reset": "latest"})
     if is_killed:
         with running(penstock, pipeline, any_target) as run:
-            run.wait_for(lambda: re.search("consumer group|Waiting", run.output()), "its start")
+            run.wait_for(lambda: re.search("consumer group", run.output()), "its start")
             run.process.kill()
     else:
         penstock("run", pipeline, any_target.option, "--until-end")
     kafka.produce(topic, numbered(10, 14, 2))
     penstock("run", pipeline, any_target.option, "--until-end")
     assert any_target.ids("t") == [10, 11, 12, 13]
+
+
+@pytest.mark.parametrize("in_transaction", [False, True])
+def test_a_start_at_latest_belongs_to_its_topic(
+    penstock, database, kafka, tmp_path, in_transaction
+):
+    topic = kafka.create_topic()
+    if in_transaction:
+        kafka.produce_transaction(topic, numbered(0, 3), commit=True)
+    else:
+        kafka.produce(topic, numbered(0, 3))
+    streams = {topic: {"t": columns("id")}}
+    pipeline = kafka_pipeline(tmp_path, kafka.bootstrap, streams, {"auto.offset.reset": "latest"})
+    for _ in range(2):
+        penstock("run", pipeline, database.option, "--until-end")
+    kafka.delete_topic(topic)
+    kafka.create_topic(name=topic)
+    kafka.produce(topic, numbered(10, 20))
+    done = penstock("run", pipeline, database.option, "--until-end", status=1)
+    assert "has been recreated" in done.stderr and database.rows("t") == []

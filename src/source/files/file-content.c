@@ -203,3 +203,33 @@ pst_file_compare (PstFileSource *source, PstFile *file, const GPtrArray *entries
              ? compare_tail (source, file, digested, likeness, error)
              : compare_start (source, file, digested, likeness, error);
 }
+
+/* None if it cannot be read to its end. */
+static PstDigest
+digest_whole (PstFileSource *source, PstFile *file)
+{
+  g_autoptr (GInputStream) stream = file->is_pipe ? NULL : source->store->open (source, file, NULL);
+  g_autofree char *buffer = g_malloc (READ_SIZE);
+  gssize n_read = 1;
+
+  if (!stream)
+    return (PstDigest){ 0 };
+
+  PstDecompressor *bytes = pst_decompressor_new (stream, file->origin);
+
+  while (n_read > 0)
+    n_read = pst_decompressor_read (bytes, buffer, READ_SIZE, source->parent.stop, NULL);
+
+  PstDigest digest = n_read == 0 ? pst_decompressor_get_digest (bytes) : (PstDigest){ 0 };
+
+  pst_decompressor_free (bytes);
+  return digest;
+}
+
+gboolean
+pst_files_have_same_content (PstFileSource *source, PstFile *first, PstFile *second)
+{
+  PstDigest digest = digest_whole (source, first);
+
+  return digest.length > 0 && pst_digest_equal (digest, digest_whole (source, second));
+}

@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "source/files/file-source.h"
+#include "source/files/rotation.h"
 
 /* The most entries that each new file is compared with on weak evidence. */
 #define MAX_CANDIDATES 1000
@@ -33,6 +34,7 @@ typedef struct
   GHashTable *rotated;  /* from the id of each such file to the PstFile, until it has a Match */
   GPtrArray *displaced; /* of PstLedgerEntry */
   GPtrArray *vanished;  /* the same: those whose going is news */
+  GArray *departures;
 } Matching;
 
 static gboolean
@@ -75,19 +77,6 @@ add_match (Matching *self, PstFile *file)
   return match;
 }
 
-/* Such as app.log.1 or app-2031.log for app.log. An editor's app.log.bak is not: the file that has
- * taken its place holds its records too. */
-static gboolean
-is_rotated_name (const char *name, const char *original)
-{
-  const char *rest = name;
-
-  while (*rest && *rest == *original)
-    rest++, original++;
-  return strpbrk (rest, "0123456789") || pst_file_is_packed (rest)
-         || g_str_has_suffix (rest, "old");
-}
-
 /* Rotation may have given the entry's file a name that the source does not choose. */
 static void
 search_folder (Matching *self, const PstFile *successor)
@@ -109,6 +98,16 @@ search_folder (Matching *self, const PstFile *successor)
       else
         pst_file_free (file);
     }
+}
+
+static void
+note_departure (Matching *self, const PstLedgerEntry *entry)
+{
+  PstDeparture departure = { pst_arena_strdup (self->arena, entry->mark.path),
+                             entry->mark.status.modified };
+
+  if (self->departures->len < MAX_CANDIDATES)
+    g_array_append_val (self->departures, departure);
 }
 
 static Match *
@@ -138,8 +137,11 @@ claim_by_path (Matching *self, Match *match)
   if (entry->mark.status.id.inode != 0)
     search_folder (self, file);
   rotated = g_hash_table_lookup (self->rotated, &entry->mark.status.id);
-  if (rotated && is_rotated_name (rotated->path, file->path))
-    adopt_neighbour (self, rotated);
+  if (rotated && pst_is_rotated_name (rotated->path, file->path))
+    {
+      note_departure (self, entry);
+      adopt_neighbour (self, rotated);
+    }
   else
     claim (self, match, entry);
 }
@@ -161,6 +163,31 @@ claim_through_old_paths (Matching *self)
       self->source->store->is_there (self->source, entry, &id);
       if ((match = g_hash_table_lookup (self->by_id, &id)) && !match->claim)
         claim (self, match, entry);
+    }
+}
+
+/* For the entries whose names no listed file has. */
+static void
+follow_unlisted (Matching *self)
+{
+  const GPtrArray *entries = pst_ledger_get_entries (self->source->ledger);
+
+  for (guint i = 0; i < entries->len && !self->source->is_blind; i++)
+    {
+      PstLedgerEntry *entry = entries->pdata[i];
+      char *path = (char *) entry->mark.path;
+      PstFile *file;
+
+      if (is_found (self, entry) || entry->mark.is_gone || entry->mark.status.id.birth <= 0)
+        continue;
+      search_folder (self, &(PstFile){ .name = path, .location = path });
+      file = g_hash_table_lookup (self->rotated, &entry->mark.status.id);
+      if (!file || !g_str_equal (file->path, path))
+        note_departure (self, entry);
+      if (file && pst_file_is_followed (self->source, entry, file))
+        adopt_neighbour (self, file);
+      else if (!file && entry->done > 0 && self->displaced->len < MAX_CANDIDATES)
+        g_ptr_array_add (self->displaced, entry);
     }
 }
 
@@ -213,11 +240,18 @@ check_claim (Matching *self, Match *match, GError **error)
   g_ptr_array_add (entries, entry);
   if (!pst_file_compare (self->source, match->file, entries, &likeness, error))
     return hold_back (self, match, FALSE, error);
+  /* It was empty, and has been filled and rotated since. */
+  if (!likeness.entry && match->is_neighbour && entry->done <= 0)
+    {
+      entry->mark.content = (PstDigest){ 0 };
+      likeness = (PstLikeness){ entry, TRUE };
+    }
   if (likeness.entry)
     {
       admit (self, match, likeness);
       return TRUE;
     }
+  note_departure (self, entry);
   entry->listing = 0;
   if (g_str_equal (entry->mark.path, file->path) || file->status.id.birth > 0)
     {
@@ -253,7 +287,7 @@ adopt_rotated_copies (Matching *self)
           gsize stem = (gsize) (name - entry->mark.path) + strcspn (name, ".");
 
           if (strncmp (file->path, entry->mark.path, stem) == 0
-              && is_rotated_name (file->path, entry->mark.path))
+              && pst_is_rotated_name (file->path, entry->mark.path))
             g_ptr_array_add (entries, entry);
         }
       if (entries->len > 0 && !pst_ledger_find_id (self->source->ledger, &file->status.id)
@@ -469,6 +503,33 @@ pass_over_twin (Matching *self, Match *match, GError **error)
   return TRUE;
 }
 
+/* If both forms are new, the plain one loads, and the next listing finds the other to be its twin.
+ */
+static void
+drop_new_twins (Matching *self)
+{
+  g_autoptr (GHashTable) files = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < self->matches->len; i++)
+    {
+      const Match *match = self->matches->pdata[i];
+
+      if (match->file && !match->displaced && !match->is_neighbour
+          && !pst_file_is_packed (match->file->path))
+        g_hash_table_insert (files, match->file->path, match->file);
+    }
+  for (guint i = 0; i < self->matches->len; i++)
+    {
+      Match *match = self->matches->pdata[i];
+      const char *path = match->file && !match->displaced ? match->file->path : "";
+      g_autofree char *name = g_strndup (path, pst_file_name_measure_plain (path));
+      PstFile *plain = pst_file_is_packed (path) ? g_hash_table_lookup (files, name) : NULL;
+
+      if (plain && pst_files_have_same_content (self->source, plain, match->file))
+        g_clear_pointer (&match->file, pst_file_free);
+    }
+}
+
 static void
 note_gone (Matching *self, PstLedgerEntry *entry)
 {
@@ -495,13 +556,15 @@ refuse_changed (Matching *self, Match *match, GError **error)
     pst_source_fail (error, PST_SOURCE_ERROR_CHANGED,
                      _ ("%s has changed since records were loaded from it: another file has taken "
                         "its place. Put back what was loaded, or move it out of the source. To "
-                        "load all of it as a new file, run “penstock reset --skip-lost”"),
+                        "add all of it beside the old rows, run “penstock reset --skip-lost”. To "
+                        "replace them, use “penstock reset --to oldest --truncate”"),
                      file->origin);
   else
     pst_source_fail (error, PST_SOURCE_ERROR_CHANGED,
                      _ ("%s has changed since records were loaded from it, and not only at its "
                         "end. Put back what was loaded, or move it out of the source. A copy under "
-                        "another name loads as a new file"),
+                        "another name loads beside the old rows. To replace them, use “penstock "
+                        "reset --to oldest --truncate”"),
                      file->origin);
   return hold_back (self, match, TRUE, error);
 }
@@ -532,6 +595,26 @@ conclude (Matching *self, Match *match, GError **error)
   if (match->file)
     pst_file_source_enqueue (self->source, g_steal_pointer (&match->file));
   return TRUE;
+}
+
+static void
+name_unseen_generations (const Matching *self)
+{
+  const PstSourceOptions *options = &self->source->parent.options;
+  GHashTableIter iter;
+  gpointer file;
+
+  if (options->bounds || !options->can_reopen)
+    return;
+  for (g_hash_table_iter_init (&iter, self->rotated); g_hash_table_iter_next (&iter, NULL, &file);)
+    pst_name_if_unseen (self->source, file, self->departures);
+  for (guint i = 0; i < self->matches->len; i++)
+    {
+      const Match *match = self->matches->pdata[i];
+
+      if (match->is_neighbour && match->file)
+        pst_name_if_unseen (self->source, match->file, self->departures);
+    }
 }
 
 static void
@@ -572,6 +655,7 @@ match_all (Matching *self, GError **error)
     if (!((Match *) matches->pdata[i])->claim)
       claim_by_path (self, matches->pdata[i]);
   claim_through_old_paths (self);
+  follow_unlisted (self);
   for (guint i = 0; i < matches->len; i++)
     if (((Match *) matches->pdata[i])->claim && !check_claim (self, matches->pdata[i], error))
       return FALSE;
@@ -582,9 +666,13 @@ match_all (Matching *self, GError **error)
   for (guint i = 0; i < matches->len; i++)
     if (((Match *) matches->pdata[i])->candidates && !inherit (self, matches->pdata[i], error))
       return FALSE;
+  /* A sample does not wait for two whole files to be read. */
+  if (self->source->parent.options.limit == 0)
+    drop_new_twins (self);
   for (guint i = 0; i < matches->len; i++)
     if (((Match *) matches->pdata[i])->file && !conclude (self, matches->pdata[i], error))
       return FALSE;
+  name_unseen_generations (self);
   account_for_vanished (self);
   return TRUE;
 }
@@ -610,7 +698,9 @@ pst_file_source_match (PstFileSource *source, GError **error)
                                                           (GDestroyNotify) pst_file_free);
   g_autoptr (GPtrArray) displaced = g_ptr_array_new ();
   g_autoptr (GPtrArray) vanished = g_ptr_array_new ();
-  Matching self = { source, arena, matches, by_id, paths, searched, rotated, displaced, vanished };
+  g_autoptr (GArray) departures = g_array_new (FALSE, FALSE, sizeof (PstDeparture));
+  Matching self = { source,   arena,   matches,   by_id,    paths,
+                    searched, rotated, displaced, vanished, departures };
   PstFile *file;
 
   while ((file = g_queue_pop_head (&source->unmatched)))

@@ -82,6 +82,9 @@ typedef struct
 /* Of several PstLedgerEntry that fit, takes the longest. Fills in a digest that one lacks. */
 gboolean pst_file_compare (PstFileSource *source, PstFile *file, const GPtrArray *entries,
                            PstLikeness *likeness, GError **error);
+/* Whether two files have the same bytes once they are decompressed. FALSE if either cannot be read.
+ */
+gboolean pst_files_have_same_content (PstFileSource *source, PstFile *first, PstFile *second);
 /* Stands for the content of a file that is read out of order. None unless the file is local. */
 PstDigest pst_file_digest_tail (const PstFile *file, GInputStream *stream);
 

@@ -34,8 +34,9 @@ typedef struct
   gboolean fetching;
   gboolean is_ours;
   PstFingerprint fingerprint;
-  gboolean must_verify; /* by reading the fingerprint again */
-  guint last_record;    /* its place in the batch, from 1; or 0 */
+  gboolean must_verify;    /* by reading the fingerprint again */
+  gboolean lacks_checksum; /* which that reading is to give it */
+  guint last_record;       /* its place in the batch, from 1; or 0 */
 } Partition;
 
 typedef struct
@@ -213,6 +214,16 @@ bound_partition (const KafkaSource *source, Partition *partition)
         CLAMP (bound->to, partition->next, partition->known_end);
 }
 
+/* A start that is stored needs a fingerprint too. The offset just before it may be a transaction's
+ * marker. */
+static void
+seek_fingerprint (Partition *partition, const PstKafkaExtent *extent)
+{
+  partition->must_verify = partition->lacks_checksum = partition->next > extent->oldest;
+  if (partition->lacks_checksum)
+    partition->fingerprint.offset = MAX (partition->next - 2, extent->oldest);
+}
+
 static gboolean
 place_partitions (KafkaSource *source, PstStart start, GError **error)
 {
@@ -245,6 +256,8 @@ place_partitions (KafkaSource *source, PstStart start, GError **error)
       if (partition->reported == PST_NO_POSITION)
         partition->first = partition->next;
       bound_partition (source, partition);
+      if (source->parent.options.marks_start)
+        seek_fingerprint (partition, &g_array_index (survey->extents, PstKafkaExtent, i));
       source->parent.progress.total += (guint64) (partition->known_end - partition->next);
     }
   source->parent.progress.n_left = source->parent.progress.total;
@@ -351,6 +364,10 @@ static gboolean
 verify (Partition *partition, const rd_kafka_message_t *message, GError **error)
 {
   partition->must_verify = FALSE;
+  if (partition->lacks_checksum)
+    partition->fingerprint = !message->err && message->offset < partition->next
+                                 ? pst_fingerprint_of_message (message)
+                                 : (PstFingerprint){ -1 };
   return message->err || message->offset != partition->fingerprint.offset
          || pst_fingerprint_of_message (message).checksum == partition->fingerprint.checksum
          || fail_for_other_topic (partition, error);
@@ -517,6 +534,9 @@ fill_batch (KafkaSource *source, PstBatch *batch, guint max_records, gsize max_b
 {
   while (batch->records->len < max_records && batch->n_bytes < max_bytes)
     {
+      if (source->parent.options.marks_start
+          && g_cancellable_set_error_if_cancelled (source->parent.stop, error))
+        return PST_READ_FAILED;
       if (source->n_fetching == 0 && !start_round (source))
         return PST_READ_END;
 
@@ -550,8 +570,11 @@ static PstReadResult
 kafka_read (PstSource *base, PstBatch *batch, guint max_records, gsize max_bytes, GError **error)
 {
   KafkaSource *source = (KafkaSource *) base;
-  PstReadResult result = fill_batch (source, batch, max_records, max_bytes, error);
+  PstReadResult result;
 
+  do
+    result = fill_batch (source, batch, max_records, max_bytes, error);
+  while (result == PST_READ_MORE && base->options.marks_start);
   report_positions (source, batch);
   pst_arena_reset (source->scratch);
   return result;
