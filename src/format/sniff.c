@@ -30,6 +30,8 @@ static const Mark marks[] = {
   { "ORC[\\x00-\\x08\\x0e-\\x1f]", NOT_READ, N_ ("an ORC file, which is not supported") },
   { "ARROW1\\x00", NOT_READ, N_ ("an Arrow file, which is not supported") },
   { "\\x89LZO\\x00", NOT_READ, N_ ("LZO data, which is not supported") },
+  { "SQLite format 3\\x00|\\x37\\x7f\\x06[\\x82\\x83]|\\x18\\xe2\\x2d\\x00", NOT_READ,
+    N_ ("a file of a SQLite database; narrow the source so that it is left out") },
   { "-----BEGIN ", NOT_READ, N_ ("PEM text; convert it to DER first") },
 };
 

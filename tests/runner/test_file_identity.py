@@ -398,3 +398,14 @@ def test_a_log_that_no_run_has_seen_is_named(penstock, database, tmp_path, do):
     assert "app.log.1 seems to have" in penstock("run", pipeline, database.option, status=1).stderr
     penstock("run", write_group(tmp_path, file_matcher_pattern="**.log*"), database.option)
     assert database.ids("t") == list(range(15))
+
+
+def test_a_source_that_takes_in_its_own_target_loads_none_of_it(penstock, database, tmp_path):
+    (tmp_path / "out.csv").write_text("id\n1\n")
+    source = {"type": "local", "file_groups": {"g": {"prefix": "ou"}}}
+    extract = {"record_type": "delimited", "headers": ["id"], "num_header_lines": 1}
+    pipeline = write_pipeline(tmp_path, source, {"g": TABLES}, extract={"g": extract})
+    for _ in range(2):
+        done = penstock("run", pipeline, database.option, status=1)
+        assert "a SQLite database" in done.stderr
+    assert database.ids("t") == [1] and database.failures() == []

@@ -109,17 +109,17 @@ dup_key (const rd_kafka_message_t *message)
 
 /* From each key to its last value. */
 static GHashTable *
-read_latest (PstKafkaPositions *self, GError **error)
+read_latest (const PstKafkaPositions *self, gint64 end, GError **error)
 {
   g_autoptr (GHashTable) latest = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   g_autoptr (PstKafkaTail) tail =
-      self->read_until > 0
+      end > 0
           ? pst_kafka_tail_new (self->committed, self->topic, RD_KAFKA_OFFSET_BEGINNING)
           : NULL;
   g_autoptr (GError) failure = NULL;
   const rd_kafka_message_t *message;
 
-  while (tail && (message = pst_kafka_tail_next (tail, self->read_until, &failure)))
+  while (tail && (message = pst_kafka_tail_next (tail, end, &failure)))
     g_hash_table_insert (latest, dup_key (message), g_strndup (message->payload, message->len));
   if (!failure)
     return g_steal_pointer (&latest);
@@ -134,12 +134,18 @@ pst_kafka_positions_read (PstKafkaPositions *self, PstArena *arena, GArray *move
   g_autoptr (PstArena) scratch = pst_arena_new ();
   GHashTableIter iter;
   const char *key, *value;
+  gint64 end;
 
-  g_clear_pointer (&self->tail, pst_kafka_tail_free);
-  g_hash_table_remove_all (self->touched);
-  if (!pst_kafka_find_end (self->uncommitted, self->topic, &self->read_until, error)
-      || !(latest = read_latest (self, error)))
+  if (!pst_kafka_find_end (self->uncommitted, self->topic, &end, error)
+      || !(latest = read_latest (self, end, error)))
     return FALSE;
+  /* A commit is checked against all that came after the pipeline's own positions were read. */
+  if (!self->target->reads_others)
+    {
+      g_clear_pointer (&self->tail, pst_kafka_tail_free);
+      g_hash_table_remove_all (self->touched);
+      self->read_until = end;
+    }
 
   g_hash_table_iter_init (&iter, latest);
   while (g_hash_table_iter_next (&iter, (gpointer *) &key, (gpointer *) &value))
