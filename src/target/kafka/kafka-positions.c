@@ -113,9 +113,7 @@ read_latest (const PstKafkaPositions *self, gint64 end, GError **error)
 {
   g_autoptr (GHashTable) latest = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   g_autoptr (PstKafkaTail) tail =
-      end > 0
-          ? pst_kafka_tail_new (self->committed, self->topic, RD_KAFKA_OFFSET_BEGINNING)
-          : NULL;
+      end > 0 ? pst_kafka_tail_new (self->committed, self->topic, RD_KAFKA_OFFSET_BEGINNING) : NULL;
   g_autoptr (GError) failure = NULL;
   const rd_kafka_message_t *message;
 
