@@ -219,7 +219,8 @@ warn_of_gaps (Attempt *self)
 
       if (count_open_parts (self, table) > 0)
         pst_run_warn (run, g_strdup_printf (_ ("%s lacks the records from before it was added. "
-                                               "“penstock run --table %s” loads them."),
+                                               "“penstock run --table %s” loads them. Skip that if "
+                                               "you only renamed the table."),
                                             table->name, table->name));
     }
 }

@@ -112,7 +112,7 @@ POSTGRES = {
         [1, 2],
     ),
     "a domain": (
-        "CREATE DOMAIN small AS integer CHECK (VALUE < 3); CREATE TABLE t (id small UNIQUE, v text)",
+        "CREATE DOMAIN small AS integer CHECK (VALUE < 3);CREATE TABLE t (id small UNIQUE, v text)",
         [(1, "a"), (3, "a"), (2, "a\0")],
         [1, 2],
     ),

@@ -86,7 +86,7 @@ pst_schemas_propose (PstSchemas *schemas, const PstPlan *plan, const PstTable *t
   schema->lacks_namespace =
       stored ? stored->lacks_namespace
              : system->usual_namespace && space && !g_str_equal (space, system->usual_namespace);
-  if (schema->origin == PST_SCHEMA_PROPOSED)
+  if (!stored || stored->origin == PST_SCHEMA_PROPOSED)
     {
       propose_key (schema, table);
       schema->partitioning = table->declared ? table->declared->partitioning : NULL;
