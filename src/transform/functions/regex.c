@@ -6,6 +6,7 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
+#include "base/cacheline.h"
 #include "transform/functions/regex-syntax.h"
 #include "value/bounds.h"
 
@@ -56,6 +57,26 @@ free_matcher (gpointer data)
   g_free (matcher);
 }
 
+static void *
+allocate (size_t size, void *unused)
+{
+  return pst_alloc_aligned (size);
+}
+
+static void
+release (void *memory, void *unused)
+{
+  g_aligned_free (memory);
+}
+
+/* All threads read a compiled pattern, and each writes its match data, so they share no cache line.
+ */
+static pcre2_general_context *
+new_aligned_memory (void)
+{
+  return pcre2_general_context_create (allocate, release, NULL);
+}
+
 static Matcher *
 get_matcher (guint n_groups)
 {
@@ -76,8 +97,11 @@ get_matcher (guint n_groups)
     }
   if (G_UNLIKELY (matcher->data == NULL || pcre2_get_ovector_count (matcher->data) <= n_groups))
     {
+      pcre2_general_context *memory = new_aligned_memory ();
+
       pcre2_match_data_free (matcher->data);
-      matcher->data = pcre2_match_data_create (n_groups + 1, NULL);
+      matcher->data = pcre2_match_data_create (n_groups + 1, memory);
+      pcre2_general_context_free (memory);
     }
   return matcher;
 }
@@ -191,8 +215,14 @@ compile (PstValue pattern, PstRegexFlags flags, GString *translated, GError **er
 
   if (!pst_regex_translate (pattern, flags, translated, origins, error))
     return NULL;
+
+  pcre2_general_context *memory = new_aligned_memory ();
+  pcre2_compile_context *context = pcre2_compile_context_create (memory);
+
   code = pcre2_compile ((PCRE2_SPTR) translated->str, translated->len, options, &status, &offset,
-                        NULL);
+                        context);
+  pcre2_compile_context_free (context);
+  pcre2_general_context_free (memory);
   if (code != NULL)
     return code;
 
