@@ -11,7 +11,7 @@ typedef enum
   PST_EXIT_SET_ASIDE, /* a run finished, but some records failed */
 } PstExit;
 
-#define PST_MAX_OPTION_TABLES 5
+#define PST_MAX_OPTION_TABLES 6
 #define PST_MAX_CHOICES 2
 
 typedef struct

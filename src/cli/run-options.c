@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "cli/run-options.h"
 
+#include "cli/output.h"
+
 #define MAX_THREADS 256
 #define MAX_WATCH_SECONDS 86400
 
@@ -95,4 +97,42 @@ pst_sample_for_types (PstPlan *plan, const char *records, GError **error)
     return g_steal_pointer (&sample);
   pst_run_refuse (error, "%s", problems);
   return NULL;
+}
+
+static gboolean accepts_differences;
+
+const GOptionEntry pst_vendor_entries[] = {
+  { "accept-differences", 0, 0, G_OPTION_ARG_NONE, &accepts_differences,
+    N_ ("Go on although the vendor’s system may give other rows than the preview") },
+  G_OPTION_ENTRY_NULL,
+};
+
+PstSample *
+pst_sample_for_vendor (PstPlan *plan, const char *records, GError **error)
+{
+  gboolean is_here = TRUE;
+  PstSample *sample;
+
+  if (records)
+    return pst_sample_for_types (plan, records, error);
+  for (guint i = 0; i < plan->streams->len; i++)
+    {
+      PstSourceKind kind = ((const PstStream *) plan->streams->pdata[i])->source.kind;
+
+      is_here &= kind == PST_SOURCE_FILES || kind == PST_SOURCE_INLINE;
+    }
+  if (is_here && (sample = pst_sample_for_types (plan, NULL, NULL)))
+    return sample;
+  pst_print_warning (_ ("no record was checked for what the vendor would read differently; "
+                        "--records gives some"));
+  return pst_sample_new ();
+}
+
+gboolean
+pst_check_accepted (gboolean differs, GError **error)
+{
+  return !differs || accepts_differences
+         || pst_run_refuse (
+             error, _ ("the vendor’s system may give other rows than the preview; mend what "
+                       "the warnings name, or give --accept-differences"));
 }

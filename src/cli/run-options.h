@@ -24,3 +24,11 @@ PstPipelineFile *pst_open_runnable (const char *path, PstSourceCheck check);
 
 /* Of the source, or of a file of `records`. It fails unless there is a record. */
 PstSample *pst_sample_for_types (PstPlan *plan, const char *records, GError **error);
+
+/* --accept-differences. */
+extern const GOptionEntry pst_vendor_entries[];
+/* Of `records`, or else of a source on this computer: one that a vendor reads may be out of reach.
+ * With neither it warns, and is empty. */
+PstSample *pst_sample_for_vendor (PstPlan *plan, const char *records, GError **error);
+/* Fails if the pipeline `differs` on the vendor's system and that has not been accepted. */
+gboolean pst_check_accepted (gboolean differs, GError **error);

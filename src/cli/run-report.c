@@ -46,6 +46,10 @@ pst_conclude_run (const PstPipelineFile *file, const PstRunReport *report)
   g_autoptr (PstDiagnostics) notices = pst_diagnostics_new ();
 
   pst_print_flush ();
+  /* No vendor has a part in this run. */
+  for (guint i = report->notices->len; i-- > 0;)
+    if (g_array_index (report->notices, PstNotice, i).kind == PST_NOTICE_DIFFERENCE)
+      g_array_remove_index (report->notices, i);
   pst_explain_notices (file->plan, report->notices, notices);
   pst_diagnostics_tidy (notices);
   pst_print_diagnostics (notices, file->path, file->text);

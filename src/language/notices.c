@@ -80,6 +80,25 @@ explain_json_text (const PstPlan *plan, const PstNotice *notice, PstDiagnostics 
   pst_diagnostic_set_fix (diagnostic, span, fix);
 }
 
+static void
+explain_difference (const PstNotice *notice, PstDiagnostics *diagnostics)
+{
+  const PstDifference *difference = &notice->difference;
+  g_autoptr (GString) text = g_string_new (difference->sentence);
+  guint n_named = 0;
+
+  for (; n_named < PST_N_NAMED_RECORDS && *difference->places[n_named]; n_named++)
+    g_string_append_printf (text, "%s%s", n_named > 0 ? ", " : " (", difference->places[n_named]);
+  if (n_named > 0 && notice->n_records > n_named)
+    g_string_append_printf (text, _ (" and %llu more"),
+                            (unsigned long long) (notice->n_records - n_named));
+
+  g_autofree char *valid = g_utf8_make_valid (text->str, -1);
+
+  pst_diagnose_warning (diagnostics, notice->expr->span, "vendor-differs", "%s%s", valid,
+                        n_named > 0 ? ")" : "");
+}
+
 void
 pst_explain_notices (const PstPlan *plan, const GArray *notices, PstDiagnostics *diagnostics)
 {
@@ -100,6 +119,9 @@ pst_explain_notices (const PstPlan *plan, const GArray *notices, PstDiagnostics 
         case PST_NOTICE_JSON_TEXT:
         case PST_NOTICE_WITHIN_JSON_TEXT:
           explain_json_text (plan, notice, diagnostics);
+          break;
+        case PST_NOTICE_DIFFERENCE:
+          explain_difference (notice, diagnostics);
           break;
         case PST_NOTICE_UNORDERED:
           pst_diagnose_warning (diagnostics, notice->expr->span, "unordered",

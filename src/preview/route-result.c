@@ -245,8 +245,7 @@ pst_route_result_list_notices (const PstRouteResult *result, GArray *notices)
       notice.expr = find_successor (result, notice.expr);
       /* Each route of a stream gives those of the stream's filter. */
       for (guint j = 0; j < notices->len; j++)
-        is_listed |= g_array_index (notices, PstNotice, j).expr == notice.expr
-                     && g_array_index (notices, PstNotice, j).kind == notice.kind;
+        is_listed |= pst_notices_are_alike (&g_array_index (notices, PstNotice, j), &notice);
       if (!is_listed)
         g_array_append_val (notices, notice);
     }

@@ -3,7 +3,9 @@
 
 #include "base/cacheline.h"
 #include "transform/budget.h"
+#include "transform/difference.h"
 #include "value/bounds.h"
+#include "value/text.h"
 
 /* Far more than are shown. */
 #define MAX_NOTICES 1000
@@ -130,25 +132,56 @@ pst_evaluator_refuse_size (PstEvaluator *evaluator, const PstExpr *expr)
                       _ ("the values computed from one record exceed the limit of 256 MiB"));
 }
 
+/* NULL if this record has given it already, or there are too many. */
+static PstNotice *
+count_notice (PstEvaluator *evaluator, const PstExpr *expr, PstNoticeKind kind, gconstpointer site)
+{
+  GArray *notices = evaluator->notices;
+  CountedNotice *counted = (CountedNotice *) notices->data, *end = counted + notices->len;
+
+  while (counted < end
+         && (counted->notice.expr != expr || counted->notice.kind != kind
+             || counted->notice.difference.site != site))
+    counted++;
+  if (counted < end ? counted->last_record == evaluator->record_serial
+                    : notices->len == MAX_NOTICES)
+    return NULL;
+  if (counted == end)
+    {
+      g_array_append_vals (notices, &(CountedNotice){ { kind, expr, 0, { site } } }, 1);
+      counted = &g_array_index (notices, CountedNotice, notices->len - 1);
+    }
+  counted->last_record = evaluator->record_serial;
+  counted->notice.n_records++;
+  return &counted->notice;
+}
+
 void
 pst_evaluator_notice (PstEvaluator *evaluator, const PstExpr *expr, PstNoticeKind kind)
 {
-  for (guint i = 0; i < evaluator->notices->len; i++)
+  count_notice (evaluator, expr, kind, NULL);
+}
+
+PstDifference *
+pst_evaluator_count_difference (PstEvaluator *evaluator, const PstExpr *expr, gconstpointer site)
+{
+  PstNotice *notice = count_notice (evaluator, expr, PST_NOTICE_DIFFERENCE, site);
+
+  if (notice && notice->n_records <= PST_N_NAMED_RECORDS && evaluator->record)
     {
-      CountedNotice *counted = &g_array_index (evaluator->notices, CountedNotice, i);
+      g_autofree char *place = pst_record_describe_place (evaluator->record);
+      const char *slash = strrchr (place, '/');
 
-      if (counted->notice.expr == expr && counted->notice.kind == kind)
-        {
-          counted->notice.n_records += counted->last_record != evaluator->record_serial;
-          counted->last_record = evaluator->record_serial;
-          return;
-        }
+      g_strlcpy (notice->difference.places[notice->n_records - 1], slash ? slash + 1 : place,
+                 sizeof *notice->difference.places);
     }
+  return notice && notice->n_records == 1 ? &notice->difference : NULL;
+}
 
-  CountedNotice first = { { kind, expr, 1 }, evaluator->record_serial };
-
-  if (evaluator->notices->len < MAX_NOTICES)
-    g_array_append_val (evaluator->notices, first);
+const char *
+pst_value_show (PstValue value, PstArena *arena)
+{
+  return pst_arena_adopt (arena, pst_value_describe (value), g_free);
 }
 
 void
@@ -169,25 +202,27 @@ pst_evaluator_notice_json (PstEvaluator *evaluator, const PstExpr *expr, PstNoti
 }
 
 static void
-add_notice (GArray *notices, PstNotice notice)
+add_notice (GArray *notices, const PstNotice *notice)
 {
   for (guint i = 0; i < notices->len; i++)
     {
       PstNotice *known = &g_array_index (notices, PstNotice, i);
 
-      if (known->expr == notice.expr && known->kind == notice.kind)
-        {
-          known->n_records += notice.n_records;
-          return;
-        }
+      if (!pst_notices_are_alike (known, notice))
+        continue;
+      for (guint64 j = known->n_records; j < PST_N_NAMED_RECORDS; j++)
+        g_strlcpy (known->difference.places[j], notice->difference.places[j - known->n_records],
+                   sizeof *known->difference.places);
+      known->n_records += notice->n_records;
+      return;
     }
-  g_array_append_val (notices, notice);
+  g_array_append_vals (notices, notice, 1);
 }
 
 void
 pst_evaluator_take_notices (PstEvaluator *evaluator, GArray *notices)
 {
   for (guint i = 0; i < evaluator->notices->len; i++)
-    add_notice (notices, g_array_index (evaluator->notices, CountedNotice, i).notice);
+    add_notice (notices, &g_array_index (evaluator->notices, CountedNotice, i).notice);
   g_array_set_size (evaluator->notices, 0);
 }

@@ -39,14 +39,32 @@ typedef enum
    * current value of one that selects from it. */
   PST_NOTICE_JSON_TEXT,
   PST_NOTICE_WITHIN_JSON_TEXT,
+  PST_NOTICE_DIFFERENCE, /* see difference.h */
 } PstNoticeKind;
+
+#define PST_N_NAMED_RECORDS 3
+
+/* Texts that are too long end in the middle, perhaps of a character. */
+typedef struct
+{
+  gconstpointer site; /* tells the differences of one node apart */
+  char sentence[512];
+  char places[PST_N_NAMED_RECORDS][96]; /* of the first records; empty if they have none */
+} PstDifference;
 
 typedef struct
 {
   PstNoticeKind kind;
   const PstExpr *expr;
   guint64 n_records;
+  PstDifference difference;
 } PstNotice;
+
+static inline gboolean
+pst_notices_are_alike (const PstNotice *a, const PstNotice *b)
+{
+  return a->expr == b->expr && a->kind == b->kind && a->difference.site == b->difference.site;
+}
 
 /* Sees every node's value. `member` is the one that a PST_EXPR_FIELD found, and otherwise NULL. */
 typedef void (*PstObserver) (const PstExpr *expr, PstValue value, const PstMember *member,

@@ -197,3 +197,19 @@ def test_druid_gets_native_specs(penstock, druid, tmp_path):
         assert outcome in penstock(*druid.command, env=ENV).stdout
         assert json.loads(penstock("export", tmp_path / "p.sql", "--as=vendor").stdout) == spec
     assert druid.specs == [make(ENV["KEY"]), supervisor]
+
+
+def test_a_difference_in_the_sample_stops_a_deployment_and_an_export(penstock, druid, tmp_path):
+    (tmp_path / "p.sql").write_text(
+        """INSERT INTO t SELECT n FROM TABLE(EXTERN('{"type": "local", "files": ["in.json"]}',
+        '{"type": "json"}')) EXTEND (n BIGINT) PARTITIONED BY ALL"""
+    )
+    (tmp_path / "in.json").write_text('{"n": 1}\n' + '{"n": "many"}\n' * 5)
+    for command in [["export", tmp_path / "p.sql", "--as=vendor"], druid.command]:
+        stopped = penstock(*command, env=ENV, status=1)
+        assert re.search(r'"many".*\(in.json:2, in.json:3, in.json:4 and 2 more\)', stopped.stderr)
+        assert "--accept-differences" in stopped.stderr
+        assert "INSERT" not in stopped.stdout
+        assert druid.statements == []
+        penstock(*command, "--accept-differences", env=ENV)
+    assert len(druid.statements) == 1

@@ -81,14 +81,13 @@ progress_cb (const char *sentence, gpointer data)
   pst_print_note ("%s", sentence);
 }
 
-/* The source may be out of reach from here, so records are looked at only if they are given. */
 static PstExit
 deploy_to_vendor (PstPlan *plan, JsonObject *spec, const char *records)
 {
   g_autoptr (PstInterrupt) interrupt = pst_interrupt_new ();
   GCancellable *cancellable = pst_interrupt_get_cancellable (interrupt);
   g_autoptr (GError) error = NULL;
-  g_autoptr (PstSample) sample = records ? pst_sample_for_types (plan, records, &error) : NULL;
+  g_autoptr (PstSample) sample = pst_sample_for_vendor (plan, records, &error);
   g_autoptr (JsonObject) report =
       error ? NULL : pst_vendor_preflight (&vendor, spec, sample, cancellable);
   const char *ddl = pst_json_show_text (report, "ddl");
@@ -98,6 +97,8 @@ deploy_to_vendor (PstPlan *plan, JsonObject *spec, const char *records)
     return pst_command_fail (error);
   if (!print_preflight (report))
     return PST_EXIT_FAILED;
+  if (!pst_check_accepted (pst_json_get_flag (report, "differs"), &error))
+    return pst_command_fail (error);
   if (only_checks)
     return PST_EXIT_DONE;
   if (*ddl && !applies_ddl)
@@ -151,7 +152,7 @@ const PstCommand pst_command_deploy = {
   .operand = "PIPELINE",
   .summary = N_ ("Check a pipeline, and send it to a runner host, Druid or Ocient to run"),
   .example = "penstock deploy pipeline.json --target sqlite:shop.db --apply-ddl",
-  .options = { pst_host_entries, options, pst_target_entries, pst_run_entries,
+  .options = { pst_host_entries, options, pst_vendor_entries, pst_target_entries, pst_run_entries,
                pst_compile_entries },
   .run = run_deploy,
 };

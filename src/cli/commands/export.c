@@ -24,7 +24,7 @@ static const GOptionEntry options[] = {
   { "for", 0, 0, G_OPTION_ARG_STRING, &system_name,
     N_ ("Write DDL for postgresql, sqlite or ocient (default: the target)"), N_ ("SYSTEM") },
   { "sample", 0, 0, G_OPTION_ARG_FILENAME, &sample_path,
-    N_ ("Take the DDL’s types from a saved sample, and not from the source"), N_ ("FILE") },
+    N_ ("Look at the records of a saved sample, and not at the source"), N_ ("FILE") },
   { "name", 0, 0, G_OPTION_ARG_STRING, &wanted.name,
     N_ ("Name the unit or the workload (default: the pipeline’s id)"), N_ ("NAME") },
   { "replicas", 0, 0, G_OPTION_ARG_STRING, &replicas_text,
@@ -47,8 +47,7 @@ needs_sample (const PstRunOptions *running)
 {
   const PstTargetKind *kind = running->target ? pst_target_find_kind (running->target, NULL) : NULL;
 
-  return wanted.kind == PST_EXPORT_DDL
-         || (wanted.kind != PST_EXPORT_VENDOR && (!kind || kind->system));
+  return wanted.kind >= PST_EXPORT_DDL || !kind || kind->system;
 }
 
 /* A source that cannot be reached from here is no reason to export nothing. */
@@ -59,6 +58,8 @@ find_sample (PstPlan *plan, const PstRunOptions *running, GError **error)
 
   if (sample_path)
     return (wanted.sample = pst_sample_open (sample_path, error)) != NULL;
+  if (wanted.kind == PST_EXPORT_VENDOR)
+    return (wanted.sample = pst_sample_for_vendor (plan, running->records, error)) != NULL;
   if (running->records)
     return (wanted.sample = pst_sample_for_types (plan, running->records, error)) != NULL;
   if (!(wanted.sample = pst_sample_for_types (plan, NULL, &failure)))
@@ -78,7 +79,10 @@ export_file (const PstPipelineFile *file, const PstRunOptions *running)
   if (!needs_sample (running) || find_sample (file->plan, running, &error))
     files = pst_export_new (spec, &wanted, &error);
   g_clear_pointer (&wanted.sample, pst_sample_unref);
-  if (!files || (folder && !pst_export_save (files, folder, &error)))
+  for (guint i = 0; files && i < files->warnings->len; i++)
+    pst_print_warning ("%s", (const char *) files->warnings->pdata[i]);
+  if (!files || !pst_check_accepted (files->differs, &error)
+      || (folder && !pst_export_save (files, folder, &error)))
     return pst_command_fail (error);
   for (guint i = 0; i < files->files->len; i++)
     {
@@ -89,8 +93,6 @@ export_file (const PstPipelineFile *file, const PstRunOptions *running)
       else
         pst_print_exactly (exported->text);
     }
-  for (guint i = 0; i < files->warnings->len; i++)
-    pst_print_warning ("%s", (const char *) files->warnings->pdata[i]);
   return PST_EXIT_DONE;
 }
 
@@ -133,7 +135,8 @@ const PstCommand pst_command_export = {
   .operand = "PIPELINE",
   .summary = N_ ("Write the files needed to run a pipeline elsewhere, without its secrets"),
   .example = "penstock export pipeline.json --as systemd --target sqlite:shop.db -o unit",
-  .options = { options, pst_target_entries, pst_run_entries, pst_compile_entries },
+  .options = { options, pst_vendor_entries, pst_target_entries, pst_run_entries,
+               pst_compile_entries },
   .choices = { { "as", "bundle systemd kubernetes ddl vendor" },
                { "for", "postgresql sqlite ocient" } },
   .run = run_export,

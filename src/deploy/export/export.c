@@ -117,7 +117,7 @@ export_for_vendor (PstExporting *self, GError **error)
 {
   g_autoptr (PstDiagnostics) diagnostics = pst_diagnostics_new ();
 
-  pst_check_for_vendor (self->plan, diagnostics);
+  self->export->differs = pst_check_for_vendor (self->plan, self->options->sample, diagnostics);
   for (guint i = 0; i < diagnostics->len; i++)
     {
       const PstDiagnostic *diagnostic = diagnostics->pdata[i];
@@ -287,7 +287,7 @@ add_files (PstExporting *self, GError **error)
 PstExport *
 pst_export_new (JsonObject *spec, const PstExportOptions *options, GError **error)
 {
-  g_autoptr (PstExport) export = g_new (PstExport, 1);
+  g_autoptr (PstExport) export = g_new0 (PstExport, 1);
   PstExporting self = { options, spec, export, .variables = g_ptr_array_new_with_free_func (g_free),
                         .optional = g_ptr_array_new () };
   gboolean succeeded;

@@ -22,7 +22,7 @@ typedef struct
   const char *name;           /* of the unit or the workload; or NULL */
   const PstSqlSystem *system; /* of a DDL export; NULL for the target's */
   guint n_replicas;           /* or 0 */
-  PstSample *sample;          /* gives the DDL its types; with none, only a DDL export has any */
+  PstSample *sample; /* gives the DDL its types, and shows a vendor's differences; or NULL */
 } PstExportOptions;
 
 typedef struct
@@ -37,6 +37,7 @@ typedef struct
 {
   GArray *files;       /* of PstExportFile */
   GPtrArray *warnings; /* of sentences */
+  gboolean differs;    /* on the vendor's system, so the user has to accept the warnings first */
 } PstExport;
 
 /* Contacts nothing. A DDL or vendor export has one file. */

@@ -46,6 +46,7 @@ struct _PstDeployDialog
   GtkSpinner *spinner;
   GtkLabel *waiting;
   PstPreflightView *report;
+  GtkCheckButton *accept;
   PstSession *session;
   PstPlan *plan;
   JsonObject *destination; /* as it was checked */
@@ -152,7 +153,20 @@ checked_cb (gpointer owner, JsonObject *report, const char *problem)
   pst_preflight_view_show (self->report, report);
   if (problem)
     pst_preflight_view_show_failure (self->report, problem);
-  show_page (self, "report", report && !pst_preflight_has_errors (report));
+
+  gboolean is_sound = report && !pst_preflight_has_errors (report);
+  gboolean differs = is_sound && pst_json_get_flag (report, "differs");
+
+  gtk_check_button_set_active (self->accept, FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (self->accept), differs);
+  show_page (self, "report", is_sound && !differs);
+}
+
+static void
+accepted_cb (PstDeployDialog *self)
+{
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "deploy.go",
+                                 gtk_check_button_get_active (self->accept));
 }
 
 static char *
@@ -315,6 +329,8 @@ pst_deploy_dialog_class_init (PstDeployDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PstDeployDialog, spinner);
   gtk_widget_class_bind_template_child (widget_class, PstDeployDialog, waiting);
   gtk_widget_class_bind_template_child (widget_class, PstDeployDialog, report);
+  gtk_widget_class_bind_template_child (widget_class, PstDeployDialog, accept);
+  gtk_widget_class_bind_template_callback (widget_class, accepted_cb);
   gtk_widget_class_bind_template_callback (widget_class, place_changed_cb);
   gtk_widget_class_install_action (widget_class, "deploy.check", NULL, check_cb);
   gtk_widget_class_install_action (widget_class, "deploy.back", NULL, back_cb);

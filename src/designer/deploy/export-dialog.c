@@ -33,6 +33,7 @@ struct _PstExportDialog
   GtkSpinButton *replicas;
   PstRunForm *form;
   GtkLabel *note;
+  GtkCheckButton *accept;
   GtkTextView *view;
   GtkTextBuffer *files;
   PstSession *session;
@@ -115,7 +116,10 @@ exported (gpointer owner, gpointer data)
                             (const char *) work->export->warnings->pdata[i]);
   gtk_label_set_text (self->note, note->str);
   gtk_widget_set_visible (GTK_WIDGET (self->note), note->len > 0);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "export.save", work->export != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->accept), work->export && work->export->differs);
+  gtk_widget_action_set_enabled (
+      GTK_WIDGET (self), "export.save",
+      work->export && (!work->export->differs || gtk_check_button_get_active (self->accept)));
   show_files (self, work->export ? work->export->files : NULL);
 }
 
@@ -198,6 +202,7 @@ pst_export_dialog_class_init (PstExportDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PstExportDialog, replicas);
   gtk_widget_class_bind_template_child (widget_class, PstExportDialog, form);
   gtk_widget_class_bind_template_child (widget_class, PstExportDialog, note);
+  gtk_widget_class_bind_template_child (widget_class, PstExportDialog, accept);
   gtk_widget_class_bind_template_child (widget_class, PstExportDialog, view);
   gtk_widget_class_bind_template_child (widget_class, PstExportDialog, files);
   gtk_widget_class_bind_template_callback (widget_class, changed_cb);

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "transform/difference.h"
 #include "transform/functions/characters.h"
 #include "transform/functions/sql.h"
 #include "value/datetime.h"
@@ -228,6 +229,9 @@ check_number (PstCall *call, PstValue value, const PstType *type)
   g_autofree char *given = pst_value_describe (value);
   g_autofree char *wanted = pst_type_to_string (type);
 
+  PST_DIFFERS (call->evaluator, call->expr,
+               _ ("Druid would store NULL or another number for %s, where the record fails here"),
+               given);
   pst_call_fail (call, value, _ ("%s does not fit a column declared as %s"), given, wanted);
   return FALSE;
 }
