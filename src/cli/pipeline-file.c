@@ -79,3 +79,15 @@ pst_pipeline_file_print_diagnostics (const PstPipelineFile *file)
 {
   pst_print_diagnostics (file->diagnostics, file->path, file->text);
 }
+
+void
+pst_pipeline_file_check_columns (PstPipelineFile *file)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (file->plan && !pst_plan_check_columns (file->plan, &error))
+    {
+      pst_diagnose_error (file->diagnostics, PST_NOWHERE, "target", "%s", error->message);
+      g_clear_pointer (&file->plan, pst_plan_unref);
+    }
+}

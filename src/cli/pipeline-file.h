@@ -27,3 +27,6 @@ void pst_pipeline_file_free (PstPipelineFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstPipelineFile, pst_pipeline_file_free)
 
 void pst_pipeline_file_print_diagnostics (const PstPipelineFile *file);
+
+/* Leaves it with an error and no plan if a table of its saved schemas lacks one of its columns. */
+void pst_pipeline_file_check_columns (PstPipelineFile *file);

@@ -161,7 +161,7 @@ read_variable (const char *name, GError **error)
 
   if (value == NULL)
     g_set_error (error, PST_SOURCE_ERROR, PST_SOURCE_ERROR_SETTINGS,
-                 _ ("The pipeline needs the environment variable %s, which is not set"), name);
+                 _ ("The environment variable %s is not set"), name);
   return g_strdup (value);
 }
 

@@ -183,7 +183,7 @@ pst_prepare_deployment (JsonObject *spec, const char *ddl, GCancellable *cancell
           ? pst_run_connect (plan, options.target, error)
           : NULL;
 
-  return target && pst_check_no_table_is_lost (target, error)
+  return target && pst_check_no_table_is_lost (target, NULL, error)
          && (!ddl || !*ddl || pst_target_execute_ddl (target, ddl, error))
          && (!pst_target_get_kind (target)->system
              || pst_plan_check_columns (pst_target_get_plan (target), error));
@@ -204,7 +204,7 @@ check_target (JsonObject *report, PstTarget *target, const char *uri, PstSample 
   g_autofree char *ddl = system ? pst_propose_ddl (plan, system, sample) : NULL;
 
   pst_preflight_add (report, PST_FINDING_OK, _ ("The target is %s."), pst_target_get_name (target));
-  if (!pst_check_no_table_is_lost (target, &lost))
+  if (!pst_check_no_table_is_lost (target, NULL, &lost))
     pst_preflight_add (report, PST_FINDING_ERROR, "%s", lost->message);
   if (trial && trial->error)
     pst_preflight_add (report, PST_FINDING_ERROR, "%s", trial->error->message);

@@ -114,3 +114,8 @@ PstValue pst_format_tidy_string (PstValue string, const PstFormatSpec *spec);
 void pst_reader_keep_start (PstReader *reader, PstRecord *record);
 /* The problem of a record past PST_MAX_RECORD_SIZE. */
 const char *pst_record_too_large (void);
+
+/* A reader converts a file's text. This converts what was stored before its pipeline named the
+ * character set, and leaves all other text. FALSE if it cannot. */
+gboolean pst_origin_convert_text (const PstOrigin *origin, const PstFormatSpec *spec,
+                                  PstValue *text, PstArena *arena);

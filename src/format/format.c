@@ -121,13 +121,51 @@ tidy_within (PstValue container, const PstFormatSpec *spec)
                   spec);
 }
 
-/* Leaves the record with only its text, out of the format's character set. A reader has already
- * converted that of a file. */
+gboolean
+pst_origin_convert_text (const PstOrigin *origin, const PstFormatSpec *spec, PstValue *text,
+                         PstArena *arena)
+{
+  static const char marks[] = "\n,\"{";
+  gsize length;
+
+  if (G_LIKELY (!spec->charset || origin->is_converted)
+      || (pst_text_is_utf8 (text->text, text->length)
+          && !memchr (text->text, '\0', MIN (text->length, 2))))
+    return TRUE;
+
+  /* Otherwise the file was cut in the wrong places. */
+  g_autofree char *same_marks = g_convert (marks, -1, "UTF-8", spec->charset, NULL, NULL, NULL);
+  char *converted =
+      g_strcmp0 (same_marks, marks) == 0
+          ? g_convert (text->text, text->length, "UTF-8", spec->charset, NULL, &length, NULL)
+          : NULL;
+
+  if (converted)
+    *text = pst_string (pst_arena_adopt (arena, converted, g_free), length);
+  return converted != NULL;
+}
+
+G_GNUC_NO_INLINE static gboolean
+convert_file_record (PstRecord *record, const PstFormatSpec *spec, PstArena *arena, GError **error)
+{
+  PstValue text = pst_bytes (record->bytes, record->length);
+
+  if (!pst_origin_convert_text (record->origin, spec, &text, arena))
+    return pst_fail_record (error,
+                            _ ("the record was read as UTF-8, and cannot be taken for %s "
+                               "afterwards; read its file anew"),
+                            spec->charset);
+  record->bytes = text.text;
+  record->length = text.length;
+  return TRUE;
+}
+
+/* Leaves the record with only its text, out of the format's character set. */
 static gboolean
 unwrap_text (PstRecord *record, const PstFormatSpec *spec, PstArena *arena, GError **error)
 {
   if (record->origin->kind == PST_ORIGIN_FILE)
-    return TRUE;
+    return G_LIKELY (!spec->charset) || convert_file_record (record, spec, arena, error);
   if (!pst_record_skip_schema_id (record, spec, error))
     return FALSE;
 

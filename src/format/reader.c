@@ -87,6 +87,7 @@ check_start (PstReader *reader, GError **error)
     return TRUE;
   if (pst_format_is_text (reader->spec->kind))
     pst_input_follow_bom (input, &charset);
+  reader->origin->is_converted = reader->spec->charset != NULL;
   if (charset)
     pst_input_set_charset (input, charset);
   while (!shows_its_format (input) && pst_input_extend (input))

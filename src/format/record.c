@@ -43,8 +43,26 @@ pst_origin_new_like (const PstOrigin *model, GBytes *header)
 
   origin->partition = model->partition;
   origin->modified = model->modified;
+  origin->is_converted = model->is_converted;
   origin->header = header ? g_bytes_ref (header) : NULL;
   return origin;
+}
+
+guint
+pst_origin_hash (gconstpointer origin)
+{
+  return g_str_hash (((const PstOrigin *) origin)->name);
+}
+
+gboolean
+pst_origin_equal (gconstpointer first, gconstpointer second)
+{
+  const PstOrigin *a = first, *b = second;
+
+  return a->kind == b->kind && a->partition == b->partition && a->modified == b->modified
+         && g_str_equal (a->name, b->name)
+         && (a->header && b->header ? g_bytes_equal (a->header, b->header)
+                                    : a->header == b->header);
 }
 
 PstOrigin *

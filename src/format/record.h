@@ -16,16 +16,20 @@ typedef struct
   PstOriginKind kind;
   char *name; /* an absolute path, `s3://bucket/key`, or the topic */
   gint32 partition;
-  gint64 modified; /* of a file, in milliseconds since 1970 */
-  GBytes *header;  /* what a file's start, or a registry, says about the records; or NULL */
-  GSList *schemas; /* what schema.c has compiled from that */
-  GSList *layouts; /* what delimited-layout.c has */
+  gint64 modified;       /* of a file, in milliseconds since 1970 */
+  GBytes *header;        /* what a file's start, or a registry, says about the records; or NULL */
+  gboolean is_converted; /* its reader had a character set; this is not stored */
+  GSList *schemas;       /* what schema.c has compiled from that */
+  GSList *layouts;       /* what delimited-layout.c has */
 } PstOrigin;
 
 PstOrigin *pst_origin_new_file (const char *name, gint64 modified);
 PstOrigin *pst_origin_new_partition (const char *topic, gint32 partition);
 /* The same place, for records of another schema. */
 PstOrigin *pst_origin_new_like (const PstOrigin *model, GBytes *header);
+/* By what is stored of them. */
+guint pst_origin_hash (gconstpointer origin);
+gboolean pst_origin_equal (gconstpointer first, gconstpointer second);
 PstOrigin *pst_origin_ref (PstOrigin *origin);
 void pst_origin_unref (PstOrigin *origin);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstOrigin, pst_origin_unref)

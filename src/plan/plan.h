@@ -21,7 +21,8 @@ typedef struct
   gboolean not_null;
   const PstExpr *fallback;       /* the value in place of null, or NULL */
   const PstSchemaColumn *stored; /* once bound: the target's column, or NULL if it lacks it */
-  gboolean is_guessed;           /* its type: a value must fit it unchanged */
+  gboolean keeps_codes; /* no number was declared, so a text such as "01067" must not become one */
+  gboolean is_guessed;  /* its type: a value must fit it unchanged */
 } PstColumn;
 
 /* In milliseconds since 1970, the end excluded. */

@@ -65,6 +65,7 @@ match_column (PstRouteMatch *self, const PstRoute *earlier, const PstRoute *rout
     return PST_NO_COLUMN;
   before = earlier->table->columns->pdata[found];
   return before->not_null == column->not_null && before->is_guessed == column->is_guessed
+                 && before->keeps_codes == column->keeps_codes
                  && pst_type_equal (before->type, column->type)
                  && match_exprs (self, before->fallback, column->fallback)
                  && match_exprs (self, earlier->columns->pdata[found], route->columns->pdata[index])

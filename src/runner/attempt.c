@@ -47,16 +47,46 @@ name_writer (PstRun *run, GError **error)
                           run->backfilled ? run->backfilled->name : "");
 }
 
-/* A pipeline that is refused leaves no claim behind. */
+static GArray *
+list_resumable (const PstRun *run)
+{
+  GArray *resumable = g_array_new (FALSE, FALSE, sizeof (PstKeyedStream));
+
+  for (guint i = 0; i < run->streams->len; i++)
+    if (!pst_stream_find_replaced_table (g_array_index (run->streams, PstKeyedStream, i).stream))
+      g_array_append_val (resumable, g_array_index (run->streams, PstKeyedStream, i));
+  return resumable;
+}
+
 static gboolean
-claim_identity (Attempt *self, const GArray *streams, GError **error)
+check_identity (Attempt *self, const PstPositions *positions, GError **error)
+{
+  PstRun *run = self->run;
+  g_autoptr (GArray) streams = list_resumable (run);
+
+  return pst_identity_check (run->plan, positions, self->target, &run->reading, run->cancellable,
+                             error)
+         && pst_identity_check_others (run->plan, positions, self->target, streams, &run->reading,
+                                       run->cancellable, error);
+}
+
+/* A pipeline that is refused leaves no table behind. */
+static gboolean
+check_missing_tables (Attempt *self, GError **error)
+{
+  g_autoptr (PstPositions) positions = NULL;
+
+  return pst_check_no_table_is_lost (self->target, &positions, error)
+         && (!positions || self->run->has_entered || check_identity (self, positions, error));
+}
+
+/* Nor does it leave a claim. */
+static gboolean
+claim_identity (Attempt *self, GError **error)
 {
   PstRun *run = self->run;
 
-  if (!pst_identity_check (run->plan, self->positions, self->target, &run->reading,
-                           run->cancellable, error)
-      || !pst_identity_check_others (run->plan, self->positions, self->target, streams,
-                                     &run->reading, run->cancellable, error))
+  if (!check_identity (self, self->positions, error))
     return FALSE;
   pst_identity_claim (run->plan, self->positions, self->target, &run->reading);
   return pst_positions_commit (&self->positions, self->target, error);
@@ -66,14 +96,11 @@ static gboolean
 enter_membership (Attempt *self, GError **error)
 {
   PstRun *run = self->run;
-  g_autoptr (GArray) resumable = g_array_new (FALSE, FALSE, sizeof (PstKeyedStream));
+  g_autoptr (GArray) resumable = list_resumable (run);
 
-  for (guint i = 0; i < run->streams->len; i++)
-    if (!pst_stream_find_replaced_table (g_array_index (run->streams, PstKeyedStream, i).stream))
-      g_array_append_val (resumable, g_array_index (run->streams, PstKeyedStream, i));
   if (resumable->len == 0 && run->streams->len > 0)
     return TRUE;
-  if (!run->has_entered && !claim_identity (self, resumable, error))
+  if (!run->has_entered && !claim_identity (self, error))
     return FALSE;
   if (!pst_membership_enter (&self->positions, self->target, resumable, !run->has_entered, error))
     return FALSE;
@@ -108,8 +135,7 @@ open_target (Attempt *self, GError **error)
     return FALSE;
   g_free (run->report->target);
   run->report->target = g_strdup (pst_target_get_name (self->target));
-  if (!pst_check_no_table_is_lost (self->target, error)
-      || !pst_run_create_tables (run, self->target, error)
+  if (!check_missing_tables (self, error) || !pst_run_create_tables (run, self->target, error)
       || !pst_target_begin_writing (self->target, &(PstWriter){ name, run->commits_once }, error)
       || !(self->positions = pst_positions_read (self->target, error)))
     return FALSE;
@@ -482,7 +508,9 @@ pst_run_attempt (PstRun *run, GError **error)
 
   pst_run_progress_init (&self.written, run->plan);
   pst_run_progress_copy (&self.written, &run->report->totals);
+  pst_target_set_stop (run->cancellable);
   result = attempt (&self, error);
+  pst_target_set_stop (NULL);
   if (*error && self.watchdog && pst_watchdog_has_interrupted (self.watchdog))
     {
       g_clear_error (error);

@@ -20,24 +20,19 @@ add_to_sample (const PstStoredFailure *failure, gpointer data)
 {
   Sampling *sampling = data;
   PstRecord record = failure->record;
-  g_autofree char *header =
-      record.origin->header
-          ? g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, record.origin->header)
-          : g_strdup ("");
-  g_autofree char *place =
-      g_strdup_printf ("%s %d %" G_GINT64_FORMAT " %s", record.origin->name,
-                       record.origin->partition, record.origin->modified, header);
-  g_autofree char *identity = g_strdup_printf ("%s %" G_GINT64_FORMAT " %s", place, record.offset,
-                                               failure->stream ? failure->stream : "");
+
+  if (!(record.origin = g_hash_table_lookup (sampling->origins, record.origin)))
+    g_hash_table_add (sampling->origins, record.origin = pst_origin_ref (failure->record.origin));
+
+  g_autofree char *identity =
+      g_strdup_printf ("%p %" G_GINT64_FORMAT " %s", (gpointer) record.origin, record.offset,
+                       failure->stream ? failure->stream : "");
   guint number = GPOINTER_TO_UINT (g_hash_table_lookup (sampling->seen, identity));
 
   if (number == 0)
     {
       if (pst_sample_get_length (sampling->sample) == sampling->limit || sampling->size >= MAX_SIZE)
         return FALSE;
-      if (!g_hash_table_contains (sampling->origins, place))
-        g_hash_table_insert (sampling->origins, g_strdup (place), pst_origin_ref (record.origin));
-      record.origin = g_hash_table_lookup (sampling->origins, place);
       pst_sample_add (sampling->sample, failure->stream, &record);
       sampling->size += record.length;
       number = pst_sample_get_length (sampling->sample);
@@ -54,8 +49,8 @@ pst_sample_failures (PstTarget *target, guint limit, GError **error)
 {
   g_autoptr (PstSample) sample = pst_sample_new ();
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GHashTable) origins =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) pst_origin_unref);
+  g_autoptr (GHashTable) origins = g_hash_table_new_full (pst_origin_hash, pst_origin_equal,
+                                                          (GDestroyNotify) pst_origin_unref, NULL);
 
   if (!pst_target_read_failures (target, add_to_sample, &(Sampling){ sample, seen, origins, limit },
                                  error))

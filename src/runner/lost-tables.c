@@ -9,7 +9,7 @@
 #define AWAITED "awaited"
 
 gboolean
-pst_check_no_table_is_lost (PstTarget *target, GError **error)
+pst_check_no_table_is_lost (PstTarget *target, PstPositions **read, GError **error)
 {
   const GPtrArray *tables = pst_target_get_plan (target)->tables;
   g_autoptr (PstPositions) positions = NULL;
@@ -34,6 +34,8 @@ pst_check_no_table_is_lost (PstTarget *target, GError **error)
                "lost rows, create the table again."),
             table->name, pst_target_get_name (target));
     }
+  if (read)
+    *read = g_steal_pointer (&positions);
   return TRUE;
 }
 

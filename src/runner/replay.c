@@ -81,15 +81,6 @@ find_route (const Replay *self, const PstStoredFailure *failure)
   return stream ? find_table (stream, failure->table) : find_renamed_route (self, failure);
 }
 
-static gboolean
-origins_are_equal (const PstOrigin *a, const PstOrigin *b)
-{
-  return a->kind == b->kind && a->partition == b->partition && a->modified == b->modified
-         && g_str_equal (a->name, b->name)
-         && (a->header && b->header ? g_bytes_equal (a->header, b->header)
-                                    : a->header == b->header);
-}
-
 /* Each failure comes with an origin of its own, on which a schema would be compiled again. */
 static PstOrigin *
 share_origin (Replay *self, PstOrigin *origin)
@@ -98,7 +89,7 @@ share_origin (Replay *self, PstOrigin *origin)
                         ? g_array_index (self->page, Entry, self->page->len - 1).record.origin
                         : NULL;
 
-  if (last && origins_are_equal (last, origin))
+  if (last && pst_origin_equal (last, origin))
     return last;
   self->overhead += OVERHEAD + (origin->header ? g_bytes_get_size (origin->header) : 0);
   return pst_arena_adopt (self->arena, pst_origin_ref (origin), (GDestroyNotify) pst_origin_unref);
@@ -150,12 +141,9 @@ static gboolean
 awaits_types (const PstTarget *target)
 {
   const PstSqlSystem *system = pst_target_get_kind (target)->system;
-  const GPtrArray *tables = pst_target_get_plan (target)->tables;
 
-  for (guint i = 0; system && system->needs_types && i < tables->len; i++)
-    if (pst_table_is_missing (tables->pdata[i]))
-      return TRUE;
-  return FALSE;
+  return system && system->needs_types
+         && pst_plan_find_missing_table (pst_target_get_plan (target), NULL);
 }
 
 /* A table all of whose records were set aside still waits for the rows that give it its types. */
@@ -184,10 +172,20 @@ create_awaited_tables (Replay *self, GError **error)
 }
 
 static gboolean
+check_identity (const Replay *self, const PstPositions *positions, GError **error)
+{
+  return pst_identity_check (self->plan, positions, self->target, &(PstSourceOptions){ 0 },
+                             self->cancellable, error);
+}
+
+static gboolean
 open_target (Replay *self, const char *uri, GError **error)
 {
+  g_autoptr (PstPositions) early = NULL;
+
   if (!(self->target = pst_run_connect (self->plan, uri, error))
-      || !pst_check_no_table_is_lost (self->target, error))
+      || !pst_check_no_table_is_lost (self->target, &early, error)
+      || (early && !check_identity (self, early, error)))
     return FALSE;
   if (!awaits_types (self->target))
     return TRUE;
@@ -272,8 +270,7 @@ replay (Replay *self, const char *uri, GCancellable *cancellable, GError **error
   self->report->target = g_strdup (pst_target_get_name (self->target));
   if (!pst_target_begin_writing (self->target, &(PstWriter){ "replay" }, error)
       || !(positions = pst_positions_read (self->target, error))
-      || !pst_identity_check (self->plan, positions, self->target, &(PstSourceOptions){ 0 },
-                              cancellable, error))
+      || !check_identity (self, positions, error))
     return FALSE;
   self->n_commits = pst_positions_get_offset (positions, PST_REPLAYS, PST_COUNTER);
   self->unrenamed = pst_identity_list_unrenamed (self->plan, positions);
@@ -309,7 +306,11 @@ pst_replay (PstPlan *plan, const PstRunOptions *options, GCancellable *cancellab
     self.schemas[i] = pst_schema_finder_new (&((const PstStream *) plan->streams->pdata[i])->format,
                                              plan->folder, TRUE);
   pst_run_progress_init (&self.written, plan);
+  pst_target_set_stop (cancellable);
   replay (&self, options->target, cancellable, &self.report->error);
+  pst_target_set_stop (NULL);
+  if (g_error_matches (self.report->error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    g_clear_error (&self.report->error);
   if (self.n_orphans > 0)
     {
       g_autofree char *warning = g_strdup_printf (

@@ -64,15 +64,11 @@ pst_run_create_tables (PstRun *run, PstTarget *target, GError **error)
 {
   PstPlan *plan = pst_target_get_plan (target);
   const PstSqlSystem *system = pst_target_get_kind (target)->system;
-  gboolean lacks_any = FALSE, needs_sample = FALSE;
+  gboolean lacks_any = system && pst_plan_find_missing_table (plan, NULL), needs_sample = FALSE;
   g_autoptr (PstSample) sample = NULL;
 
-  for (guint i = 0; system && i < plan->tables->len; i++)
-    if (pst_table_is_missing (plan->tables->pdata[i]))
-      {
-        lacks_any = TRUE;
-        needs_sample |= pst_table_lacks_types (plan->tables->pdata[i]);
-      }
+  for (const PstTable *table = NULL; (table = pst_plan_find_missing_table (plan, table));)
+    needs_sample |= pst_table_lacks_types (table);
   if (lacks_any && run->options->ddl)
     return pst_target_execute_ddl (target, run->options->ddl, error)
            && (!system->needs_types || pst_target_check_tables_exist (target, error));
@@ -82,11 +78,10 @@ pst_run_create_tables (PstRun *run, PstTarget *target, GError **error)
       || !create_tables (run, target, sample, error))
     return FALSE;
   plan = pst_target_get_plan (target);
-  for (guint i = 0; i < plan->tables->len; i++)
-    if (pst_table_is_missing (plan->tables->pdata[i]))
-      pst_run_note (run, g_strdup_printf (
-                             _ ("%s will be created with its first rows, which give it its types."),
-                             ((const PstTable *) plan->tables->pdata[i])->name));
+  for (const PstTable *table = NULL; (table = pst_plan_find_missing_table (plan, table));)
+    pst_run_note (run, g_strdup_printf (
+                           _ ("%s will be created with its first rows, which give it its types."),
+                           table->name));
   return TRUE;
 }
 

@@ -76,6 +76,40 @@ write_failures (PstTarget *target, const PstLoad *load, GError **error)
   return TRUE;
 }
 
+/* The rows were checked against the old types, so the new ones may have rounded them. The open
+ * transaction keeps the tables from changing between this and the commit. */
+static gboolean
+check_tables_are_unchanged (PstTarget *target, GError **error)
+{
+  g_autofree char *now = target->signature ? target->class->sign_tables (target, error) : NULL;
+
+  if (!now)
+    return !target->signature;
+  return g_str_equal (now, target->signature)
+         || pst_target_fail (
+             error, PST_TARGET_ERROR_BUSY,
+             _ ("A table in %s was altered or dropped during the run, so the last rows were not "
+                "committed. The next run goes on from the last commit"),
+             target->name);
+}
+
+/* A database's own words for a table or a column that is gone name no way on. Whoever connects
+ * anew is told what is missing. */
+static gboolean
+fail_to_write (PstTarget *target, GError **error)
+{
+  g_autoptr (GError) change = NULL;
+
+  if (error && g_error_matches (*error, PST_TARGET_ERROR, PST_TARGET_ERROR_FAILED)
+      && !check_tables_are_unchanged (target, &change)
+      && g_error_matches (change, PST_TARGET_ERROR, PST_TARGET_ERROR_BUSY))
+    {
+      g_clear_error (error);
+      g_propagate_error (error, g_steal_pointer (&change));
+    }
+  return pst_target_conclude (target, FALSE, error);
+}
+
 gboolean
 pst_target_write (PstTarget *target, PstLoad *load, GError **error)
 {
@@ -83,7 +117,7 @@ pst_target_write (PstTarget *target, PstLoad *load, GError **error)
   gint64 now = g_get_monotonic_time ();
 
   if (!target->class->write_rows (target, load, error) || !write_failures (target, load, error))
-    return pst_target_conclude (target, FALSE, error);
+    return fail_to_write (target, error);
   for (guint i = 0; i < batch->positions->len; i++)
     pst_target_move (target, load->source, &g_array_index (batch->positions, PstPosition, i));
 
@@ -97,22 +131,6 @@ gint64
 pst_target_get_commit_time (const PstTarget *target)
 {
   return target->commit_time;
-}
-
-/* The rows were checked against the old types, so the new ones may have rounded them. The open
- * transaction keeps the tables from changing between this and the commit. */
-static gboolean
-check_tables_are_unchanged (PstTarget *target, GError **error)
-{
-  g_autofree char *now = target->signature ? target->class->sign_tables (target, error) : NULL;
-
-  if (!now)
-    return !target->signature;
-  return g_str_equal (now, target->signature)
-         || pst_target_fail (
-             error, PST_TARGET_ERROR_BUSY,
-             _ ("A table in %s was altered during the run, so the last rows were not committed"),
-             target->name);
 }
 
 gboolean

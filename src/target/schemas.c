@@ -93,6 +93,13 @@ keeps_declared_type (const PstSqlSystem *system, const PstType *declared, const 
   return *written && g_str_equal (written, actual);
 }
 
+static PstTypeKind
+find_item_kind (const PstType *type)
+{
+  return pst_type_get_kind (type) == PST_TYPE_ARRAY ? find_item_kind (type->elements[0])
+                                                    : pst_type_get_kind (type);
+}
+
 static void
 bind_table (const PstSqlSystem *system, PstTable *table, const PstTableSchema *schema)
 {
@@ -102,11 +109,13 @@ bind_table (const PstSqlSystem *system, PstTable *table, const PstTableSchema *s
   for (guint i = 0; i < table->columns->len; i++)
     {
       PstColumn *column = table->columns->pdata[i];
+      PstTypeKind declared = find_item_kind (column->type);
 
       if (!(column->stored = match_column (system, by_name, table, column->name)))
         continue;
       column->not_null |= column->stored->not_null;
       column->is_guessed = column->stored->is_guessed && !column->type;
+      column->keeps_codes = declared < PST_TYPE_TINYINT || declared > PST_TYPE_DOUBLE;
       if (!keeps_declared_type (system, column->type, column->stored->type))
         column->type = column->stored->type;
     }
@@ -143,6 +152,15 @@ pst_table_is_missing (const PstTable *table)
   return table->stored && table->stored->origin == PST_SCHEMA_PROPOSED;
 }
 
+const PstTable *
+pst_plan_find_missing_table (const PstPlan *plan, const PstTable *after)
+{
+  for (guint i = after ? after->index + 1 : 0; i < plan->tables->len; i++)
+    if (pst_table_is_missing (plan->tables->pdata[i]))
+      return plan->tables->pdata[i];
+  return NULL;
+}
+
 static gboolean
 check_columns (const PstPlan *plan, const PstTable *table, GError **error)
 {
@@ -164,11 +182,12 @@ check_columns (const PstPlan *plan, const PstTable *table, GError **error)
   return n_missing == 0
          || pst_target_fail (
              error, PST_TARGET_ERROR_MISMATCH,
-             ngettext ("The table %s in %s has no column %s. Add it with ALTER TABLE, or take it "
-                       "out of the pipeline.",
-                       "The table %s in %s has no columns %s. Add them with ALTER TABLE, or take "
-                       "them out of the pipeline.",
-                       n_missing),
+             ngettext (
+                 "The table %s in %s has no column %s. Add it with ALTER TABLE, or take it "
+                 "out of the pipeline. If it was renamed, rename it in the pipeline too.",
+                 "The table %s in %s has no columns %s. Add them with ALTER TABLE, or take "
+                 "them out of the pipeline. If they were renamed, rename them in the pipeline too.",
+                 n_missing),
              table->stored->sql_name, pst_plan_get_schemas (plan)->target, list->str);
 }
 

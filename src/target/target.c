@@ -13,6 +13,20 @@ static const PstTargetClass *const classes[] = {
   &pst_csv_target_class,    &pst_kafka_target_class,
 };
 
+static _Thread_local GCancellable *stop;
+
+void
+pst_target_set_stop (GCancellable *cancellable)
+{
+  stop = cancellable;
+}
+
+GCancellable *
+pst_target_get_stop (void)
+{
+  return stop;
+}
+
 gboolean
 pst_target_fail (GError **error, PstTargetError code, const char *format, ...)
 {
@@ -177,10 +191,14 @@ pst_target_connect (const char *uri, PstPlan *plan, GError **error)
   target->arena = pst_arena_new ();
   target->commit_time = G_MAXINT64;
 
+  gboolean is_resolved = pst_secrets_resolve_escaped (
+      target->secrets, &location, class->kind.is_server ? escape_for_uri : g_strdup, NULL, error);
+
+  if (!is_resolved)
+    g_prefix_error (error, "%s", _ ("In the target’s address: "));
+
   gboolean connected =
-      pst_secrets_resolve_escaped (target->secrets, &location,
-                                   class->kind.is_server ? escape_for_uri : g_strdup, NULL, error)
-      && class->connect (target, location, error) && read_tables (target, error);
+      is_resolved && class->connect (target, location, error) && read_tables (target, error);
 
   return pst_target_conclude (target, connected, error) ? g_steal_pointer (&target) : NULL;
 }
@@ -265,10 +283,9 @@ create_untyped_tables (PstTarget *target, GError **error)
   g_autoptr (PstSchemas) proposed = pst_schemas_new (system, target->name);
   g_autofree char *ddl = NULL;
 
-  for (guint i = 0; !system->needs_types && i < target->plan->tables->len; i++)
-    if (pst_table_is_missing (target->plan->tables->pdata[i]))
-      pst_schemas_propose (proposed, target->plan, target->plan->tables->pdata[i], NULL,
-                           PST_PROPOSE_FOR_RUN);
+  for (const PstTable *table = NULL;
+       !system->needs_types && (table = pst_plan_find_missing_table (target->plan, table));)
+    pst_schemas_propose (proposed, target->plan, table, NULL, PST_PROPOSE_FOR_RUN);
   if (proposed->tables->len == 0)
     return TRUE;
   ddl = pst_target_create_tables (target, proposed, error);
@@ -278,15 +295,11 @@ create_untyped_tables (PstTarget *target, GError **error)
 gboolean
 pst_target_check_tables_exist (const PstTarget *target, GError **error)
 {
-  for (guint i = 0; i < target->plan->tables->len; i++)
-    {
-      const PstTable *table = target->plan->tables->pdata[i];
+  const PstTable *table = pst_plan_find_missing_table (target->plan, NULL);
 
-      if (pst_table_is_missing (table))
-        return pst_target_fail (error, PST_TARGET_ERROR_MISMATCH, _ ("%s has no table %s"),
-                                target->name, table->stored->sql_name);
-    }
-  return TRUE;
+  return !table
+         || pst_target_fail (error, PST_TARGET_ERROR_MISMATCH, _ ("%s has no table %s"),
+                             target->name, table->stored->sql_name);
 }
 
 gboolean

@@ -179,6 +179,10 @@ void pst_target_guard (PstTarget *target, const char *source, const char *part, 
 
 /* From any thread: makes a call that is waiting for the target fail soon. */
 void pst_target_interrupt (PstTarget *target);
+/* Once it is cancelled, this thread's targets soon give up waiting for a lock, even while they
+ * connect. It is borrowed, until NULL is set. */
+void pst_target_set_stop (GCancellable *cancellable);
+GCancellable *pst_target_get_stop (void);
 
 /* When to commit what has been written, in g_get_monotonic_time(); G_MAXINT64 if nothing has. */
 gint64 pst_target_get_commit_time (const PstTarget *target);

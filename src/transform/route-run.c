@@ -146,6 +146,52 @@ fail_for_guess (RouteRun *run, const PstColumn *column, const PstExpr *expr, Pst
                         before, after, column->stored->type_name));
 }
 
+/* Digits that no one would write for a quantity: 01067, +4930123 or 12E3. */
+static gboolean
+is_code (PstValue text)
+{
+  const char *at = text.text, *end = at + text.length;
+  guint n_marks = 0;
+
+  while (at < end && g_ascii_isspace (*at))
+    at++;
+  while (at < end && g_ascii_isspace (end[-1]))
+    end--;
+  if (end - at > 1 && (*at == '0' || *at == '+'))
+    {
+      n_marks++;
+      at++;
+    }
+  for (; at < end && (g_ascii_isdigit (*at) || g_ascii_tolower (*at) == 'e'); at++)
+    n_marks += !g_ascii_isdigit (*at);
+  return at == end && n_marks > 0;
+}
+
+static gboolean
+loses_code (PstValue value, PstValue bound)
+{
+  for (guint i = 0; value.kind == PST_ARRAY && bound.kind == PST_ARRAY && i < value.length; i++)
+    if (loses_code (value.items[i], bound.items[i]))
+      return TRUE;
+  return value.kind == PST_STRING && pst_value_is_number (bound) && is_code (value);
+}
+
+G_GNUC_NO_INLINE static PstValue
+fail_for_code (RouteRun *run, const PstColumn *column, const PstExpr *expr, PstValue value,
+               PstValue bound)
+{
+  g_autofree char *before = pst_value_describe (value);
+  g_autofree char *after = pst_value_describe (bound);
+
+  return pst_evaluator_fail (
+      run->evaluator, expr, value,
+      pst_arena_printf (run->evaluator->arena,
+                        _ ("%s may be a code, and would become %s in the target’s column of type "
+                           "%s. To keep it, alter that type. If it is a number, convert it in the "
+                           "pipeline, or declare the column’s type"),
+                        before, after, column->stored->type_name));
+}
+
 static PstValue
 bind_to_column (RouteRun *run, const PstColumn *column, const PstExpr *expr, PstValue value)
 {
@@ -161,6 +207,9 @@ bind_to_column (RouteRun *run, const PstColumn *column, const PstExpr *expr, Pst
     return pst_evaluator_fail (evaluator, expr, value, reason);
   if (G_UNLIKELY (column->is_guessed) && !reads_the_same (value, bound))
     return fail_for_guess (run, column, expr, value, bound);
+  if (column->keeps_codes && (value.kind != bound.kind || value.kind == PST_ARRAY)
+      && loses_code (value, bound))
+    return fail_for_code (run, column, expr, value, bound);
   if (column->not_null && bound.kind == PST_NULL)
     return fail_for_null (run, expr, value);
   return bound;

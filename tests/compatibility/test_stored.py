@@ -31,9 +31,9 @@ def test_a_sample(penstock, stored):
     assert (table["rows"], table["failed"]) == ([[1, 2.5]], 1)
 
 
-@pytest.mark.parametrize("name", ["a.pstest", "parquet.pstest"])
-def test_a_saved_test(penstock, stored, name):
-    assert "1 passed" in penstock("test", stored / name).stdout
+def test_saved_tests(penstock, stored):
+    tests = [*stored.glob("*.pstest")]
+    assert len(tests) >= 2 and f"{len(tests)} passed" in penstock("test", *tests).stdout
 
 
 @pytest.mark.parametrize(("scheme", "name"), [("sqlite", "shop.db"), ("jsonl", "out")])

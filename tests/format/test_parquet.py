@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Files that pyarrow and DuckDB write."""
 
+import base64
 import datetime
 import json
 import random
@@ -13,6 +14,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from format.reading import check_cuts, complaint, read, select, select_in_druid, spell
+from limits.pipelines import lat_tables
+from runner.loading import Target, columns
 
 PARQUET = {"record_type": "parquet"}
 EPOCH = datetime.datetime(1970, 1, 1)
@@ -213,3 +216,33 @@ def test_variants(penstock, tmp_path, shredding):
     ]
     assert select(penstock, path, "FORMAT parquet", "$v.b.c[1] AS c")[:2] == [["x"], [None]]
     assert select(penstock, path, "FORMAT parquet", "$n AS n")[-1] == [len(VARIANTS) - 1]
+
+
+def test_only_a_row_with_a_variant_has_the_second_version(penstock, tmp_path):
+    (tmp_path / "p").write_text(lat_tables({"t": columns("v")}, **PARQUET))
+    for value, version in ("1", 0xF1), ("1::VARIANT", 0xF2):
+        duckdb.sql(f"COPY (SELECT {value} AS v) TO '{tmp_path / 'in'}' (FORMAT parquet)")
+        penstock("sample", tmp_path / "p", "-o", tmp_path / "s")
+        text = (tmp_path / "s").read_text()
+        packed = json.loads(text.splitlines()[-1])["value"]["base64"]
+        assert base64.b64decode(packed)[0] == version
+    newer = base64.b64encode(b"\xf3" + base64.b64decode(packed)[1:]).decode()
+    (tmp_path / "s").write_text(text.replace(packed, newer))
+    done = penstock("preview", tmp_path / "p", "--sample", tmp_path / "s", "--json", status=None)
+    assert "newer Penstock" in json.loads(done.stdout)["failures"][0]["message"]
+
+
+def test_a_replay_loads_no_null_for_a_column_that_was_not_read(penstock, tmp_path):
+    pq.write_table(pa.table({"id": ["1"], "note": ["kept"]}), tmp_path / "in")
+    target = Target("jsonl", tmp_path / "out")
+
+    def do(command, status, **expressions):
+        (tmp_path / "p").write_text(lat_tables({"t": {"columns": expressions}}, **PARQUET))
+        penstock(command, tmp_path / "p", target.option, status=status)
+
+    do("run", 3, id="abs(id)")
+    for _ in range(2):
+        do("replay", 3, id="id", note="note")
+        assert target.rows("t") == [] and "without “note”" in target.failures()[0]["reason"]
+    do("replay", 0, id="id")
+    assert target.rows("t") == [{"id": "1"}]

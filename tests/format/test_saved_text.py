@@ -269,3 +269,37 @@ def test_a_file_with_other_names_is_held_back_and_the_others_load(penstock, tmp_
     (tmp_path / "in2").write_text(HEADER + "3,Cy,Graz\n")
     penstock("run", tmp_path / "p", target.option)
     assert target.column("t", "name") == ["Åsa", "Ben", "Cy"]
+
+
+@pytest.mark.parametrize(
+    ("extract", "content"),
+    [
+        ({}, '{"id": "1", "name": "Åsa", "city": "Oslo"}\n'),
+        ({"record_type": "delimited", "num_header_lines": 1}, HEADER + FIRST),
+        ({"record_type": "delimited", "headers": NAMES}, FIRST),
+    ],
+)
+def test_a_replay_takes_a_corrected_encoding(penstock, tmp_path, extract, content):
+    (tmp_path / "in").write_bytes(content.encode("cp1252"))
+    target = Target("jsonl", tmp_path / "out")
+
+    def do(command, status, **encoding):
+        (tmp_path / "p").write_text(lat_tables(COLUMNS, **extract, **encoding))
+        penstock(command, tmp_path / "p", target.option, status=status)
+
+    do("run", 3)
+    do("replay", 3, encoding="utf-16le")
+    assert "read its file anew" in target.failures()[0]["reason"]
+    do("replay", 0, encoding="windows-1252")
+    assert [[*row.values()] for row in target.rows("t")] == ROWS[:1]
+
+
+def test_a_replay_converts_nothing_twice(penstock, tmp_path):
+    (tmp_path / "in").write_bytes(CLEAN.encode("cp1252"))
+    target = Target("jsonl", tmp_path / "out")
+    pipeline = lat(encoding="windows-1252")
+    (tmp_path / "p").write_text(pipeline.replace(': "id"', ': "abs(id)"'))
+    penstock("run", tmp_path / "p", target.option, status=3)
+    (tmp_path / "p").write_text(pipeline)
+    penstock("replay", tmp_path / "p", target.option)
+    assert target.column("t", "name") == ["Åsa", "Ben"]

@@ -3,10 +3,14 @@
 
 import shutil
 import signal
-from contextlib import ExitStack
+import sqlite3
+import tempfile
+from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
 
+from rigs import locales
 from rigs import postgres as postgres_rig
 from rigs.process import daemon, wait_for
 from runner.loading import (
@@ -67,7 +71,57 @@ def test_a_table_dropped_during_a_run_ends_it(penstock, any_target, tmp_path):
         arrive(tmp_path, "b.jsonl", {"id": 2})
         assert run.process.wait(30) == 1
     assert any_target.rows("t") == []
+    assert "is gone" in run.output() and "--truncate" in run.output()
     assert "is gone" in penstock("run", pipeline, any_target.option, status=1).stderr
+
+
+@pytest.mark.parametrize("any_target", ["sqlite", "postgresql"], indirect=True)
+def test_a_column_renamed_during_a_run_is_named_with_the_way_on(penstock, any_target, tmp_path):
+    pipeline = local_pipeline(tmp_path, WITH_VALUE, [{"id": 1, "v": 5}])
+    with running(penstock, pipeline, any_target, "--watch-every=1") as run:
+        run.wait_for(lambda: any_target.rows("t"), "the first row")
+        any_target.execute("ALTER TABLE t RENAME v TO w")
+        arrive(tmp_path, "b.jsonl", {"id": 2, "v": 6})
+        assert run.process.wait(30) == 1
+    assert "has no column “v”" in run.output() and "rename it in the pipeline" in run.output()
+    pipeline.write_text(pipeline.read_text().replace('"v":', '"w":'))
+    penstock("run", pipeline, any_target.option)
+    assert any_target.column("t", "w") == [5, 6]
+
+
+@pytest.mark.parametrize("command", ["run", "replay"])
+def test_a_wait_for_sqlites_lock_can_be_stopped(penstock, database, tmp_path, command):
+    pipeline = local_pipeline(tmp_path, TABLE, [{"id": 1}])
+    penstock("run", pipeline, database.option)
+    arrive(tmp_path, "b.jsonl", {"id": 2})
+    with closing(sqlite3.connect(database.path, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with daemon([penstock.path, command, pipeline, database.option], tmp_path / "log") as run:
+            state = Path(f"/proc/{run.process.pid}/maps")
+            run.wait_for(lambda: f"{database.path}-shm" in state.read_text(), "its connection")
+            run.process.send_signal(signal.SIGTERM)
+            assert run.process.wait(20) == 0
+    assert "locked" not in run.output()
+    penstock("run", pipeline, database.option)
+    assert database.ids("t") == [1, 2]
+
+
+@pytest.mark.parametrize("command", ["run", "replay"])
+def test_a_pipeline_that_is_refused_creates_no_table(penstock, any_target, tmp_path, command):
+    def write(name):
+        (tmp_path / name).mkdir()
+        path = local_pipeline(tmp_path / name, {name: columns("id")}, [{"id": 1}])
+        path.write_text(path.read_text().replace('"pipeline_id": "shop",', ""))
+        return path
+
+    penstock("run", write("one"), any_target.option)
+    assert "belongs to" in penstock(command, write("two"), any_target.option, status=1).stderr
+    if isinstance(any_target, KafkaTarget):
+        assert any_target.prefix + "two" not in any_target.kafka.topics()
+    elif any_target.scheme in {"jsonl", "csv"}:
+        assert not (any_target.path / "two").exists()
+    else:
+        any_target.execute("CREATE TABLE two (id int)")
 
 
 def test_a_database_file_deleted_during_a_run_takes_no_rows_with_it(penstock, database, tmp_path):
@@ -123,6 +177,26 @@ def test_a_guessed_type_changes_no_later_value(penstock, pg, tmp_path, first, la
     pg.execute("ALTER TABLE t ALTER v TYPE text")
     penstock("replay", pipeline, pg.option)
     assert pg.rows("t")[-1] == {"id": 2, "v": str(later)}
+
+
+CODES = ["01067", "+4930123", "12E3", " 007"]
+QUANTITIES = {"0": 0, "10": 10, "-7": -7, "0.0": 0, "1.2e1": 12}
+
+
+@pytest.mark.parametrize("any_target", ["sqlite", "postgresql"], indirect=True)
+@pytest.mark.parametrize("kind", ["numeric", "bigint", "double precision"])
+def test_a_code_becomes_a_number_only_if_that_is_asked_for(penstock, any_target, tmp_path, kind):
+    """Nothing tells such a table from one that 0.1.0 created, or that a preflight proposed."""
+    any_target.execute(f"CREATE TABLE t (id int, v {kind})")
+    records = [{"id": i, "v": v} for i, v in enumerate([*QUANTITIES, *CODES])]
+    pipeline = local_pipeline(tmp_path, WITH_VALUE, records)
+    penstock("run", pipeline, any_target.option, status=3)
+    assert any_target.column("t", "v") == [*QUANTITIES.values()]
+    assert ["may be a code" in f["reason"] for f in any_target.failures()] == [True] * len(CODES)
+
+    (tmp_path / "t.sql").write_text("CREATE TABLE t (id INT, v BIGINT);")
+    penstock("replay", pipeline, any_target.option, "--schema", tmp_path / "t.sql")
+    assert any_target.column("t", "v")[len(QUANTITIES) :] == [1067, 4930123, 12000, 7]
 
 
 def test_a_table_waits_for_the_rows_that_give_it_types(penstock, pg, tmp_path):
@@ -202,6 +276,29 @@ def test_a_server_with_no_free_connection_is_waited_for(penstock, own_pg, tmp_pa
     assert pg.ids("t") == [1]
 
 
+def test_a_full_server_is_known_in_any_language(penstock, tmp_path, monkeypatch):
+    with ExitStack() as stack:
+        # The server's user cannot enter pytest's folders.
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        folder.chmod(0o755)
+        monkeypatch.setenv("LOCPATH", locales.generate("de_DE.UTF-8", folder)["LOCPATH"])
+        monkeypatch.delenv("LANGUAGE", raising=False)
+        server = stack.enter_context(postgres_rig.start())
+        pg = PostgresTarget("postgresql", tmp_path / "out", server.create_database())
+        pg.execute("ALTER SYSTEM SET lc_messages = 'de_DE.UTF-8'")
+        pg.execute("SELECT pg_reload_conf()")
+        wait_for(lambda: "de_DE" in pg.execute("SHOW lc_messages"), "the new language")
+        pg.execute("CREATE ROLE few LOGIN PASSWORD 'few' CONNECTION LIMIT 0")
+        pipeline = local_pipeline(tmp_path, TABLE, [{"id": 1}])
+        option = f"{pg.option}{'&' if '?' in pg.uri else '?'}user=few&password=few"
+        with daemon([penstock.path, "run", pipeline, option], tmp_path / "log") as run:
+            run.wait_for(lambda: "Trying again" in run.output(), "a retry")
+            assert "zu viele Verbindungen" in run.output()
+            pg.execute("ALTER ROLE few SUPERUSER")
+            assert run.process.wait(30) == 0
+        assert pg.ids("t") == [1]
+
+
 def slow_down(pg, seconds):
     pg.execute(
         "CREATE TABLE t (id int); CREATE FUNCTION slow() RETURNS trigger LANGUAGE plpgsql AS $$"
@@ -232,3 +329,9 @@ def test_a_slow_table_can_be_stopped_and_goes_on(penstock, pg, tmp_path, seconds
     pg.execute("DROP TRIGGER slow ON t")
     penstock("run", pipeline, pg.option)
     assert pg.ids("t") == list(range(100_000))
+
+
+def test_a_variable_that_the_target_lacks_is_not_blamed_on_the_pipeline(penstock, tmp_path):
+    pipeline = local_pipeline(tmp_path, TABLE, [{"id": 1}])
+    said = penstock("run", pipeline, "--target=sqlite:${env:NO_SUCH_FILE}", status=1).stderr
+    assert "target’s address: The environment variable NO_SUCH_FILE is not set" in said

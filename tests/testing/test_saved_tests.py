@@ -8,6 +8,7 @@ from xml.etree import ElementTree as ET
 import pytest
 
 from rigs.penstock import PROJECT
+from runner.loading import Target, columns, local_pipeline
 
 COLUMNS = {"id": "id", "twice": "multiply(n, `2`)", "at": "now()"}
 RECORDS = '{"id": "a",  "n": 1.50}\n{"id": "b", "n": 0}\n{"id": "c", "n": "x"}\n{"id": \n'
@@ -215,3 +216,18 @@ def test_every_kind_of_cell_is_read_back(penstock, tmp_path):
     penstock("save-test", "p.sql", "--vendor-function=theirs", cwd=tmp_path)
     moved = shutil.copytree(tmp_path, tmp_path / "moved")
     penstock("test", moved, "--vendor-function=theirs")
+
+
+def test_a_column_that_the_saved_schemas_lack_fails_the_test(penstock, tmp_path):
+    pipeline = local_pipeline(tmp_path, {"t": columns("id", "v")}, [{"id": 1, "v": 2}])
+    target = Target("sqlite", tmp_path / "db")
+    target.execute("CREATE TABLE t (id, v)")
+    penstock("save-test", pipeline)
+
+    def check(status):
+        (tmp_path / "saved.json").write_text(penstock("schema", pipeline, target.option).stdout)
+        return penstock("test", pipeline, "--schema", tmp_path / "saved.json", status=status).stdout
+
+    assert "1 passed" in check(0)
+    target.execute("ALTER TABLE t DROP v")
+    assert "has no column “v”" in check(1)

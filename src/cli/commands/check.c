@@ -41,13 +41,8 @@ check (const char *path)
     pst_messages_use_english ();
 
   g_autoptr (PstPipelineFile) file = pst_pipeline_file_open (path, PST_CHECK_SOURCES);
-  g_autoptr (GError) error = NULL;
 
-  if (file->plan && !pst_plan_check_columns (file->plan, &error))
-    {
-      pst_diagnose_error (file->diagnostics, PST_NOWHERE, "target", "%s", error->message);
-      g_clear_pointer (&file->plan, pst_plan_unref);
-    }
+  pst_pipeline_file_check_columns (file);
   pst_pipeline_file_print_diagnostics (file);
   if (as_json)
     print_json (file);

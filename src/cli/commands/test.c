@@ -56,6 +56,9 @@ run_one (PstTestFile *test, GString *details)
     }
 
   g_autoptr (PstPipelineFile) file = pst_pipeline_file_open (test->pipeline, PST_SKIP_SOURCES);
+
+  pst_pipeline_file_check_columns (file);
+
   g_autoptr (PstVerdict) verdict = file->plan ? pst_verdict_new (test, file->plan, NULL) : NULL;
 
   if (verdict)

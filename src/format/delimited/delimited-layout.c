@@ -11,12 +11,17 @@ typedef struct
   PstLayout layout;
   PstDelimitedSpec spec;
   PstArena *arena;
+  const char *charset;
 } OriginLayout;
 
 PstValue
 pst_origin_list_header_lines (const PstOrigin *origin, const PstFormatSpec *spec, PstArena *arena)
 {
   PstValue header = pst_origin_get_header (origin);
+
+  if (header.length > 0)
+    pst_origin_convert_text (origin, spec, &header, arena);
+
   PstFieldScanner scanner = { spec, header.text, header.text + header.length };
   PstGathering lines = { 0 };
 
@@ -165,14 +170,17 @@ copy_texts (const char *const *texts, PstArena *arena)
 }
 
 static const PstLayout *
-look_up (PstOrigin *origin, const PstDelimitedSpec *spec)
+look_up (PstOrigin *origin, const PstFormatSpec *format)
 {
+  const PstDelimitedSpec *spec = &format->delimited;
+
   for (const GSList *link = g_atomic_pointer_get (&origin->layouts); link; link = link->next)
     {
       const OriginLayout *known = link->data;
 
       if (G_LIKELY (spec->serial != 0 && spec->serial == known->spec.serial)
-          || pst_delimited_spec_equal (&known->spec, spec))
+          || (pst_delimited_spec_equal (&known->spec, spec)
+              && g_strcmp0 (known->charset, format->charset) == 0))
         return &known->layout;
     }
   return NULL;
@@ -184,7 +192,7 @@ add_layout (PstOrigin *origin, const PstFormatSpec *format)
   static GMutex lock;
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   const PstDelimitedSpec *spec = &format->delimited;
-  const PstLayout *known = look_up (origin, spec);
+  const PstLayout *known = look_up (origin, format);
 
   if (known)
     return known;
@@ -192,7 +200,8 @@ add_layout (PstOrigin *origin, const PstFormatSpec *format)
   PstArena *arena = pst_arena_new ();
   OriginLayout *added = pst_arena_array (arena, OriginLayout, 1);
 
-  *added = (OriginLayout){ find_layout (origin, format, arena), *spec, arena };
+  *added = (OriginLayout){ find_layout (origin, format, arena), *spec, arena,
+                           pst_arena_strdup (arena, format->charset) };
   added->spec.delimiters = copy_texts (spec->delimiters, arena);
   added->spec.record_delimiters = copy_texts (spec->record_delimiters, arena);
   added->spec.names = copy_texts (spec->names, arena);
@@ -207,7 +216,7 @@ add_layout (PstOrigin *origin, const PstFormatSpec *format)
 const PstLayout *
 pst_origin_get_layout (PstOrigin *origin, const PstFormatSpec *spec)
 {
-  const PstLayout *known = look_up (origin, &spec->delimited);
+  const PstLayout *known = look_up (origin, spec);
 
   return known ? known : add_layout (origin, spec);
 }

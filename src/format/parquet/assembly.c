@@ -60,7 +60,10 @@ add_present (Assembly *assembly, const PstParquetNode *node, guint repetition)
   if (node->shape == PST_PARQUET_LEAF)
     add_cell (assembly, node, repetition);
   if (node->is_variant)
-    add_tag (assembly, PST_ROW_VARIANT);
+    {
+      *assembly->row->str = PST_ROW_VERSION;
+      add_tag (assembly, PST_ROW_VARIANT);
+    }
   if (is_struct)
     add_tag (assembly, PST_ROW_OBJECT);
   for (guint i = 0; i < node->n_children; i++)
@@ -105,7 +108,7 @@ pst_parquet_assemble (const PstParquetNode *root, PstParquetColumn *columns, GSt
 {
   Assembly assembly = { columns, row };
 
-  g_string_append_c (g_string_truncate (row, 0), PST_ROW_VERSION);
+  g_string_append_c (g_string_truncate (row, 0), PST_ROW_PLAIN);
   add_present (&assembly, root, 0);
   return !assembly.too_large;
 }

@@ -64,6 +64,7 @@ pst_origin_holds_selection (const PstOrigin *origin, const PstFormatSpec *spec,
           && covers (extent, selection, &missing))
          || pst_fail_record (error,
                              _ ("the row was read with only the columns that its pipeline used, "
-                                "and so without “%s”; read it from its file again"),
+                                "and so without “%s”. Sample its file again; or, to replay it, "
+                                "take that field out of the pipeline or load the file anew"),
                              missing.path ? missing.path : _ ("the others"));
 }

@@ -224,10 +224,12 @@ decode (const PstRecord *record, const PstFormatSpec *spec, const PstSelection *
         PstArena *arena, PstValue *value, GError **error)
 {
   PstDecoder decoder = pst_decoder_new (record->bytes, record->length, arena);
+  guint8 version = pst_decoder_take_byte (&decoder);
 
-  if (record->origin->kind != PST_ORIGIN_FILE
-      || pst_decoder_take_byte (&decoder) != (guint8) PST_ROW_VERSION)
+  if (record->origin->kind != PST_ORIGIN_FILE || version < (guint8) PST_ROW_PLAIN)
     return pst_fail_record (error, _ ("this was not read as a row of a Parquet file"));
+  if (version > (guint8) PST_ROW_VERSION)
+    return pst_fail_record (error, _ ("this row of a Parquet file was stored by a newer Penstock"));
   *value = pst_row_unpack (&decoder, selection, spec->bytes_as_text);
   return pst_decoder_finish (&decoder, "Parquet", error);
 }

@@ -12,7 +12,9 @@
  *   a cell    its tag, a varint (a scale, or a second's digits), and its counted plain bytes
  *   a VARIANT its tag, and the object of its columns */
 
-#define PST_ROW_VERSION '\xf1'
+/* Version 2 added VARIANT, and only a row that holds one has it. */
+#define PST_ROW_VERSION '\xf2'
+#define PST_ROW_PLAIN '\xf1'
 
 typedef enum
 {

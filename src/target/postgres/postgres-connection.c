@@ -12,6 +12,9 @@
 /* Lost connections, lack of room, shutdowns, deadlocks, and a primary that has become a standby. */
 #define PASSING_STATES "08 53 57P 40 55P03 25006 25P03"
 #define QUERY_CANCELED "57014"
+#define TOO_MANY_CONNECTIONS "53300"
+/* A login, a database that does not exist, and the right to connect. */
+#define REFUSING_STATES "28|3D|42"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PQconninfoOption, PQconninfoFree)
 
@@ -97,6 +100,16 @@ ignore_notice (void *data, const char *message)
 {
 }
 
+/* Of a connection that has failed with PQERRORS_SQLSTATE. `start` is a pattern. */
+static gboolean
+was_refused_with (const PGconn *connection, const char *start)
+{
+  g_autofree char *pattern = g_strconcat (":  (?=", start, ")[0-9A-Z]{5}$", NULL);
+
+  return g_regex_match_simple (pattern, PQerrorMessage (connection),
+                               G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}
+
 static PGconn *
 connect_with_defaults (const char *uri, const PQconninfoOption *options, GError **error)
 {
@@ -135,11 +148,21 @@ connect_with_defaults (const char *uri, const PQconninfoOption *options, GError 
     return connection;
 
   g_autofree char *message = dup_one_line (PQerrorMessage (connection));
-  gboolean is_full = strstr (message, "too many c") || strstr (message, "connection slots");
+
+  /* The server's words are in its own language, and libpq gives their code only in this way. */
+  PGVerbosity verbosity = PQsetErrorVerbosity (connection, PQERRORS_SQLSTATE);
+
+  PQreset (connection);
+  PQsetErrorVerbosity (connection, verbosity);
+  if (PQstatus (connection) == CONNECTION_OK)
+    return connection;
+
+  gboolean is_full = was_refused_with (connection, TOO_MANY_CONNECTIONS);
   /* A server that is up may still have been starting a moment ago. */
-  gboolean is_refusal = PQpingParams (keywords, values, TRUE) == PQPING_OK
-                        && (PQconnectionUsedPassword (connection) || strstr (message, "SSL")
-                            || strstr (message, "does not exist") || strstr (message, "pg_hba"));
+  gboolean is_refusal =
+      was_refused_with (connection, REFUSING_STATES)
+      || (!is_full && (PQconnectionUsedPassword (connection) || strstr (message, "SSL"))
+          && PQpingParams (keywords, values, TRUE) == PQPING_OK);
 
   pst_target_fail (
       error,

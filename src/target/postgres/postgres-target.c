@@ -173,7 +173,12 @@ postgres_write_rows (PstTarget *target, PstLoad *load, GError **error)
         return pst_target_check_tables_exist (target, error);
       if (!pst_postgres_copy_load (
               &(PstPostgresCopy){ self->connection, table, table->stored->sql_name }, load, error))
-        return FALSE;
+        {
+          /* So that the tables can be asked whether they have changed. */
+          if (PQtransactionStatus (self->connection) == PQTRANS_INERROR)
+            pst_postgres_execute (self->connection, "ROLLBACK", NULL);
+          return FALSE;
+        }
     }
   return TRUE;
 }

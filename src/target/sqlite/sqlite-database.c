@@ -8,8 +8,20 @@
 
 #include "target/target.h"
 
-/* How long to wait for another program's transaction. */
+/* How long to wait for another program's transaction; and the same for a run that is to stop. */
 #define BUSY_TIMEOUT_MS 30000
+#define STOPPING_TIMEOUT_MS 3000
+#define BUSY_PAUSE_MS 10
+
+/* SQLite's own handler sleeps through an interruption. */
+static int
+wait_for_lock (void *data, int n_pauses)
+{
+  gboolean is_stopping = g_cancellable_is_cancelled (pst_target_get_stop ());
+
+  g_usleep (BUSY_PAUSE_MS * G_TIME_SPAN_MILLISECOND);
+  return n_pauses * BUSY_PAUSE_MS < (is_stopping ? STOPPING_TIMEOUT_MS : BUSY_TIMEOUT_MS);
+}
 
 /* Failed records hold raw input. SQLite gives a journal the mode of its database, and names the
  * cause if this has failed. */
@@ -43,7 +55,7 @@ pst_sqlite_open (const char *path, int flags, GError **error)
                    cause ? g_strerror (cause) : sqlite3_errmsg (db));
       return NULL;
     }
-  sqlite3_busy_timeout (db, BUSY_TIMEOUT_MS);
+  sqlite3_busy_handler (db, wait_for_lock, NULL);
   return g_steal_pointer (&db);
 }
 
@@ -53,6 +65,8 @@ pst_sqlite_fail (sqlite3 *db, GError **error)
   gboolean may_pass = sqlite3_errcode (db) == SQLITE_BUSY;
   const char *path = sqlite3_db_filename (db, "main");
 
+  if (may_pass && g_cancellable_set_error_if_cancelled (pst_target_get_stop (), error))
+    return FALSE;
   g_set_error (error, PST_TARGET_ERROR,
                may_pass ? PST_TARGET_ERROR_UNAVAILABLE : PST_TARGET_ERROR_FAILED, "%s: %s",
                path && *path ? path : "SQLite", sqlite3_errmsg (db));
