@@ -2,6 +2,7 @@
 #include "cli/run-report.h"
 
 #include "cli/output.h"
+#include "cli/run-options.h"
 #include "language/language.h"
 
 #define COUNT_WIDTH 11
@@ -40,6 +41,16 @@ pst_print_totals (const PstPlan *plan, const PstRunProgress *totals)
     pst_print ("%s\n", guarded);
 }
 
+char *
+pst_spell_reset (const PstPipelineFile *file, const PstRunReport *report)
+{
+  g_autofree char *path = g_shell_quote (file->path);
+  g_autofree char *target = g_shell_quote (report->target);
+
+  return pst_given_target ? g_strdup_printf ("penstock reset %s --target %s", path, target)
+                          : g_strdup_printf ("penstock reset %s", path);
+}
+
 PstExit
 pst_conclude_run (const PstPipelineFile *file, const PstRunReport *report)
 {
@@ -58,5 +69,11 @@ pst_conclude_run (const PstPipelineFile *file, const PstRunReport *report)
   if (!report->error)
     return report->totals.n_set_aside > 0 ? PST_EXIT_SET_ASIDE : PST_EXIT_DONE;
   pst_print_error ("%s", report->error->message);
+  if (pst_given_target && report->target && strstr (report->error->message, "penstock reset"))
+    {
+      g_autofree char *command = pst_spell_reset (file, report);
+
+      pst_print_note (_ ("For this pipeline and target, a reset starts with: %s"), command);
+    }
   return PST_EXIT_FAILED;
 }

@@ -171,6 +171,15 @@ pst_stream_find_summarizing_route (const PstStream *stream)
   return route && (route->grouping || route->limit) ? route : NULL;
 }
 
+const PstRoute *
+pst_stream_find_route (const PstStream *stream, const char *table)
+{
+  for (guint i = 0; i < stream->routes->len; i++)
+    if (g_str_equal (((const PstRoute *) stream->routes->pdata[i])->table->name, table))
+      return stream->routes->pdata[i];
+  return NULL;
+}
+
 const PstTable *
 pst_stream_find_replaced_table (const PstStream *stream)
 {

@@ -174,6 +174,8 @@ gboolean pst_table_find_column (const PstTable *table, const char *name, guint *
 
 /* The route that groups or limits its rows, or NULL. A stream that has one has no other. */
 const PstRoute *pst_stream_find_summarizing_route (const PstStream *stream);
+/* Its route to the table of that name; or NULL. */
+const PstRoute *pst_stream_find_route (const PstStream *stream, const char *table);
 /* The table whose rows it replaces, or NULL. A stream that has one feeds no other. */
 const PstTable *pst_stream_find_replaced_table (const PstStream *stream);
 /* The first in any stream, or NULL. */

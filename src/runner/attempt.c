@@ -89,7 +89,9 @@ claim_identity (Attempt *self, GError **error)
   if (!check_identity (self, self->positions, error))
     return FALSE;
   pst_identity_claim (run->plan, self->positions, self->target, &run->reading);
-  return pst_positions_commit (&self->positions, self->target, error);
+  return pst_positions_commit (&self->positions, self->target, error)
+         && pst_run_follow_renamed_tables (run, self->target, &self->positions, error)
+         && pst_run_follow_regrouped_files (run, self->target, &self->positions, error);
 }
 
 static gboolean
@@ -209,7 +211,7 @@ open_stream (Attempt *self, const PstKeyedStream *keyed, GError **error)
     return open_source (self, keyed, NULL, error);
 
   g_autoptr (GArray) gaps =
-      pst_membership_list_gaps (self->positions, keyed->key, self->run->backfilled);
+      pst_membership_list_gaps (self->positions, keyed->key, self->run->backfilled->name);
 
   for (guint i = 0; i < gaps->len; i++)
     if (!open_source (self, keyed, &g_array_index (gaps, PstGap, i), error))
@@ -217,8 +219,9 @@ open_stream (Attempt *self, const PstKeyedStream *keyed, GError **error)
   return TRUE;
 }
 
+/* Sets `first` to one of them. */
 static guint
-count_open_parts (const Attempt *self, const PstTable *table)
+count_open_parts (const Attempt *self, const PstTable *table, const char **first)
 {
   const GArray *streams = self->run->streams;
   guint n_open = 0;
@@ -226,10 +229,14 @@ count_open_parts (const Attempt *self, const PstTable *table)
   for (guint i = 0; i < streams->len; i++)
     {
       g_autoptr (GArray) gaps = pst_membership_list_gaps (
-          self->positions, g_array_index (streams, PstKeyedStream, i).key, table);
+          self->positions, g_array_index (streams, PstKeyedStream, i).key, table->name);
 
       for (guint k = 0; k < gaps->len; k++)
-        n_open += g_array_index (gaps, PstGap, k).n_open;
+        {
+          if (n_open == 0)
+            *first = g_array_index (gaps, PstGap, k).first_open;
+          n_open += g_array_index (gaps, PstGap, k).n_open;
+        }
     }
   return n_open;
 }
@@ -243,10 +250,9 @@ warn_of_gaps (Attempt *self)
     {
       const PstTable *table = run->plan->tables->pdata[i];
 
-      if (count_open_parts (self, table) > 0)
+      if (count_open_parts (self, table, &(const char *){ NULL }) > 0)
         pst_run_warn (run, g_strdup_printf (_ ("%s lacks the records from before it was added. "
-                                               "“penstock run --table %s” loads them. Skip that if "
-                                               "you only renamed the table."),
+                                               "“penstock run --table %s” loads them."),
                                             table->name, table->name));
     }
 }
@@ -460,6 +466,7 @@ static gboolean
 check_backfill (Attempt *self, GError **error)
 {
   PstRun *run = self->run;
+  const char *first = NULL;
   guint n_open;
 
   if (!run->backfilled || g_cancellable_is_cancelled (run->cancellable))
@@ -467,15 +474,17 @@ check_backfill (Attempt *self, GError **error)
   g_clear_pointer (&self->positions, pst_positions_free);
   if (!(self->positions = pst_positions_read (self->target, error)))
     return FALSE;
-  n_open = count_open_parts (self, run->backfilled);
+  n_open = count_open_parts (self, run->backfilled, &first);
   return n_open == 0
          || pst_run_refuse (error,
                             ngettext ("%s still lacks the records of %u file or partition, which "
-                                      "the source no longer has",
+                                      "the source no longer has: %s. Put it back, or give it up "
+                                      "with “penstock reset --skip-lost”",
                                       "%s still lacks the records of %u files or partitions, which "
-                                      "the source no longer has",
+                                      "the source no longer has, such as %s. Put them back, or "
+                                      "give them up with “penstock reset --skip-lost”",
                                       n_open),
-                            run->backfilled->name, n_open);
+                            run->backfilled->name, n_open, first);
 }
 
 static PstAttemptResult

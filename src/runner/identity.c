@@ -127,8 +127,10 @@ has_loaded (PstPlan *plan, const PstStream *stream, const GArray *parts,
   PstSourceOptions options = { .positions = (const PstPosition *) parts->data,
                                .n_positions = parts->len,
                                .records_path = reading->records_path };
+  g_autoptr (GHashTable) loaded =
+      parts->len > 0 ? pst_source_find_loaded (plan, stream, options, cancellable, error) : NULL;
 
-  return parts->len > 0 && pst_source_is_loaded (plan, stream, options, cancellable, error);
+  return loaded && g_hash_table_size (loaded) > 0;
 }
 
 static gboolean
@@ -210,24 +212,6 @@ is_former_name (const PstPlan *plan, const PstPositions *positions, const PstStr
              || pst_membership_list_tables (positions, source)->len == 1);
 }
 
-/* To NULL forgets them. */
-static void
-copy_positions (const PstPositions *positions, PstTarget *target, const char *from, const char *to)
-{
-  const GArray *all = pst_positions_get_all (positions);
-
-  for (guint i = 0; i < all->len; i++)
-    {
-      const PstMove *stored = &g_array_index (all, PstMove, i);
-      g_autofree char *renamed = pst_membership_rename (stored->source, from, to ? to : from);
-
-      if (renamed)
-        pst_positions_move (positions, target, renamed,
-                            to ? &stored->position
-                               : &(PstPosition){ stored->position.part, .to = PST_NO_POSITION });
-    }
-}
-
 /* A topic's name is not the pipeline's to choose, so another name is another topic. */
 static gboolean
 is_renamed (const PstPlan *plan, const PstPositions *positions, const PstStream *stream,
@@ -260,29 +244,53 @@ pst_identity_list_unrenamed (const PstPlan *plan, const PstPositions *positions)
   return names;
 }
 
+/* Groups that were split from one each have all its files, so of several the furthest counts. */
+static gboolean
+is_furthest (const PstPositions *positions, const GPtrArray *sources, const PstMove *stored)
+{
+  for (guint i = 0; i < sources->len; i++)
+    if (pst_positions_get_offset (positions, sources->pdata[i], stored->position.part)
+        > stored->position.to)
+      return FALSE;
+  return TRUE;
+}
+
+/* Copies the positions of the former `sources`, with their memberships and gaps, and forgets them.
+ */
+static void
+pass_on (const PstPositions *positions, PstTarget *target, const GPtrArray *sources, const char *to)
+{
+  const GArray *all = pst_positions_get_all (positions);
+
+  for (guint i = 0; i < sources->len; i++)
+    for (guint k = 0; k < all->len; k++)
+      {
+        const PstMove *stored = &g_array_index (all, PstMove, k);
+        g_autofree char *renamed = pst_membership_rename (stored->source, sources->pdata[i], to);
+
+        if (!renamed)
+          continue;
+        if (!g_str_equal (renamed, to) || is_furthest (positions, sources, stored))
+          pst_positions_move (positions, target, renamed, &stored->position);
+        pst_positions_move (positions, target, stored->source,
+                            &(PstPosition){ stored->position.part, .to = PST_NO_POSITION });
+      }
+}
+
 static void
 follow_renaming (const PstPlan *plan, const PstPositions *positions, PstTarget *target,
                  const PstSourceOptions *reading)
 {
-  g_autoptr (GPtrArray) sources = pst_membership_list_sources (positions);
-
-  for (guint i = 0; i < sources->len; i++)
+  for (guint i = 0; i < plan->streams->len; i++)
     {
-      gboolean is_former = FALSE;
+      const PstStream *stream = plan->streams->pdata[i];
+      g_autofree char *key = pst_source_identify (stream, reading);
+      g_autoptr (GPtrArray) sources = pst_membership_list_sources (positions);
 
-      for (guint k = 0; k < plan->streams->len; k++)
-        {
-          const PstStream *stream = plan->streams->pdata[k];
-          g_autofree char *key = pst_source_identify (stream, reading);
-
-          if (is_renamed (plan, positions, stream, key, sources->pdata[i]))
-            {
-              copy_positions (positions, target, sources->pdata[i], key);
-              is_former = TRUE;
-            }
-        }
-      if (is_former)
-        copy_positions (positions, target, sources->pdata[i], NULL);
+      for (guint k = sources->len; k-- > 0;)
+        if (!is_renamed (plan, positions, stream, key, sources->pdata[k]))
+          g_ptr_array_remove_index (sources, k);
+      pass_on (positions, target, sources, key);
     }
 }
 

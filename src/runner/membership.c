@@ -65,13 +65,39 @@ pst_membership_rename (const char *key, const char *from, const char *to)
                                     : NULL;
 }
 
-static gboolean
-feeds (const PstStream *stream, const char *table)
+gboolean
+pst_membership_is_loading (const PstPositions *positions, const char *source, const char *table)
 {
-  for (guint i = 0; i < stream->routes->len; i++)
-    if (g_str_equal (((const PstRoute *) stream->routes->pdata[i])->table->name, table))
-      return TRUE;
-  return FALSE;
+  g_autofree char *membership = name_membership (source);
+
+  return MAX (pst_positions_get_offset (positions, membership, table), 0) % 2 == 1;
+}
+
+static void
+copy_gap (const PstPositions *positions, PstTarget *target, const char *end, gint64 number,
+          const char *source, const char *const tables[2])
+{
+  g_autofree char *from = name_gap (end, number, tables[0], source);
+  g_autofree char *to = name_gap (end, number, tables[1], source);
+  const GArray *parts = pst_positions_get (positions, from);
+
+  for (guint i = 0; i < parts->len; i++)
+    pst_positions_move (positions, target, to, &g_array_index (parts, PstPosition, i));
+}
+
+void
+pst_membership_pass_on (const PstPositions *positions, PstTarget *target, const char *source,
+                        const char *from, const char *to)
+{
+  g_autofree char *membership = name_membership (source);
+  gint64 count = pst_positions_get_offset (positions, membership, from);
+
+  pst_positions_move (positions, target, membership, &(PstPosition){ to, .to = count });
+  for (gint64 n = 1; n <= count; n += 2)
+    {
+      copy_gap (positions, target, "until", n, source, (const char *[]){ from, to });
+      copy_gap (positions, target, "backfill", n, source, (const char *[]){ from, to });
+    }
 }
 
 /* Of char *: the tables that join or leave. */
@@ -85,14 +111,14 @@ list_changes (const PstPositions *positions, const PstKeyedStream *keyed, const 
     {
       const char *table = ((const PstRoute *) keyed->stream->routes->pdata[i])->table->name;
 
-      if (MAX (pst_positions_get_offset (positions, membership, table), 0) % 2 == 0)
+      if (!pst_membership_is_loading (positions, keyed->key, table))
         g_ptr_array_add (changes, (char *) table);
     }
   for (guint i = 0; i < listed->len; i++)
     {
       const PstPosition *entry = &g_array_index (listed, PstPosition, i);
 
-      if (*entry->part && entry->to % 2 == 1 && !feeds (keyed->stream, entry->part))
+      if (*entry->part && entry->to % 2 == 1 && !pst_stream_find_route (keyed->stream, entry->part))
         g_ptr_array_add (changes, (char *) entry->part);
     }
   return changes;
@@ -202,24 +228,25 @@ gap_clear (gpointer gap)
 }
 
 GArray *
-pst_membership_list_gaps (const PstPositions *positions, const char *source, const PstTable *table)
+pst_membership_list_gaps (const PstPositions *positions, const char *source, const char *table)
 {
   g_autofree char *membership = name_membership (source);
   GArray *gaps = g_array_new (FALSE, FALSE, sizeof (PstGap));
 
   g_array_set_clear_func (gaps, gap_clear);
-  for (gint64 n = 1; n <= pst_positions_get_offset (positions, membership, table->name); n += 2)
+  for (gint64 n = 1; n <= pst_positions_get_offset (positions, membership, table); n += 2)
     {
-      g_autofree char *until = name_gap ("until", n, table->name, source);
-      PstGap gap = { name_gap ("backfill", n, table->name, source),
-                     pst_positions_get (positions, until), pst_positions_get (positions, source) };
+      g_autofree char *until = name_gap ("until", n, table, source);
+      PstGap gap = { name_gap ("backfill", n, table, source), pst_positions_get (positions, until),
+                     pst_positions_get (positions, source) };
 
       for (guint i = 0; i < gap.bounds->len; i++)
         {
           const PstPosition *bound = &g_array_index (gap.bounds, PstPosition, i);
 
-          gap.n_open +=
-              bound->to > MAX (pst_positions_get_offset (positions, gap.key, bound->part), 0);
+          if (bound->to > MAX (pst_positions_get_offset (positions, gap.key, bound->part), 0)
+              && gap.n_open++ == 0)
+            gap.first_open = bound->part;
         }
       if (gap.n_open > 0)
         g_array_append_val (gaps, gap);
@@ -227,6 +254,14 @@ pst_membership_list_gaps (const PstPositions *positions, const char *source, con
         gap_clear (&gap);
     }
   return gaps;
+}
+
+gboolean
+pst_membership_has_gaps (const PstPositions *positions, const char *source, const char *table)
+{
+  g_autoptr (GArray) gaps = pst_membership_list_gaps (positions, source, table);
+
+  return gaps->len > 0;
 }
 
 void

@@ -24,6 +24,12 @@ GPtrArray *pst_membership_list_sources (const PstPositions *positions);
 /* Of PstPosition: a counter, and a part for each table that the source has ever been loaded into.
  */
 const GArray *pst_membership_list_tables (const PstPositions *positions, const char *source);
+/* Whether the source's last run was for that table. */
+gboolean pst_membership_is_loading (const PstPositions *positions, const char *source,
+                                    const char *table);
+/* Has the next commit give a new table the place and the gaps of another. */
+void pst_membership_pass_on (const PstPositions *positions, PstTarget *target, const char *source,
+                             const char *from, const char *to);
 /* If `key` is the source `from`, or its membership or a gap, the same for `to`. Otherwise NULL. */
 char *pst_membership_rename (const char *key, const char *from, const char *to);
 /* Whether the table has ever been in the pipeline, with a source that has been read since the last
@@ -39,10 +45,13 @@ typedef struct
   const GArray *bounds; /* of PstPosition, in the positions: where it ends */
   const GArray *known;  /* the same: the source's own */
   guint n_open;         /* the parts that have records to load */
+  const char *first_open;
 } PstGap;
 
 /* Of PstGap: those that are still open. */
 GArray *pst_membership_list_gaps (const PstPositions *positions, const char *source,
-                                  const PstTable *table);
+                                  const char *table);
+gboolean pst_membership_has_gaps (const PstPositions *positions, const char *source,
+                                  const char *table);
 /* Has a source read only the gap. */
 void pst_gap_bound_reading (const PstGap *gap, PstSourceOptions *options);

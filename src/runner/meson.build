@@ -8,6 +8,8 @@ engine_sources += files(
   'positions.c',
   'proposal.c',
   'record-loop.c',
+  'regrouped-files.c',
+  'renamed-tables.c',
   'replay.c',
   'report.c',
   'reset.c',

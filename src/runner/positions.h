@@ -10,6 +10,8 @@ typedef struct PstPositions PstPositions;
 /* A counter is a position whose part has no name. */
 #define PST_COUNTER ""
 #define PST_REPLAYS "replays"
+/* A part for each table that has been renamed. Its version is the former name, if that is known. */
+#define PST_RENAMED "renamed"
 
 PstPositions *pst_positions_read (PstTarget *target, GError **error);
 /* Those of the target's other pipelines: from each id to its PstPositions. */

@@ -41,15 +41,6 @@ typedef struct
   GCancellable *cancellable;
 } Replay;
 
-static const PstRoute *
-find_table (const PstStream *stream, const char *table)
-{
-  for (guint i = 0; i < stream->routes->len; i++)
-    if (g_str_equal (((const PstRoute *) stream->routes->pdata[i])->table->name, table))
-      return stream->routes->pdata[i];
-  return NULL;
-}
-
 /* A failure keeps the name that its file group had, so its table must tell the new one. */
 static const PstRoute *
 find_renamed_route (const Replay *self, const PstStoredFailure *failure)
@@ -62,7 +53,7 @@ find_renamed_route (const Replay *self, const PstStoredFailure *failure)
   for (guint i = 0; i < self->plan->streams->len; i++)
     {
       const PstStream *stream = self->plan->streams->pdata[i];
-      const PstRoute *route = find_table (stream, failure->table);
+      const PstRoute *route = pst_stream_find_route (stream, failure->table);
 
       if (route && (found || stream->source.kind == PST_SOURCE_KAFKA))
         return NULL;
@@ -78,7 +69,8 @@ find_route (const Replay *self, const PstStoredFailure *failure)
 
   if (!stream)
     stream = pst_plan_find_stream (self->plan, NULL);
-  return stream ? find_table (stream, failure->table) : find_renamed_route (self, failure);
+  return stream ? pst_stream_find_route (stream, failure->table)
+                : find_renamed_route (self, failure);
 }
 
 /* Each failure comes with an origin of its own, on which a schema would be compiled again. */

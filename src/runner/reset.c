@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "runner/reset.h"
 
+#include <glib/gi18n.h>
+
 #include "connect/kafka-properties.h"
 #include "runner/identity.h"
 
@@ -14,12 +16,14 @@ needs_positions (const PstStream *stream, PstStart start)
 
 /* Of PstBatch: the positions to start from. */
 static GPtrArray *
-find_starts (PstPlan *plan, PstStart start, GCancellable *cancellable, GError **error)
+find_starts (PstPlan *plan, const PstStream *only, PstStart start, GCancellable *cancellable,
+             GError **error)
 {
   g_autoptr (GPtrArray) starts = g_ptr_array_new_with_free_func ((GDestroyNotify) pst_batch_free);
 
   for (guint i = 0; i < plan->streams->len; i++)
-    if (needs_positions (plan->streams->pdata[i], start))
+    if ((!only || only == plan->streams->pdata[i])
+        && needs_positions (plan->streams->pdata[i], start))
       {
         PstBatch *batch = pst_batch_new ();
 
@@ -48,17 +52,29 @@ advance_counters (const PstPositions *positions, PstTarget *target)
   pst_positions_advance (positions, target, PST_REPLAYS, PST_COUNTER);
 }
 
+/* Whether they are the source's own positions, or its membership or a gap. */
+static gboolean
+belong_to (const char *positions, const char *source)
+{
+  g_autofree char *same = pst_membership_rename (positions, source, source);
+
+  return same != NULL;
+}
+
 static void
-move_to_starts (const PstPositions *positions, PstTarget *target, const GPtrArray *starts)
+move_to_starts (const PstPositions *positions, PstTarget *target, const PstStream *only,
+                const GPtrArray *starts)
 {
   const GArray *all = pst_positions_get_all (positions);
+  g_autofree char *source = only ? pst_source_identify (only, &(PstSourceOptions){ 0 }) : NULL;
 
   for (guint i = 0; i < all->len; i++)
     {
       const PstMove *stored = &g_array_index (all, PstMove, i);
 
       if (!g_str_equal (stored->position.part, PST_COUNTER)
-          && !pst_identity_outlasts_reset (stored->source))
+          && (only ? belong_to (stored->source, source)
+                   : !pst_identity_outlasts_reset (stored->source)))
         pst_positions_move (positions, target, stored->source,
                             &(PstPosition){ stored->position.part, .to = PST_NO_POSITION });
     }
@@ -107,14 +123,24 @@ begin (PstPlan *plan, PstTarget *target, GCancellable *cancellable, GError **err
 }
 
 char *
-pst_reset (PstPlan *plan, const PstResetOptions *options, GCancellable *cancellable, GError **error)
+pst_reset (PstPlan *plan, const PstResetOptions *options, gboolean *had_run,
+           GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GPtrArray) starts = find_starts (plan, options->start, cancellable, error);
-  g_autoptr (PstTarget) target = starts ? pst_run_connect (plan, options->target, error) : NULL;
+  const PstStream *only = options->stream ? pst_plan_find_stream (plan, options->stream) : NULL;
+  g_autoptr (GPtrArray) starts = NULL;
+  g_autoptr (PstTarget) target = NULL;
   g_autoptr (PstPositions) positions = NULL;
 
-  if (!target || !(positions = begin (plan, target, cancellable, error)))
+  if (options->stream && !only)
+    {
+      pst_run_refuse (error, _ ("The pipeline has no stream “%s”"), options->stream);
+      return NULL;
+    }
+  if (!(starts = find_starts (plan, only, options->start, cancellable, error))
+      || !(target = pst_run_connect (plan, options->target, error))
+      || !(positions = begin (plan, target, cancellable, error)))
     return NULL;
+  *had_run = pst_membership_get_target_id (positions)[0] || pst_plan_find_replaced_table (plan);
 
   /* First, so that no runner adds a position that has not been read. */
   advance_counters (positions, target);
@@ -122,7 +148,7 @@ pst_reset (PstPlan *plan, const PstResetOptions *options, GCancellable *cancella
     return NULL;
   advance_counters (positions, target);
   pst_identity_start_anew (positions, target);
-  move_to_starts (positions, target, starts);
+  move_to_starts (positions, target, only, starts);
   if ((options->truncates && !empty_tables (plan, target, error))
       || !pst_target_commit (target, error))
     return NULL;
@@ -170,7 +196,7 @@ skip_lost_of_stream (const Skipping *self, const PstStream *stream, GError **err
   for (guint i = 0; i < stream->routes->len; i++)
     {
       g_autoptr (GArray) gaps = pst_membership_list_gaps (
-          self->positions, key, ((const PstRoute *) stream->routes->pdata[i])->table);
+          self->positions, key, ((const PstRoute *) stream->routes->pdata[i])->table->name);
 
       for (guint k = 0; k < gaps->len; k++)
         if (!skip_lost (self, stream, g_array_index (gaps, PstGap, k).key,

@@ -8,13 +8,14 @@ typedef struct
 {
   const char *target; /* a URI; NULL for the default */
   PstStart start;     /* the oldest record, or a time */
+  const char *stream; /* the only one to start anew; or NULL */
   gboolean truncates; /* also removes the tables' rows, and the pipeline's failures */
 } PstResetOptions;
 
 /* Has the pipeline's next run begin at `start`, and fences off any that is running. Returns the
- * target's name. */
-char *pst_reset (PstPlan *plan, const PstResetOptions *options, GCancellable *cancellable,
-                 GError **error);
+ * target's name, and sets whether the pipeline had ever run there. */
+char *pst_reset (PstPlan *plan, const PstResetOptions *options, gboolean *had_run,
+                 GCancellable *cancellable, GError **error);
 
 typedef struct
 {

@@ -56,6 +56,14 @@ gboolean pst_run_create_tables (PstRun *run, PstTarget *target, GError **error);
 gboolean pst_run_create_tables_for (PstRun *run, PstTarget *target, const PstBatch *batch,
                                     GError **error);
 
+/* renamed-tables.c. A table that comes with rows, in the place of one that leaves, has no gap. */
+gboolean pst_run_follow_renamed_tables (PstRun *run, PstTarget *target, PstPositions **positions,
+                                        GError **error);
+
+/* regrouped-files.c. A file that has passed from one group to another takes its position along. */
+gboolean pst_run_follow_regrouped_files (PstRun *run, PstTarget *target, PstPositions **positions,
+                                         GError **error);
+
 /* run-group.c */
 void pst_run_choose_topics (PstRun *run, const PstTargetKind *kind);
 gboolean pst_run_open_group (PstRun *run, const char *target, const char *target_id,

@@ -9,6 +9,7 @@ engine_sources += files(
   'files/file-matching.c',
   'files/file-source.c',
   'files/file-spread.c',
+  'files/heirs.c',
   'files/http-source.c',
   'files/inline-source.c',
   'files/ledger.c',

@@ -46,8 +46,8 @@ struct PstSource
   PstDeadline *deadline;
   PstSourceProgress progress;
   PstHeldBack *held_back;
-  gboolean has_met_loaded; /* opening has found some of the data that the positions are of */
-  guint64 n_skipped;       /* offsets or files, with `skips_lost` */
+  GHashTable *met;   /* with `skips_lost`, the parts whose data opening has found; otherwise NULL */
+  guint64 n_skipped; /* offsets or files, with `skips_lost` */
 };
 
 extern const PstSourceType pst_http_source_type;
@@ -60,6 +60,14 @@ static inline gboolean
 pst_source_resolve (PstSource *source, const char **text, GError **error)
 {
   return pst_secrets_resolve (source->secrets, text, source->stop, error);
+}
+
+/* `part` is the very text of a position that it was given. */
+static inline void
+pst_source_note_met (PstSource *source, const char *part)
+{
+  if (source->met)
+    g_hash_table_add (source->met, (char *) part);
 }
 
 /* A PST_SOURCE_ERROR_HELD_BACK for the files that it has passed over so far; or NULL. */

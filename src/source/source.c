@@ -57,6 +57,7 @@ source_new (const PstSourceType *type, PstPlan *plan, const PstStream *stream,
   if (options->deadline != 0)
     source->deadline = pst_deadline_new (options->deadline, source->stop);
 
+  source->met = options->skips_lost ? g_hash_table_new (NULL, NULL) : NULL;
   source->options = *options;
   source->options.records_path = pst_arena_strdup (source->arena, options->records_path);
   source->stored = g_hash_table_new (g_str_hash, g_str_equal);
@@ -80,6 +81,7 @@ pst_source_free (PstSource *source)
   pst_held_back_free (source->held_back);
   g_hash_table_unref (source->stored);
   g_clear_pointer (&source->bounds, g_hash_table_unref);
+  g_clear_pointer (&source->met, g_hash_table_unref);
   pst_secrets_free (source->secrets);
   pst_arena_free (source->arena);
   pst_plan_unref (source->plan);
@@ -268,18 +270,20 @@ pst_source_skip_lost (PstPlan *plan, const PstStream *stream, PstSourceOptions o
   return FALSE;
 }
 
-gboolean
-pst_source_is_loaded (PstPlan *plan, const PstStream *stream, PstSourceOptions options,
-                      GCancellable *cancellable, GError **error)
+GHashTable *
+pst_source_find_loaded (PstPlan *plan, const PstStream *stream, PstSourceOptions options,
+                        GCancellable *cancellable, GError **error)
 {
   g_autoptr (PstSource) source = NULL;
   g_autoptr (GError) failure = NULL;
 
   options.skips_lost = TRUE;
-  source = pst_source_open (plan, stream, &options, cancellable, &failure);
-  if (failure && !g_error_matches (failure, PST_SOURCE_ERROR, PST_SOURCE_ERROR_CHANGED))
-    g_propagate_error (error, g_steal_pointer (&failure));
-  return source && source->has_met_loaded;
+  if ((source = pst_source_open (plan, stream, &options, cancellable, &failure)))
+    return g_hash_table_ref (source->met);
+  if (g_error_matches (failure, PST_SOURCE_ERROR, PST_SOURCE_ERROR_CHANGED))
+    return g_hash_table_new (NULL, NULL);
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return NULL;
 }
 
 static gboolean

@@ -81,9 +81,11 @@ gboolean pst_source_find_start (PstPlan *plan, const PstStream *stream, PstStart
 gboolean pst_source_skip_lost (PstPlan *plan, const PstStream *stream, PstSourceOptions options,
                                PstBatch *batch, guint64 *n_skipped, GCancellable *cancellable,
                                GError **error);
-/* Whether the positions in `options`, which are another pipeline's, are of this very source. */
-gboolean pst_source_is_loaded (PstPlan *plan, const PstStream *stream, PstSourceOptions options,
-                               GCancellable *cancellable, GError **error);
+/* Of the positions in `options`, which may be another's, those that are of this very source: a set
+ * of the pointers to their parts. For a topic it tells only whether there are any. */
+GHashTable *pst_source_find_loaded (PstPlan *plan, const PstStream *stream,
+                                    PstSourceOptions options, GCancellable *cancellable,
+                                    GError **error);
 
 /* These need no open source, and contact nothing. */
 

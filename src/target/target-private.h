@@ -48,7 +48,8 @@ typedef struct
   /* Only any other target has this. */
   gboolean (*find_table) (PstTarget *target, const PstTable *table, gboolean *exists,
                           GError **error);
-  void (*interrupt) (PstTarget *target); /* or NULL */
+  gboolean (*holds_rows) (PstTarget *target, const PstTable *table); /* or NULL */
+  void (*interrupt) (PstTarget *target);                             /* or NULL */
 
   gboolean (*begin_writing) (PstTarget *target, const PstWriter *writer, GError **error);
   gboolean (*replace) (PstTarget *target, const PstTable *table, const PstReplacement *replacement,

@@ -246,6 +246,20 @@ pst_target_find_table (PstTarget *target, const PstTable *table, gboolean *exist
                                  error);
 }
 
+gboolean
+pst_target_holds_rows (PstTarget *target, const PstTable *table)
+{
+  if (!target->class->query)
+    return target->class->holds_rows && target->class->holds_rows (target, table);
+  if (pst_table_is_missing (table))
+    return FALSE;
+
+  g_autofree char *sql = g_strdup_printf ("SELECT 1 FROM %s LIMIT 1", table->stored->sql_name);
+  g_autoptr (PstSqlResult) result = pst_target_query (target, sql, NULL);
+
+  return result && result->cells->len > result->n_columns;
+}
+
 void
 pst_target_interrupt (PstTarget *target)
 {

@@ -69,6 +69,8 @@ PstPlan *pst_target_get_plan (const PstTarget *target);
 /* Sets whether the table's rows have a place: a table, a folder or a topic. */
 gboolean pst_target_find_table (PstTarget *target, const PstTable *table, gboolean *exists,
                                 GError **error);
+/* FALSE also where that cannot be told: in Kafka, or without the right to read the table. */
+gboolean pst_target_holds_rows (PstTarget *target, const PstTable *table);
 /* Fails if a database lacks one of the plan's tables. */
 gboolean pst_target_check_tables_exist (const PstTarget *target, GError **error);
 

@@ -73,9 +73,10 @@ def add_a_file(site: Site, _: re.Match[str]) -> None:
     site.add_plain_record()
 
 
-@remedy(Cause.TOPIC_RECREATED, r"(?s)has been recreated.*“penstock reset --to oldest”")
-def start_at_the_oldest(site: Site, _: re.Match[str]) -> None:
-    reset(site, truncate=False)
+@remedy(Cause.TOPIC_RECREATED, r"(?s)has been recreated.*“penstock reset (--to oldest \S+)”")
+def start_at_the_oldest(site: Site, match: re.Match[str]) -> None:
+    insist(site, lambda: site.command("reset", *match[1].split()))
+    site.model.reset(truncate=False)
 
 
 @remedy(Cause.BACKFILL_INCOMPLETE, r"still lacks the records of .* the source no longer has")

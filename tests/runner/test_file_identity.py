@@ -3,6 +3,7 @@
 
 import gzip
 import hashlib
+import itertools
 import json
 import shutil
 import subprocess
@@ -49,6 +50,11 @@ HISTORIES = {
     "new in both forms": (["ids 10 14 > in/b; gzip -k in/b", ":", "rm in/b"], 15),
     "new in both forms, and one removed": (["ids 10 14 > in/b; gzip -k in/b", "rm in/b"], 15),
     "two new files, one gzipped": (["ids 10 14 > in/b; ids 15 19 | gzip > in/b.gz"], 20),
+    "new in two compressions": (["ids 10 14 > in/b; gzip -k in/b; bzip2 in/b", "rm in/b.gz"], 15),
+    "unpacked and kept, then alone and grown": (
+        ["ids 10 14 | gzip > in/b.gz", "gunzip -k in/b.gz", "rm in/b.gz", "ids 15 19 >> in/b"],
+        20,
+    ),
     "grown and gzipped": (["ids 10 14 >> in/app.log; gzip in/app.log"], 15),
     "away and back": (["mv in/app.log .", "gzip app.log; mv app.log.gz in"], 10),
     "rotated": (
@@ -250,6 +256,26 @@ def test_a_watch_follows_a_log_through_rotation(penstock, database, tmp_path, do
     assert database.ids("t") == list(range(25))
 
 
+def test_a_watch_loads_a_log_that_never_pauses(penstock, database, tmp_path, do):
+    with (
+        (tmp_path / "in/app.log").open("w", buffering=1) as log,
+        running(penstock, write_group(tmp_path), database, "--watch-every=1") as run,
+    ):
+        ids = itertools.count()
+        run.wait_for(lambda: log.write(lines(n := next(ids), n + 1)) and database.ids("t"), "rows")
+    penstock("run", tmp_path / "pipeline.json", database.option)
+    assert database.ids("t") == list(range(next(ids)))
+
+
+def test_a_longer_twin_is_held_back_until_it_is_alone(penstock, database, tmp_path, do):
+    pipeline = write_group(tmp_path)
+    do("ids 0 4 > in/a; ids 0 9 | gzip > in/a.gz")
+    assert "Remove the shorter" in penstock("run", pipeline, database.option, status=1).stderr
+    do("rm in/a")
+    penstock("run", pipeline, database.option)
+    assert database.ids("t") == list(range(10))
+
+
 def test_a_backfill_finds_a_file_that_has_been_rotated(penstock, database, tmp_path, do):
     pipeline = write_group(tmp_path)
     do("ids 0 9 > in/a; ids 10 14 > in/b")
@@ -259,7 +285,8 @@ def test_a_backfill_finds_a_file_that_has_been_rotated(penstock, database, tmp_p
     )
     do("ids 15 19 >> in/a; gzip in/a; rm in/b")
     penstock("run", pipeline, database.option)
-    assert "1 file" in penstock("run", pipeline, database.option, "--table=u", status=1).stderr
+    said = penstock("run", pipeline, database.option, "--table=u", status=1).stderr
+    assert "in/b. Put it back" in said and f"reset '{pipeline}' --target 'sqlite:" in said
     assert database.ids("u") == [*range(10), *range(15, 20)]
     assert "1 file" in penstock("reset", pipeline, database.option, "--skip-lost").stdout
     assert "lacks" not in penstock("run", pipeline, database.option).stderr
@@ -300,6 +327,18 @@ def describe_bucket(minio, bucket):
     return {"type": "s3", "endpoint": minio.endpoint, "bucket": bucket, **keys}
 
 
+@pytest.mark.parametrize("order", ["lexicographic", "metadata"])
+def test_an_object_and_its_gzip_load_once(penstock, database, minio, tmp_path, order):
+    bucket = minio.create_bucket()
+    minio.put(bucket, "in/a.gz", gzip.compress(lines(0, 5).encode()))
+    minio.put_many(bucket, {"in/a": lines(0, 5), "in/a-1": lines(5, 10), "in/b": lines(10, 12)})
+    minio.put(bucket, "in/b.gz", gzip.compress(lines(12, 15).encode()))
+    pipeline = write_group(tmp_path, describe_bucket(minio, bucket), sort_type=order)
+    for _ in range(2):
+        penstock("run", pipeline, database.option)
+        assert database.ids("t") == list(range(15))
+
+
 def test_objects_that_grow_move_and_change(penstock, database, minio, tmp_path):
     bucket = minio.create_bucket()
     pipeline = write_group(tmp_path, describe_bucket(minio, bucket))
@@ -313,7 +352,7 @@ def test_objects_that_grow_move_and_change(penstock, database, minio, tmp_path):
     run({"in/a": lines(0, 5)})
     run({"in/a": lines(0, 5)})
     run({"in/a": lines(0, 10)})
-    run({"in/done/b": lines(0, 10)}, gone="in/a")
+    assert "counts as that one, moved" in run({"in/done/b": lines(0, 10)}, gone="in/a")
     run({"in/done/b.gz": gzip.compress(lines(0, 15).encode())}, gone="in/done/b")
     run({"in/c": lines(15, 20)})
     assert "in/c has changed" in run({"in/c": lines(30, 40), "in/d": lines(20, 21)}, status=1)
@@ -367,6 +406,17 @@ UNLISTED = {
         "ids 8 8 >> in/app.log.1",
         "ids 9 9 >> in/app.log.1; gzip in/app.log.1",
     ],
+    "twice between two runs": [
+        "ids 0 2 > in/app.log; touch -d 2001-01-01 in/app.log",
+        "mv in/app.log in/app.log.2; ids 3 5 > in/app.log.1; ids 6 9 > in/app.log",
+        "mv in/app.log.1 in/app.log.3; gzip in/app.log.3",
+    ],
+    "three times, compressed, and one half way": [
+        "ids 0 2 > in/app.log; touch -d 2001-01-01 in/app.log",
+        "gzip -S .3.gz in/app.log; ids 3 5 | gzip > in/app.log.2.gz; ids 6 9 > in/app.log.1;"
+        "gzip -k in/app.log.1",
+        "rm in/app.log.1",
+    ],
     "older logs and other files stay out": [
         "ids 90 99 > in/app.log.1; touch -d 2001-01-01 in/app.log.1; ids 0 4 > in/app.log",
         f"mv in/app.log.1 in/app.log.2; gzip in/app.log.2; {ROTATE}; ids 5 9 > in/app.log",
@@ -390,14 +440,14 @@ def test_rotation_out_of_the_pattern_loses_nothing(penstock, database, tmp_path,
         assert database.ids("u") == list(range(15))
 
 
-def test_a_log_that_no_run_has_seen_is_named(penstock, database, tmp_path, do):
+def test_what_only_may_be_a_rotated_log_is_named(penstock, database, tmp_path, do):
     pipeline = write_group(tmp_path, file_matcher_pattern="**.log")
     do("ids 0 4 > in/app.log; touch -d 2001-01-01 in/app.log")
     penstock("run", pipeline, database.option)
-    do("mv in/app.log in/app.log.2; ids 5 9 > in/app.log.1; ids 10 14 > in/app.log")
+    do("rm in/app.log; ids 5 9 > in/app.log.1")
     assert "app.log.1 seems to have" in penstock("run", pipeline, database.option, status=1).stderr
     penstock("run", write_group(tmp_path, file_matcher_pattern="**.log*"), database.option)
-    assert database.ids("t") == list(range(15))
+    assert database.ids("t") == list(range(10))
 
 
 def test_a_source_that_takes_in_its_own_target_loads_none_of_it(penstock, database, tmp_path):
@@ -409,3 +459,11 @@ def test_a_source_that_takes_in_its_own_target_loads_none_of_it(penstock, databa
         done = penstock("run", pipeline, database.option, status=1)
         assert "a SQLite database" in done.stderr
     assert database.ids("t") == [1] and database.failures() == []
+
+
+def test_a_copy_of_what_init_wrote_reads_its_own_file(penstock, database, tmp_path, do):
+    do(f"mkdir a; cd a; ids 0 9 > x.jsonl; {penstock.path} init --records x.jsonl > p.json")
+    penstock("run", tmp_path / "a/p.json", database.option)
+    do("cp -r a b; ids 10 14 >> b/x.jsonl")
+    penstock("run", tmp_path / "b/p.json", database.option)
+    assert database.ids("x") == list(range(15))

@@ -16,15 +16,37 @@ static const GOptionEntry options[] = {
   G_OPTION_ENTRY_NULL,
 };
 
+/* Of the file that the pipeline is printed into, from which its paths start. NULL if the records
+ * are not below that file's folder, or there is no such file. */
+static char *
+find_relative_path (const char *path)
+{
+  g_autofree char *output = realpath ("/dev/stdout", NULL);
+  g_autofree char *folder =
+      output && g_file_test (output, G_FILE_TEST_IS_REGULAR) ? g_path_get_dirname (output) : NULL;
+  g_autoptr (GFile) base = folder ? g_file_new_for_path (folder) : NULL;
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  return base ? g_file_get_relative_path (base, file) : NULL;
+}
+
+static PstPlan *
+new_probe (const char *path)
+{
+  return pst_starter_new_probe (&(PstSourceSpec){ PST_SOURCE_FILES, .files.prefix = path });
+}
+
+/* With a relative path, a copy of the project reads its own file. */
 static char *
 write_pipeline (PstDialect dialect, GString *notes, GError **error)
 {
   g_autofree char *path = g_canonicalize_filename (records_path, NULL);
-  g_autoptr (PstPlan) probe =
-      pst_starter_new_probe (&(PstSourceSpec){ PST_SOURCE_FILES, .files.prefix = path });
+  g_autofree char *relative = g_path_is_absolute (records_path) ? NULL : find_relative_path (path);
+  g_autoptr (PstPlan) probe = new_probe (path);
+  g_autoptr (PstPlan) written = new_probe (relative ? relative : path);
   g_autoptr (PstSample) sample = pst_starter_take_sample (probe, NULL, error);
 
-  return sample ? pst_starter_write (probe, sample, dialect, notes, error) : NULL;
+  return sample ? pst_starter_write (written, sample, dialect, notes, error) : NULL;
 }
 
 static PstExit

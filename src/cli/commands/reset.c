@@ -12,6 +12,8 @@ static const GOptionEntry options[] = {
     N_ ("Where the next run starts: oldest, or a time in ISO 8601"), N_ ("START") },
   { "truncate", 0, 0, G_OPTION_ARG_NONE, &wanted.truncates,
     N_ ("Also remove every row of the pipeline’s tables, and its failed records") },
+  { "stream", 0, 0, G_OPTION_ARG_STRING, &wanted.stream,
+    N_ ("Start only this topic or file group anew"), N_ ("NAME") },
   { "skip-lost", 0, 0, G_OPTION_ARG_NONE, &skips_lost,
     N_ ("Pass over the offsets and files that are gone, and move nothing else") },
   G_OPTION_ENTRY_NULL,
@@ -48,9 +50,13 @@ run_reset (const char *path)
   g_autoptr (PstPipelineFile) file = NULL;
   g_autoptr (GError) error = NULL;
   g_autofree char *target = NULL;
+  gboolean had_run;
 
   if (skips_lost && (start_text || wanted.truncates))
     return pst_command_refuse (command, _ ("--skip-lost goes with neither --to nor --truncate"));
+  if (wanted.stream && (skips_lost || wanted.truncates))
+    return pst_command_refuse (command,
+                               _ ("--stream goes with neither --skip-lost nor --truncate"));
   if (!skips_lost
       && (!start_text || !pst_start_parse (start_text, &wanted.start, NULL)
           || (wanted.start.kind != PST_START_OLDEST && wanted.start.kind != PST_START_TIME)))
@@ -63,17 +69,23 @@ run_reset (const char *path)
     return PST_EXIT_FAILED;
   if (skips_lost)
     return skip_lost (file->plan);
-  if (!(target = pst_reset (file->plan, &wanted, NULL, &error)))
+  if (!(target = pst_reset (file->plan, &wanted, &had_run, NULL, &error)))
     return pst_command_fail (error);
 
   if (wanted.start.kind == PST_START_OLDEST)
     pst_print (_ ("The next run into %s starts at the oldest record.\n"), target);
   else
     pst_print (_ ("The next run into %s starts at %s.\n"), target, start_text);
-  pst_print ("%s\n", wanted.truncates
-                         ? _ ("Its tables are empty.")
-                         : _ ("Its tables keep their rows, so those that are read again will be "
-                              "there twice."));
+  if (wanted.stream)
+    pst_print (_ ("That holds for “%s” alone.\n"), wanted.stream);
+  if (!had_run)
+    pst_print_warning (_ ("The pipeline has never run into %s. For another target, give --target."),
+                       target);
+  if (wanted.truncates)
+    pst_print ("%s\n", _ ("Its tables are empty."));
+  else if (had_run)
+    pst_print ("%s\n", _ ("Its tables keep their rows and failed records, so those that are read "
+                          "again will be there twice."));
   return PST_EXIT_DONE;
 }
 

@@ -72,21 +72,23 @@ print_summary (const PstPlan *plan, const PstRunReport *report)
 }
 
 static void
-print_ending (const PstPlan *plan, const PstRunReport *report)
+print_ending (const PstPipelineFile *file, const PstRunReport *report)
 {
+  g_autofree char *reset = report->resumed ? pst_spell_reset (file, report) : NULL;
+
   if (report->stopped)
     pst_print ("%s\n", _ ("Stopped. The next run goes on from here."));
   else if (report->totals.n_records > 0)
     return;
-  else if (pst_plan_find_replaced_table (plan) && !report->resumed)
+  else if (pst_plan_find_replaced_table (file->plan) && !report->resumed)
     pst_print ("%s\n", _ ("The source has no records, so the replaced rows are gone."));
   else if (table_name)
     pst_print (_ ("Nothing to backfill: %s has every record that the pipeline has read.\n"),
                table_name);
   else if (report->resumed)
     pst_print (_ ("Nothing new: %s already has every record.\n"
-                  "To start over, use “penstock reset --to oldest --truncate”.\n"),
-               report->target);
+                  "To start over, use “%s --to oldest --truncate”.\n"),
+               report->target, reset);
   else
     pst_print ("%s\n", _ ("Nothing to load: the source has no records."));
 }
@@ -131,7 +133,7 @@ run_command (const char *path)
   if (report->totals.n_records > 0)
     print_summary (file->plan, report);
   if (!report->error)
-    print_ending (file->plan, report);
+    print_ending (file, report);
   return pst_conclude_run (file, report);
 }
 

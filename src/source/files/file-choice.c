@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #define MAX_LISTED_TO_SPREAD 20000
+#define MAX_GROWTHS 3
 #define WATCH_PAUSE (100 * G_TIME_SPAN_MILLISECOND)
 
 void
@@ -168,21 +169,32 @@ has_more_to_read (const PstFileSource *source, const PstLedgerEntry *entry)
   return !base->bounds && !(entry && entry->finished);
 }
 
-/* Whether it is older than the last listing, or two in a row have found it the same. */
+/* A file that is changing, as the last listing found it. */
+typedef struct
+{
+  PstFileStatus status;
+  guint n_growths; /* the listings in a row that have found it longer */
+} Unsettled;
+
+/* Whether it is older than the last listing, or two in a row have found it the same. A log may
+ * never pause, so text that only grows does not wait for long. */
 static gboolean
 has_settled (PstFileSource *source, const PstFile *file)
 {
   gint64 age_ms = g_get_real_time () / G_TIME_SPAN_MILLISECOND - file->status.modified;
-  g_autofree char *state = NULL;
+  const Unsettled *before =
+      source->unsettled ? g_hash_table_lookup (source->unsettled, file->path) : NULL;
+  Unsettled now = { file->status };
 
-  if (source->unsettled == NULL
-      || (age_ms > source->parent.options.watch_ms
-          && !g_hash_table_contains (source->unsettled, file->path)))
+  if (!source->unsettled || (!before && age_ms > source->parent.options.watch_ms))
     return TRUE;
-  state = describe_state (file);
-  if (g_strcmp0 (g_hash_table_lookup (source->unsettled, file->path), state) == 0)
+  if (before && now.status.size > before->status.size && !pst_file_is_packed (file->path)
+      && !pst_format_needs_random_access (&source->parent.stream->format))
+    now.n_growths = before->n_growths + 1;
+  if (now.n_growths == MAX_GROWTHS
+      || (before && pst_file_status_holds (&before->status, &now.status)))
     return g_hash_table_remove (source->unsettled, file->path);
-  g_hash_table_insert (source->unsettled, g_strdup (file->path), g_steal_pointer (&state));
+  g_hash_table_insert (source->unsettled, g_strdup (file->path), g_memdup2 (&now, sizeof now));
   return FALSE;
 }
 
@@ -215,7 +227,8 @@ choose (PstFileSource *source, PstFile *file)
       && pst_file_status_holds (&entry->mark.status, &file->status))
     {
       entry->listing = source->listing;
-      source->parent.has_met_loaded |= entry->done > 0;
+      if (entry->done > 0)
+        pst_source_note_met (&source->parent, entry->part);
       file->entry = entry;
     }
   if (file->entry || (source->is_first && source->store->lists_by_name))

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Whether a file starts with what was loaded. */
 
+#include <glib/gi18n.h>
 #include <unistd.h>
 
 #include "format/codec/decompressor.h"
@@ -204,32 +205,50 @@ pst_file_compare (PstFileSource *source, PstFile *file, const GPtrArray *entries
              : compare_start (source, file, digested, likeness, error);
 }
 
-/* None if it cannot be read to its end. */
-static PstDigest
-digest_whole (PstFileSource *source, PstFile *file)
+/* The form that was passed over has outlived the other, and grown. */
+static void
+succeed_twin (PstFileSource *source, PstFile *file, PstLedgerEntry *twin, PstBatch *batch)
 {
-  g_autoptr (GInputStream) stream = file->is_pipe ? NULL : source->store->open (source, file, NULL);
-  g_autofree char *buffer = g_malloc (READ_SIZE);
-  gssize n_read = 1;
-
-  if (!stream)
-    return (PstDigest){ 0 };
-
-  PstDecompressor *bytes = pst_decompressor_new (stream, file->origin);
-
-  while (n_read > 0)
-    n_read = pst_decompressor_read (bytes, buffer, READ_SIZE, source->parent.stop, NULL);
-
-  PstDigest digest = n_read == 0 ? pst_decompressor_get_digest (bytes) : (PstDigest){ 0 };
-
-  pst_decompressor_free (bytes);
-  return digest;
+  file->entry->finished = file->entry->mark.is_gone = TRUE;
+  pst_ledger_entry_report (file->entry, file->entry->done, batch);
+  file->entry = twin;
+  twin->listing = source->listing;
 }
 
 gboolean
-pst_files_have_same_content (PstFileSource *source, PstFile *first, PstFile *second)
+pst_file_pass_over_twin (PstFileSource *source, PstFile *file, PstBatch *batch, GError **error)
 {
-  PstDigest digest = digest_whole (source, first);
+  PstLedgerEntry *twin = pst_ledger_find_twin (source->ledger, file->path);
+  PstLedgerEntry *entry = file->entry;
+  g_autoptr (GPtrArray) entries = NULL;
+  PstLikeness likeness;
 
-  return digest.length > 0 && pst_digest_equal (digest, digest_whole (source, second));
+  if (!twin || twin->done <= 0 || (entry && entry->done > 0) || source->parent.bounds
+      || (twin->listing != source->listing && !(entry && entry->mark.content.length > 0)))
+    return FALSE;
+  g_ptr_array_add (entries = g_ptr_array_new (), twin);
+  if (!pst_file_compare (source, file, entries, &likeness, error) || !likeness.entry)
+    return *error != NULL;
+  /* It is compared again once all of the other has been read. */
+  if ((!twin->finished && twin->listing == source->listing) || source->parent.options.limit > 0)
+    return TRUE;
+  if (likeness.has_more && twin->listing != source->listing)
+    {
+      succeed_twin (source, file, twin, batch);
+      return FALSE;
+    }
+  if (likeness.has_more)
+    return !pst_source_fail (error, PST_SOURCE_ERROR_CHANGED,
+                             _ ("%s starts with what was loaded from %s, and has more. Remove the "
+                                "shorter of the two, and the rest loads"),
+                             file->origin, twin->mark.path);
+
+  gint64 from = entry ? entry->done : PST_NO_POSITION;
+
+  entry = entry ? entry : pst_file_source_enter (source, file);
+  entry->done = 0;
+  entry->finished = TRUE;
+  entry->mark.content = twin->mark.content;
+  pst_ledger_entry_report (entry, from, batch);
+  return TRUE;
 }

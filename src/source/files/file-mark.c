@@ -111,15 +111,16 @@ pst_file_mark_read (char *version, const char *part)
   return mark;
 }
 
+const char *const pst_packed_extensions[] = { ".gz", ".gzip", ".zst", ".zstd",   ".bz2",
+                                              ".xz", ".lz4",  ".sz",  ".snappy", NULL };
+
 gsize
 pst_file_name_measure_plain (const char *name)
 {
-  static const char *const extensions[] = { ".gz", ".gzip", ".zst", ".zstd",  ".bz2",
-                                            ".xz", ".lz4",  ".sz",  ".snappy" };
   const char *dot = strrchr (name, '.');
 
-  for (gsize i = 0; dot && i < G_N_ELEMENTS (extensions); i++)
-    if (g_ascii_strcasecmp (dot, extensions[i]) == 0)
+  for (gsize i = 0; dot && pst_packed_extensions[i]; i++)
+    if (g_ascii_strcasecmp (dot, pst_packed_extensions[i]) == 0)
       return (gsize) (dot - name);
   return strlen (name);
 }

@@ -43,5 +43,7 @@ char *pst_file_mark_write (const PstFileMark *mark);
 /* The mark's texts lie in `version`, which is cut up, and `part`. */
 PstFileMark pst_file_mark_read (char *version, const char *part);
 
+/* Ends with NULL. */
+extern const char *const pst_packed_extensions[];
 /* The length of a name without the extension of its compression. */
 gsize pst_file_name_measure_plain (const char *name);

@@ -6,42 +6,11 @@
 
 #include <glib/gi18n.h>
 
-#include "source/files/file-source.h"
+#include "source/files/matching-private.h"
 #include "source/files/rotation.h"
 
-/* The most entries that each new file is compared with on weak evidence. */
-#define MAX_CANDIDATES 1000
 /* The most files whose going one listing stores, which bounds the size of that commit. */
 #define MAX_NOTED_GONE 10000
-
-typedef struct
-{
-  PstFile *file;             /* NULL once it has been dealt with */
-  PstLedgerEntry *claim;     /* or NULL */
-  PstLedgerEntry *displaced; /* a claim that its bytes have refuted; or NULL */
-  GPtrArray *candidates;     /* of PstLedgerEntry, whose heir it may be; or NULL */
-  gboolean is_neighbour;     /* so it is read only as a file that has been rotated away */
-} Match;
-
-typedef struct
-{
-  PstFileSource *source;
-  PstArena *arena;
-  GPtrArray *matches;
-  GHashTable *by_id;    /* of Match */
-  GHashTable *paths;    /* of the files */
-  GHashTable *searched; /* the folders whose other files have been looked at */
-  GHashTable *rotated;  /* from the id of each such file to the PstFile, until it has a Match */
-  GPtrArray *displaced; /* of PstLedgerEntry */
-  GPtrArray *vanished;  /* the same: those whose going is news */
-  GArray *departures;
-} Matching;
-
-static gboolean
-is_found (const Matching *self, const PstLedgerEntry *entry)
-{
-  return entry->listing == self->source->listing;
-}
 
 static void
 claim (Matching *self, Match *match, PstLedgerEntry *entry)
@@ -104,7 +73,7 @@ static void
 note_departure (Matching *self, const PstLedgerEntry *entry)
 {
   PstDeparture departure = { pst_arena_strdup (self->arena, entry->mark.path),
-                             entry->mark.status.modified };
+                             entry->mark.status.modified, entry };
 
   if (self->departures->len < MAX_CANDIDATES)
     g_array_append_val (self->departures, departure);
@@ -211,7 +180,8 @@ admit (Matching *self, Match *match, PstLikeness likeness)
   g_autofree char *before = pst_file_mark_write (&entry->mark);
   gboolean has_grown = likeness.has_more && entry->finished;
 
-  source->parent.has_met_loaded |= entry->done > 0;
+  if (entry->done > 0)
+    pst_source_note_met (&source->parent, entry->part);
   entry->listing = source->listing;
   entry->finished &= !likeness.has_more;
   pst_ledger_place (source->ledger, entry, file->path, &file->status);
@@ -316,148 +286,6 @@ list_vanished (Matching *self)
     }
 }
 
-/* Heirs. Equal bytes alone make no heir, so a file and an entry must share a clue. */
-
-static void
-add_clue (GHashTable *clues, char *clue, Match *match)
-{
-  GPtrArray *matches = g_hash_table_lookup (clues, clue);
-
-  if (matches)
-    g_free (clue);
-  else
-    g_hash_table_insert (clues, clue, matches = g_ptr_array_new ());
-  g_ptr_array_add (matches, match);
-}
-
-static char *
-name_time_clue (gint64 modified, gboolean is_packed, guint64 size)
-{
-  return g_strdup_printf ("time %" G_GINT64_FORMAT " %d %" G_GUINT64_FORMAT, modified, is_packed,
-                          size);
-}
-
-static char *
-name_path_clue (const char *path, gsize length)
-{
-  return g_strdup_printf ("path %.*s", (int) length, path);
-}
-
-static void
-add_clues (GHashTable *clues, Match *match)
-{
-  const PstFile *file = match->file;
-  const char *slash = strrchr (file->path, '/');
-  gboolean is_packed = pst_file_is_packed (file->path);
-
-  if (file->status.tag)
-    add_clue (clues, g_strconcat ("tag ", file->status.tag, NULL), match);
-  else
-    {
-      add_clue (clues, name_time_clue (file->status.modified, is_packed, file->status.size), match);
-      add_clue (clues, name_time_clue (file->status.modified, is_packed, G_MAXUINT64), match);
-    }
-  for (const char *end = slash ? slash + 1 : file->path; *end++;)
-    if (!g_ascii_isalnum (*end))
-      add_clue (clues, name_path_clue (file->path, (gsize) (end - file->path)), match);
-}
-
-static void
-add_candidate (Match *match, PstLedgerEntry *entry)
-{
-  if (!match->candidates)
-    match->candidates = g_ptr_array_new ();
-  if (match->candidates->len < MAX_CANDIDATES)
-    g_ptr_array_add (match->candidates, entry);
-}
-
-/* Takes `clue`. */
-static void
-follow_clue (GHashTable *clues, char *clue, PstLedgerEntry *entry)
-{
-  const GPtrArray *matches = g_hash_table_lookup (clues, clue);
-
-  for (guint i = 0; matches && i < MIN (matches->len, MAX_CANDIDATES); i++)
-    if (((Match *) matches->pdata[i])->displaced != entry)
-      add_candidate (matches->pdata[i], entry);
-  g_free (clue);
-}
-
-/* Moving and compressing keep a file's time, though some programs keep only its seconds. */
-static void
-follow_clues (GHashTable *clues, PstLedgerEntry *entry)
-{
-  const PstFileMark *mark = &entry->mark;
-  gboolean is_packed = pst_file_is_packed (mark->path);
-  gint64 times[] = { mark->status.modified, mark->status.modified / 1000 * 1000 };
-
-  for (guint i = 0; !mark->status.tag && i < 1U + (times[0] != times[1]); i++)
-    {
-      follow_clue (clues, name_time_clue (times[i], is_packed, mark->status.size), entry);
-      follow_clue (clues, name_time_clue (times[i], !is_packed, G_MAXUINT64), entry);
-    }
-  if (mark->is_gone)
-    return;
-  if (mark->status.tag)
-    follow_clue (clues, g_strconcat ("tag ", mark->status.tag, NULL), entry);
-  if (entry->done > 0)
-    follow_clue (clues, name_path_clue (mark->path, pst_file_name_measure_plain (mark->path)),
-                 entry);
-}
-
-/* Rotation may also rename, compress and change the time at once. */
-static void
-add_weak_candidates (const Matching *self, Match *match)
-{
-  gboolean is_packed = pst_file_is_packed (match->file->path);
-
-  for (guint i = 0; self->vanished->len <= MAX_CANDIDATES && i < self->vanished->len; i++)
-    {
-      PstLedgerEntry *entry = self->vanished->pdata[i];
-
-      if (entry != match->displaced && entry->done > 0 && entry->mark.content.length > 0
-          && (pst_file_is_packed (entry->mark.path) != is_packed
-              || g_hash_table_contains (self->paths, entry->mark.path)))
-        add_candidate (match, entry);
-    }
-}
-
-static void
-find_candidates (Matching *self)
-{
-  const GPtrArray *entries = pst_ledger_get_entries (self->source->ledger);
-  g_autoptr (GHashTable) clues =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
-  gboolean lacks_any = FALSE;
-
-  for (guint i = 0; i < entries->len && self->source->store->is_there; i++)
-    lacks_any |= !is_found (self, entries->pdata[i]);
-  for (guint i = 0; i < self->matches->len && lacks_any; i++)
-    {
-      Match *match = self->matches->pdata[i];
-
-      if (match->file && !match->is_neighbour)
-        {
-          add_clues (clues, match);
-          add_weak_candidates (self, match);
-        }
-    }
-  for (guint i = 0; i < entries->len && g_hash_table_size (clues) > 0; i++)
-    if (!is_found (self, entries->pdata[i]))
-      follow_clues (clues, entries->pdata[i]);
-}
-
-/* The entry whose name is the file's, but for a compression; or NULL. */
-static PstLedgerEntry *
-find_twin (const Matching *self, const PstFile *file)
-{
-  g_autofree char *plain = g_strndup (file->path, pst_file_name_measure_plain (file->path));
-  g_autofree char *packed = g_strconcat (file->path, ".gz", NULL);
-
-  return pst_ledger_find_path (self->source->ledger,
-                               pst_file_is_packed (file->path) ? plain : packed);
-}
-
 static gboolean
 inherit (Matching *self, Match *match, GError **error)
 {
@@ -470,64 +298,15 @@ inherit (Matching *self, Match *match, GError **error)
     {
       /* Reading it will show a fault in its own bytes, after the records before that. */
       if (!g_error_matches (*error, PST_SOURCE_ERROR, PST_SOURCE_ERROR_FAILED)
-          || find_twin (self, match->file))
+          || pst_ledger_find_twin (self->source->ledger, match->file->path))
         return hold_back (self, match, FALSE, error);
       g_clear_error (error);
     }
+  if (likeness.entry && match->file->status.tag && self->source->n_moved++ == 0)
+    self->source->first_moved = g_strdup (match->file->origin);
   if (likeness.entry)
     admit (self, match, likeness);
   return TRUE;
-}
-
-/* `gzip --keep` leaves both forms. The second gets an entry with nothing to read. */
-static gboolean
-pass_over_twin (Matching *self, Match *match, GError **error)
-{
-  PstFileSource *source = self->source;
-  PstLedgerEntry *entry = find_twin (self, match->file);
-  g_autoptr (GPtrArray) entries = g_ptr_array_new ();
-  PstLikeness likeness;
-
-  if (!entry || !is_found (self, entry) || entry->done <= 0)
-    return TRUE;
-  g_ptr_array_add (entries, entry);
-  if (!pst_file_compare (source, match->file, entries, &likeness, error))
-    return hold_back (self, match, FALSE, error);
-  if (!likeness.entry)
-    return TRUE;
-  entry = pst_file_source_enter (source, match->file);
-  entry->done = 0;
-  entry->finished = TRUE;
-  pst_file_source_restate (source, entry, PST_NO_POSITION);
-  g_clear_pointer (&match->file, pst_file_free);
-  return TRUE;
-}
-
-/* If both forms are new, the plain one loads, and the next listing finds the other to be its twin.
- */
-static void
-drop_new_twins (Matching *self)
-{
-  g_autoptr (GHashTable) files = g_hash_table_new (g_str_hash, g_str_equal);
-
-  for (guint i = 0; i < self->matches->len; i++)
-    {
-      const Match *match = self->matches->pdata[i];
-
-      if (match->file && !match->displaced && !match->is_neighbour
-          && !pst_file_is_packed (match->file->path))
-        g_hash_table_insert (files, match->file->path, match->file);
-    }
-  for (guint i = 0; i < self->matches->len; i++)
-    {
-      Match *match = self->matches->pdata[i];
-      const char *path = match->file && !match->displaced ? match->file->path : "";
-      g_autofree char *name = g_strndup (path, pst_file_name_measure_plain (path));
-      PstFile *plain = pst_file_is_packed (path) ? g_hash_table_lookup (files, name) : NULL;
-
-      if (plain && pst_files_have_same_content (self->source, plain, match->file))
-        g_clear_pointer (&match->file, pst_file_free);
-    }
 }
 
 static void
@@ -573,8 +352,9 @@ static gboolean
 conclude (Matching *self, Match *match, GError **error)
 {
   PstLedgerEntry *entry = match->displaced;
-  PstLedgerEntry *twin =
-      pst_file_is_packed (match->file->path) ? find_twin (self, match->file) : NULL;
+  PstLedgerEntry *twin = pst_file_is_packed (match->file->path)
+                             ? pst_ledger_find_twin (self->source->ledger, match->file->path)
+                             : NULL;
 
   if (match->is_neighbour)
     return TRUE;
@@ -590,15 +370,12 @@ conclude (Matching *self, Match *match, GError **error)
     }
   if (entry && !is_found (self, entry) && !(entry->mark.is_gone && !entry->finished))
     return refuse_changed (self, match, error);
-  if (!pass_over_twin (self, match, error))
-    return FALSE;
-  if (match->file)
-    pst_file_source_enqueue (self->source, g_steal_pointer (&match->file));
+  pst_file_source_enqueue (self->source, g_steal_pointer (&match->file));
   return TRUE;
 }
 
 static void
-name_unseen_generations (const Matching *self)
+take_unseen_generations (const Matching *self)
 {
   const PstSourceOptions *options = &self->source->parent.options;
   GHashTableIter iter;
@@ -607,13 +384,13 @@ name_unseen_generations (const Matching *self)
   if (options->bounds || !options->can_reopen)
     return;
   for (g_hash_table_iter_init (&iter, self->rotated); g_hash_table_iter_next (&iter, NULL, &file);)
-    pst_name_if_unseen (self->source, file, self->departures);
+    pst_take_if_unseen (self->source, file, self->departures);
   for (guint i = 0; i < self->matches->len; i++)
     {
       const Match *match = self->matches->pdata[i];
 
       if (match->is_neighbour && match->file)
-        pst_name_if_unseen (self->source, match->file, self->departures);
+        pst_take_if_unseen (self->source, match->file, self->departures);
     }
 }
 
@@ -662,17 +439,14 @@ match_all (Matching *self, GError **error)
 
   adopt_rotated_copies (self);
   list_vanished (self);
-  find_candidates (self);
+  pst_matching_find_candidates (self);
   for (guint i = 0; i < matches->len; i++)
     if (((Match *) matches->pdata[i])->candidates && !inherit (self, matches->pdata[i], error))
       return FALSE;
-  /* A sample does not wait for two whole files to be read. */
-  if (self->source->parent.options.limit == 0)
-    drop_new_twins (self);
   for (guint i = 0; i < matches->len; i++)
     if (((Match *) matches->pdata[i])->file && !conclude (self, matches->pdata[i], error))
       return FALSE;
-  name_unseen_generations (self);
+  take_unseen_generations (self);
   account_for_vanished (self);
   return TRUE;
 }

@@ -34,6 +34,7 @@ pst_file_source_close (PstSource *base)
   g_clear_pointer (&source->offered, g_hash_table_unref);
   g_clear_pointer (&source->unsettled, g_hash_table_unref);
   g_free (source->first_seen);
+  g_free (source->first_moved);
 }
 
 PstLedgerEntry *
@@ -246,9 +247,16 @@ static gboolean
 open_next_file (PstFileSource *source, PstBatch *batch, GError **error)
 {
   PstFileCursor *cursor = &source->cursor;
-  PstFile *file = cursor->file = pst_file_source_take_next (source, error);
+  PstFile *file;
 
-  if (file == NULL || !open_reader (source, error))
+  while ((file = cursor->file = pst_file_source_take_next (source, error))
+         && pst_file_pass_over_twin (source, file, batch, error) && !*error)
+    {
+      source->finished_bytes += file->status.size;
+      pst_held_back_remove (source->parent.held_back, file->path);
+      cursor_clear (cursor);
+    }
+  if (file == NULL || *error || !open_reader (source, error))
     return FALSE;
   cursor->reported =
       find_start (source, file->entry ? file->entry : pst_file_source_enter (source, file));
@@ -424,6 +432,23 @@ tell_of_side_files (PstFileSource *source, PstBatch *batch)
   source->n_side_files = source->listed_all ? 0 : count;
 }
 
+/* An object has no identity but its bytes. */
+static void
+tell_of_moved_objects (PstFileSource *source, PstBatch *batch)
+{
+  g_autofree char *first = g_steal_pointer (&source->first_moved);
+
+  if (first)
+    add_note (batch,
+              g_strdup_printf (ngettext ("%u object has the bytes of a loaded one that is gone, so "
+                                         "it counts as that one, moved: %s.",
+                                         "%u objects have the bytes of loaded ones that are gone, "
+                                         "so they count as those, moved. One is %s.",
+                                         source->n_moved),
+                               source->n_moved, first));
+  source->n_moved = 0;
+}
+
 PstReadResult
 pst_file_source_read (PstSource *base, PstBatch *batch, guint max_records, gsize max_bytes,
                       GError **error)
@@ -436,6 +461,7 @@ pst_file_source_read (PstSource *base, PstBatch *batch, guint max_records, gsize
     return skip_lost_files (source, batch);
   if (source->cursor.file == NULL && !pst_file_source_list (source, error))
     return PST_READ_FAILED;
+  tell_of_moved_objects (source, batch);
   if (give_restated (source, batch, max_records))
     return PST_READ_MORE;
 

@@ -82,11 +82,13 @@ typedef struct
 /* Of several PstLedgerEntry that fit, takes the longest. Fills in a digest that one lacks. */
 gboolean pst_file_compare (PstFileSource *source, PstFile *file, const GPtrArray *entries,
                            PstLikeness *likeness, GError **error);
-/* Whether two files have the same bytes once they are decompressed. FALSE if either cannot be read.
- */
-gboolean pst_files_have_same_content (PstFileSource *source, PstFile *first, PstFile *second);
 /* Stands for the content of a file that is read out of order. None unless the file is local. */
 PstDigest pst_file_digest_tail (const PstFile *file, GInputStream *stream);
+
+/* `gzip --keep` leaves a file in two forms, of which the first to be read counts. For a file that
+ * nothing has been loaded from: TRUE if it is the second, or with `error`. */
+gboolean pst_file_pass_over_twin (PstFileSource *source, PstFile *file, PstBatch *batch,
+                                  GError **error);
 
 /* The file being read. */
 typedef struct
@@ -118,6 +120,8 @@ struct PstFileSource
   char *first_seen;
   const char *above; /* the start of the names, below which side files are passed over; or NULL */
   guint n_side_files;
+  guint n_moved; /* objects that stand in for one that is gone, until that has been said */
+  char *first_moved;
   GHashTable *offered; /* the paths so far, where a list may name one twice; or NULL */
   PstLedger *ledger;
   guint listing;      /* counts them, from 1 */

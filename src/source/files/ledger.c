@@ -90,6 +90,24 @@ pst_ledger_find_path (const PstLedger *ledger, const char *path)
 }
 
 PstLedgerEntry *
+pst_ledger_find_twin (const PstLedger *ledger, const char *path)
+{
+  gsize length = pst_file_name_measure_plain (path);
+  g_autoptr (GString) name = g_string_new_len (path, (gssize) length);
+  PstLedgerEntry *twin = path[length] ? pst_ledger_find_path (ledger, name->str) : NULL;
+
+  for (const char *const *extension = pst_packed_extensions; *extension; extension++)
+    {
+      PstLedgerEntry *entry = pst_ledger_find_path (
+          ledger, g_string_append (g_string_truncate (name, length), *extension)->str);
+
+      if (entry && !g_str_equal (name->str, path) && (!twin || entry->done > twin->done))
+        twin = entry;
+    }
+  return twin;
+}
+
+PstLedgerEntry *
 pst_ledger_add (PstLedger *ledger, const char *name)
 {
   g_autoptr (GString) part = g_string_new (name);

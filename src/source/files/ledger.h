@@ -27,6 +27,8 @@ const GPtrArray *pst_ledger_get_entries (const PstLedger *ledger);
 /* Where several have had it, the one that is not gone, or else the latest. NULL if none has. */
 PstLedgerEntry *pst_ledger_find_id (const PstLedger *ledger, const PstFileId *id);
 PstLedgerEntry *pst_ledger_find_path (const PstLedger *ledger, const char *path);
+/* The one that has given the most records, of those whose name differs only by a compression. */
+PstLedgerEntry *pst_ledger_find_twin (const PstLedger *ledger, const char *path);
 
 /* Its part is `name`, with a number if that is taken. */
 PstLedgerEntry *pst_ledger_add (PstLedger *ledger, const char *name);

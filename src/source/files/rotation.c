@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MIT */
-/* SPDX-License-Identifier: MIT */
 #include "source/files/rotation.h"
 
 #include <glib/gi18n.h>
@@ -45,25 +44,76 @@ pst_file_is_followed (const PstFileSource *source, const PstLedgerEntry *entry, 
   return source->parent.bounds || pst_is_rotated_name (name, first_name);
 }
 
-void
-pst_name_if_unseen (PstFileSource *source, const PstFile *file, const GArray *departures)
+/* While a file is being compressed, both forms are there. */
+static gboolean
+is_second_form (const PstFile *file)
 {
+  g_autofree char *plain = g_strndup (file->location, pst_file_name_measure_plain (file->location));
+
+  return pst_file_is_packed (file->location) && g_file_test (plain, G_FILE_TEST_EXISTS);
+}
+
+/* The file that left has turned up under such a name, so this is how its log is rotated. */
+static gboolean
+shows_rotation (const PstFileSource *source, const PstDeparture *departure)
+{
+  const PstLedgerEntry *entry = departure->entry;
+
+  return entry->listing == source->listing && entry->mark.status.id.birth > 0
+         && !g_str_equal (entry->mark.path, departure->path)
+         && is_generation_name (entry->mark.path, departure->path);
+}
+
+/* Its part is named after the log, by which later runs follow it. It is stored at once, since the
+ * signs of the rotation do not last. */
+static void
+take (PstFileSource *source, const PstFile *found, const PstLedgerEntry *earlier)
+{
+  PstFile *file = g_memdup2 (found, sizeof *found);
+  const char *number = strrchr (earlier->part, '#');
+  g_autofree char *name = number && !strchr (number, '/')
+                              ? g_strndup (earlier->part, (gsize) (number - earlier->part))
+                              : g_strdup (earlier->part);
+
+  file->name = g_strdup (found->name);
+  file->location = g_strdup (found->location);
+  file->origin = g_strdup (found->origin);
+  file->path = g_strdup (found->path);
+  file->entry = pst_ledger_add (source->ledger, name);
+  file->entry->listing = source->listing;
+  file->entry->done = 0;
+  pst_ledger_place (source->ledger, file->entry, file->path, &file->status);
+  pst_file_source_restate (source, file->entry, PST_NO_POSITION);
+  pst_file_source_enqueue (source, file);
+}
+
+void
+pst_take_if_unseen (PstFileSource *source, const PstFile *file, const GArray *departures)
+{
+  gboolean may_be = FALSE;
+  g_autofree char *sentence = NULL;
+
   if (file->status.size == 0 || pst_ledger_find_id (source->ledger, &file->status.id))
     return;
   for (guint i = 0; i < departures->len; i++)
     {
       const PstDeparture *departure = &g_array_index (departures, PstDeparture, i);
 
-      if (file->status.modified > departure->modified
-          && is_generation_name (file->path, departure->path))
+      if (file->status.modified <= departure->modified
+          || !is_generation_name (file->path, departure->path) || is_second_form (file))
+        continue;
+      may_be = TRUE;
+      if (shows_rotation (source, departure))
         {
-          g_autofree char *sentence = g_strdup_printf (
-              _ ("%s seems to have been rotated away before any run saw it, and has not been "
-                 "loaded. To load it, widen the source’s prefix or pattern so that it is chosen"),
-              file->origin);
-
-          pst_held_back_add_fault (source->parent.held_back, sentence);
+          take (source, file, departure->entry);
           return;
         }
     }
+  if (!may_be)
+    return;
+  sentence = g_strdup_printf (
+      _ ("%s seems to have been rotated away before any run saw it, and has not been "
+         "loaded. To load it, widen the source’s prefix or pattern so that it is chosen"),
+      file->origin);
+  pst_held_back_add_fault (source->parent.held_back, sentence);
 }

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MIT */
-/* SPDX-License-Identifier: MIT */
 #pragma once
 
 #include "source/files/file-source.h"
@@ -20,8 +19,9 @@ typedef struct
 {
   const char *path;
   gint64 modified;
+  const PstLedgerEntry *entry;
 } PstDeparture;
 
-/* A log that is rotated twice between two looks leaves a file that no run has seen. It is not
- * loaded unasked, since it may as well be a copy. */
-void pst_name_if_unseen (PstFileSource *source, const PstFile *file, const GArray *departures);
+/* A log that is rotated twice between two looks leaves a file that no run has seen. A copy of
+ * `file` is enqueued if it is surely one, and it is named if it only may be. */
+void pst_take_if_unseen (PstFileSource *source, const PstFile *file, const GArray *departures);

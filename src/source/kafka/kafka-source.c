@@ -109,10 +109,9 @@ fail_for_other_topic (const Partition *partition, GError **error)
   return pst_source_fail (error, PST_SOURCE_ERROR_CHANGED,
                           _ ("“%s” is not the topic that was loaded up to offset %lld of "
                              "partition %d: it has been recreated, or is in another cluster. To "
-                             "load it anew, run “penstock reset --to oldest”, which starts all the "
-                             "pipeline’s topics over"),
+                             "load it anew, run “penstock reset --to oldest --stream=%s”"),
                           partition->origin->name, (long long) partition->next,
-                          partition->origin->partition);
+                          partition->origin->partition, partition->origin->name);
 }
 
 static gboolean
@@ -125,7 +124,7 @@ resume (KafkaSource *source, Partition *partition, const PstPosition *stored,
       || !pst_fingerprint_read (stored->version, source->cluster, &partition->fingerprint))
     return fail_for_other_topic (partition, error);
   partition->must_verify = partition->fingerprint.offset >= extent->oldest;
-  source->parent.has_met_loaded = TRUE;
+  pst_source_note_met (&source->parent, stored->part);
   if (source->parent.options.skips_lost && stored->to < extent->oldest)
     {
       source->parent.n_skipped += (guint64) (extent->oldest - stored->to);

@@ -74,6 +74,15 @@ folder_find_table (PstTarget *target, const PstTable *table, gboolean *exists, G
 }
 
 static gboolean
+folder_holds_rows (PstTarget *target, const PstTable *table)
+{
+  g_autoptr (GPtrArray) files =
+      pst_sink_folder_list (((FolderTarget *) target)->tables[table->index].folder, NULL);
+
+  return files && files->len > 0;
+}
+
+static gboolean
 folder_begin_writing (PstTarget *target, const PstWriter *writer, GError **error)
 {
   FolderTarget *self = (FolderTarget *) target;
@@ -240,10 +249,10 @@ exact_csv_connect (PstTarget *target, const char *location, GError **error)
     .instance_size = sizeof (FolderTarget), .commit_size = 32 * PST_MIB,                           \
     .commit_age = 5 * G_TIME_SPAN_SECOND, .connect = (connect_func), .close = folder_close,        \
     .read_positions = folder_read_positions, .read_failures = folder_read_failures,                \
-    .find_table = folder_find_table, .begin_writing = folder_begin_writing,                        \
-    .replace = folder_replace, .write_rows = folder_write_rows,                                    \
-    .write_failure = folder_write_failure, .remove_failure = folder_remove_failure,                \
-    .commit = folder_commit,                                                                       \
+    .find_table = folder_find_table, .holds_rows = folder_holds_rows,                              \
+    .begin_writing = folder_begin_writing, .replace = folder_replace,                              \
+    .write_rows = folder_write_rows, .write_failure = folder_write_failure,                        \
+    .remove_failure = folder_remove_failure, .commit = folder_commit,                              \
   }
 
 const PstTargetClass pst_jsonl_target_class =

@@ -1,0 +1,133 @@
+# SPDX-License-Identifier: MIT
+"""Renaming a table, or sharing files out among groups in another way, loads nothing twice."""
+
+import pytest
+
+from runner.loading import columns, to_lines, write_pipeline
+
+
+@pytest.fixture
+def put(tmp_path):
+    """Appends the ids from `start` to `stop` to a file."""
+
+    def put(name, start, stop):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        with (tmp_path / name).open("a") as file:
+            file.write(to_lines({"id": i} for i in range(start, stop)))
+
+    return put
+
+
+@pytest.fixture
+def run(penstock, tmp_path):
+    """Runs groups that are given as (prefix, tables), with a letter for each table."""
+
+    def run(target, groups, *options, status=0, command="run", **keys):
+        source = {"type": "local", "file_groups": {g: {"prefix": groups[g][0]} for g in groups}}
+        tables = {g: {t: columns("id") for t in groups[g][1]} for g in groups}
+        pipeline = write_pipeline(tmp_path, source, tables, **keys)
+        return penstock(command, pipeline, target.option, *options, status=status)
+
+    return run
+
+
+def rename(target, old, new):
+    if target.scheme == "jsonl":
+        (target.path / old).rename(target.path / new)
+    else:
+        target.execute(f"ALTER TABLE {old} RENAME TO {new}")
+
+
+def test_a_renamed_table_needs_no_backfill(run, put, target):
+    put("in/a", 0, 5)
+    run(target, {"g": ("in/", "tx")})
+    rename(target, "t", "u")
+    put("in/a", 5, 8)
+    said = run(target, {"g": ("in/", "ux")}).stderr
+    assert "counts as that table, renamed" in said and "lacks" not in said
+    assert "Nothing to backfill" in run(target, {"g": ("in/", "ux")}, "--table=u").stdout
+    assert target.ids("u") == list(range(8))
+
+
+def test_a_renamed_table_keeps_its_gap(run, put, database):
+    put("in/a", 0, 5)
+    run(database, {"g": ("in/", "x")})
+    put("in/a", 5, 8)
+    run(database, {"g": ("in/", "tx")})
+    rename(database, "t", "u")
+    rename(database, "x", "y")
+    assert "one table at a time" in run(database, {"g": ("in/", "uy")}, status=1).stderr
+    rename(database, "y", "x")
+    run(database, {"g": ("in/", "ux")}, "--table=u")
+    rename(database, "u", "v")
+    rename(database, "x", "y")
+    for table in "vy":
+        run(database, {"g": ("in/", "vy")}, f"--table={table}")
+        assert database.ids(table) == list(range(8))
+
+
+def test_a_table_that_others_have_filled_is_backfilled(run, put, database):
+    put("in/a", 0, 5)
+    put("other/a", 5, 8)
+    run(database, {"g": ("other/", "u")}, pipeline_id="other")
+    run(database, {"g": ("in/", "t")})
+    run(database, {"g": ("in/", "u")}, "--table=u")
+    assert database.ids("u") == list(range(8))
+
+
+REGROUPINGS = {
+    "swapped": {"g": ("in/b", "t"), "h": ("in/a", "t")},
+    "split": {"g": ("in/a1", "t"), "h": ("in/b", "t"), "new": ("in/a2", "t")},
+    "merged": {"h": ("in/", "t")},
+    "all renamed and split": {"i": ("in/a1", "t"), "j": ("in/a2", "t"), "k": ("in/b", "t")},
+}
+
+
+@pytest.mark.parametrize("name", REGROUPINGS)
+def test_files_change_their_groups(run, put, database, name):
+    first = {"g": ("in/a", "t"), "h": ("in/b", "t")}
+    for n, groups in enumerate([first, REGROUPINGS[name], first, REGROUPINGS[name]]):
+        for k, file in enumerate(["in/a1", "in/a2", "in/b"], 3 * n):
+            put(file, k, k + 1)
+        run(database, groups)
+        assert database.ids("t") == list(range(3 * n + 3))
+
+
+def test_a_file_is_moved_to_another_groups_folder(run, put, any_target, tmp_path):
+    groups = {"g": ("a/", "t"), "h": ("b/", "t")}
+    put("a/x", 0, 5)
+    put("b/y", 5, 8)
+    run(any_target, groups)
+    (tmp_path / "a/x").rename(tmp_path / "b/z")
+    put("b/z", 8, 10)
+    run(any_target, groups, "--stream=g")
+    run(any_target, groups)
+    assert any_target.ids("t") == list(range(10))
+
+
+def test_a_file_that_two_groups_choose_is_for_both(run, put, database):
+    put("in/a", 0, 2)
+    run(database, {"g": ("in/", "t")})
+    run(database, {"g": ("in/", "t"), "h": ("in/a", "t")})
+    assert database.ids("t") == [0, 0, 1, 1]
+
+
+def test_a_group_with_more_tables_cannot_take_a_file_over(run, put, database):
+    put("in/a", 0, 2)
+    put("in/b", 2, 4)
+    run(database, {"g": ("in/a", "t"), "h": ("in/b", "tu")})
+    said = run(database, {"h": ("in/", "tu")}, status=1).stderr
+    assert "would double its rows in t, but u lacks them" in said
+    assert database.ids("t") == list(range(4))
+
+
+def test_one_stream_is_reset_alone(run, put, target):
+    groups = {"g": ("in/a", "t"), "h": ("in/b", "t")}
+    put("in/a", 0, 2)
+    put("in/b", 2, 4)
+    assert "never run into" in run(target, groups, "--to=oldest", command="reset").stderr
+    run(target, groups)
+    assert not run(target, groups, "--to=oldest", "--stream=h", command="reset").stderr
+    run(target, groups, "--to=oldest", "--stream=i", command="reset", status=1)
+    assert "lacks" not in run(target, groups).stderr
+    assert target.ids("t") == [0, 1, 2, 2, 3, 3]
