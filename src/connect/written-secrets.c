@@ -5,10 +5,13 @@
 
 #include "connect/kafka-properties.h"
 
+/* Its name is too common to go by, so it is told by its length too. */
+#define AZURE_KEY "\\bkey(?=\"\\s*+:\\s*+\"[\\w+/]{86}==)"
 #define KEY                                                                                        \
   "(?<key>(?i:secret_?access_?key|access_?key_?id|session_?token|\\.?password|\\.secret|"          \
   "user\\.info|auth\\.token|session\\.token|secret\\.access\\.key|"                                \
-  "jaas\\.config|key\\.pem|keystore\\.key|http://|https://|X-Amz-[\\w-]++|\\bsig|\\btoken))"
+  "jaas\\.config|key\\.pem|keystore\\.key|http://|https://|X-Amz-[\\w-]++|\\bsig|\\btoken|"        \
+  "rabbitmq-stream(?:\\+tls)?://|ClientSecret|StorageToken|" AZURE_KEY "))"
 #define REFERENCE "\\$\\{(?:env|secret):[^}]*\\}"
 
 static const char in_pipeline[] =
@@ -29,7 +32,8 @@ static const char *const variables[][2] = {
   { "session", "AWS_SESSION_TOKEN" },
   { ".password", "KAFKA_PASSWORD" },
   { "jaas", "KAFKA_JAAS_CONFIG" },
-  { "key", "KAFKA_KEY" },
+  { "key.pem", "KAFKA_KEY" },
+  { "keystore", "KAFKA_KEY" },
   { "password", "PASSWORD" },
   { "//", "PASSWORD" },
   { "", "TOKEN" },
@@ -291,6 +295,11 @@ has_secret_property (const PstProperty *properties, guint n_properties)
 gboolean
 pst_plan_holds_secret (const PstPlan *plan)
 {
+  /* The settings of a vendor's own source are not in the plan. */
+  g_autoptr (GArray) written = plan->vendor_only ? find_in_plan (plan) : NULL;
+
+  if (written && written->len > 0)
+    return TRUE;
   for (guint i = 0; i < plan->streams->len; i++)
     {
       const PstStream *stream = plan->streams->pdata[i];

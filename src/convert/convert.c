@@ -100,6 +100,10 @@ write_out (PstConversion *self)
   g_autofree char *comment = NULL;
   g_autofree char *text = NULL;
 
+  if (self->plan->vendor_only)
+    pst_emitter_refuse (self->emitter, self->plan->vendor_only->span,
+                        _ ("only the vendor’s system has “%s”, so it cannot be converted"),
+                        self->plan->vendor_only->value.text);
   if (!self->emitter->dialect->has_zone && !is_in_utc (&self->plan->zone))
     pst_emitter_refuse (self->emitter, pst_span (0, 0),
                         _ ("%s has no time zone for a whole pipeline"),

@@ -6,6 +6,11 @@
 #include "plan/spelling.h"
 #include "transform/plugins.h"
 
+/* Druid's functions that make or read a sketch, beside its aggregates. */
+#define OF_SKETCHES                                                                                \
+  "^(?:HLL_SKETCH_|THETA_SKETCH_|DS_|SPECTATOR_|BLOOM_FILTER_TEST$|DECODE_BASE64_COMPLEX$|"        \
+  "COMPLEX_DECODE_BASE64$)"
+
 static gboolean
 check_count (PstBuilder *builder, const PstFunction *function, PstSpan span, guint n_args)
 {
@@ -162,7 +167,8 @@ pst_builder_is_vendor_function (const PstBuilder *builder, const char *name)
   const PstFunction *defined = find_in (builder->functions, name);
 
   if ((defined && !defined->run)
-      || ((builder->vocabulary & PST_IN_ANY_SQL) && g_str_equal (name, "LOOKUP")))
+      || ((builder->vocabulary & PST_IN_ANY_SQL) && g_str_equal (name, "LOOKUP"))
+      || (builder->vocabulary == PST_IN_DRUID && g_regex_match_simple (OF_SKETCHES, name, 0, 0)))
     return TRUE;
   for (const char *const *known = builder->options->vendor_functions; known && *known; known++)
     if (g_ascii_strcasecmp (*known, name) == 0)
@@ -206,6 +212,39 @@ pst_build_unavailable_value (PstBuilder *builder, const char *what, PstSpan span
                      what);
   return pst_expr_new_leaf (builder->arena, PST_EXPR_UNAVAILABLE, span,
                             pst_cstring (pst_arena_strdup (builder->arena, what)));
+}
+
+void
+pst_build_note_vendor_only (PstBuilder *builder, const char *name, PstSpan span)
+{
+  if (!builder->plan->vendor_only)
+    builder->plan->vendor_only =
+        pst_expr_new_leaf (builder->arena, PST_EXPR_UNAVAILABLE, span,
+                           pst_cstring (pst_arena_strdup (builder->arena, name)));
+}
+
+void
+pst_build_leave_to_vendor (PstBuilder *builder, const char *name, PstSpan span)
+{
+  pst_build_note_vendor_only (builder, name, span);
+  pst_build_warning (builder, span, "vendor-only",
+                     _ ("only the vendor’s system can apply “%s”, so the preview leaves it out and "
+                        "the pipeline cannot run here"),
+                     name);
+}
+
+void
+pst_build_vendor_input (PstBuilder *builder, PstSourceSpec *source, const char *name, PstSpan span,
+                        gboolean as_json)
+{
+  source->vendor_only = pst_arena_strdup (builder->arena, name);
+  pst_build_note_vendor_only (builder, name, span);
+  pst_build_warning (builder, span, "vendor-only",
+                     as_json ? _ ("only the vendor’s system can read “%s”, so the pipeline cannot "
+                                  "run here; to preview it, give some records as JSON")
+                             : _ ("only the vendor’s system can read “%s”, so the pipeline cannot "
+                                  "run here; to preview it, give some records"),
+                     name);
 }
 
 PstExpr *

@@ -80,6 +80,14 @@ gboolean pst_builder_is_vendor_function (const PstBuilder *builder, const char *
 PstExpr *pst_build_unavailable (PstBuilder *builder, const char *name, PstSpan name_span,
                                 PstSpan span, PstExpr *const *args, guint n_args);
 PstExpr *pst_build_unavailable_value (PstBuilder *builder, const char *what, PstSpan span);
+/* Keeps the pipeline from running here. The caller warns of it. */
+void pst_build_note_vendor_only (PstBuilder *builder, const char *name, PstSpan span);
+/* The same for a setting or clause that the preview leaves out, with a warning. */
+void pst_build_leave_to_vendor (PstBuilder *builder, const char *name, PstSpan span);
+/* The same for a source or format. The preview then reads given records: in the pipeline's format
+ * or, `as_json`, in JSON, to which the caller leaves the stream's format. */
+void pst_build_vendor_input (PstBuilder *builder, PstSourceSpec *source, const char *name,
+                             PstSpan span, gboolean as_json);
 /* Reports what a filter or a column may not hold. */
 void pst_build_check_filter (PstBuilder *builder, const PstExpr *filter);
 void pst_build_check_column (PstBuilder *builder, const PstExpr *column);

@@ -254,7 +254,7 @@ find_unavailable (const PstExpr *root, gpointer found)
 const PstExpr *
 pst_plan_find_unavailable (const PstPlan *plan)
 {
-  const PstExpr *found = NULL;
+  const PstExpr *found = plan->vendor_only;
 
   for (guint i = 0; !found && i < plan->streams->len; i++)
     pst_stream_foreach_expr (plan->streams->pdata[i], find_unavailable, &found);
@@ -393,6 +393,8 @@ pst_plan_finish (PstPlan *plan)
       PstStream *stream = plan->streams->pdata[i];
       Selecting selecting = { pst_selection_new (plan->arena), plan->arena };
 
+      if (stream->source.vendor_only)
+        stream->source.kind = PST_SOURCE_NONE;
       for (guint j = 0; j < stream->routes->len; j++)
         pad_columns (stream->routes->pdata[j]);
       pst_stream_foreach_expr (stream, select_fields, &selecting);

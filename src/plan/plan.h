@@ -48,6 +48,7 @@ typedef struct
   guint index;        /* in the plan's tables */
   GPtrArray *columns; /* of PstColumn */
   GHashTable *column_indexes;
+  gboolean is_export;                /* the vendor writes its rows to files, and keeps no table */
   gboolean keeps_nulls;              /* a null does not take its column's default */
   const PstReplacement *replacement; /* NULL if a run only adds rows */
   const char *grain;                 /* the period by which Druid partitions it; or NULL */
@@ -153,8 +154,11 @@ typedef struct PstPlan
   GPtrArray *streams;  /* of PstStream */
   GPtrArray *tables;   /* of PstTable */
   GHashTable *tables_by_name;
-  GPtrArray *companions;     /* of PstCompanion */
-  GPtrArray *own_settings;   /* of PstProperty: those that the vendor is not known to have */
+  GPtrArray *companions;   /* of PstCompanion */
+  GPtrArray *own_settings; /* of PstProperty: those that the vendor is not known to have */
+  /* The first thing beside its expressions, such as a source, that only the vendor's system can
+   * run; or NULL. */
+  const PstExpr *vendor_only;
   guint n_slots;             /* for variables and exploded items */
   PstZone zone;              /* for the time functions that are given none */
   const guint64 *max_errors; /* the records that a run may set aside; NULL for any number */
@@ -187,8 +191,8 @@ typedef gboolean (*PstRootExprFunc) (const PstExpr *root, gpointer data);
 /* Calls `func` on each filter, exploded array and column, until it returns TRUE. */
 gboolean pst_stream_foreach_expr (const PstStream *stream, PstRootExprFunc func, gpointer data);
 
-/* A node that only the vendor's system can compute, or NULL. Such a plan previews but cannot run.
- */
+/* Its `vendor_only`, or a node that only the vendor's system can compute, or NULL. Such a plan
+ * previews but cannot run. */
 const PstExpr *pst_plan_find_unavailable (const PstPlan *plan);
 
 /* For front ends. Names are copied. */

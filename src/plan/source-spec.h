@@ -115,6 +115,9 @@ typedef struct
 {
   PstSourceKind kind;
   PstSpan span;
+  /* The source or format that only the vendor's system reads, or NULL. In a finished plan the kind
+   * is then none. */
+  const char *vendor_only;
   const char *connection; /* a name or a .properties file; see connect/connections.h */
   PstSpan connection_span;
   gboolean is_connected; /* what that says has been put in */

@@ -44,8 +44,11 @@ pst_run_check (const PstPlan *plan, PstDiagnostics *diagnostics)
 
   if (unavailable)
     pst_diagnose_error (diagnostics, unavailable->span, "vendor-only",
-                        _ ("only the vendor’s system can compute “%s”, so this pipeline previews "
-                           "but cannot be run"),
+                        unavailable == plan->vendor_only
+                            ? _ ("“%s” needs the vendor’s system, so this pipeline previews but "
+                                 "cannot be run")
+                            : _ ("only the vendor’s system can compute “%s”, so this pipeline "
+                                 "previews but cannot be run"),
                         name);
   return unavailable == NULL;
 }

@@ -68,7 +68,7 @@ FAULTS = [
         "dimensionsSpec",
     ),
     (batch({}, appendToExisting=False), "warning", "vendor-only", '"appendToExisting'),
-    (batch({}) | {"type": "kinesis"}, "error", "vendor-only", '"kinesis'),
+    (batch({}) | {"type": "compact"}, "error", "vendor-only", '"compact'),
 ]
 
 

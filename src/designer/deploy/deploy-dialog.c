@@ -77,6 +77,8 @@ describe_reading (PstDeployDialog *self)
   g_autofree char *streams = pst_sources_dup_summary (self->plan);
   g_autofree char *contacts = pst_sources_describe_contacts (self->plan);
 
+  if (!pst_sources_are_given (self->plan))
+    return g_steal_pointer (&streams);
   if (*contacts)
     return g_strdup_printf (_ ("%s, from %s"), streams, contacts);
   return g_strdup_printf (get_place (self) == PST_PLACE_HERE ? _ ("%s, from files on this computer")

@@ -78,8 +78,8 @@ update_state (PstTableView *self)
     show_reason (self, _ ("No Sample Yet"),
                  pst_sources_are_given (pst_session_get_plan (session))
                      ? _ ("Read some records from the source to see the rows that they give.")
-                     : _ ("The pipeline has no source. Choose a file of records to see the rows "
-                          "that they give."),
+                     : _ ("The pipeline has no source that Penstock can read. Choose a file of "
+                          "records, or paste some, to see the rows that they give."),
                  TRUE);
 }
 

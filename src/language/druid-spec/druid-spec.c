@@ -58,9 +58,48 @@ read_topic (PstNative *self, const PstSetting *io, PstSourceSpec *source)
   pst_settings_read_connection (io, "connection", source);
 }
 
+/* Which messages these reject depends on when Druid's task starts. */
+static void
+note_rejections (PstNative *self, const PstSetting *io)
+{
+  static const char *const names[] = { "lateMessageRejectionPeriod",
+                                       "lateMessageRejectionStartDateTime",
+                                       "earlyMessageRejectionPeriod" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      const PstSetting *given = pst_settings_find (io, names[i]);
+
+      if (given && given->value.kind != PST_NULL)
+        pst_build_leave_to_vendor (self->builder, names[i], given->name_span);
+    }
+}
+
+/* The ioConfig of a supervisor other than Kafka's is Druid's to check. */
+static void
+read_source (PstNative *self, const PstSetting *type, const PstSetting *io, PstSourceSpec *source)
+{
+  PstSetting *given = pst_settings_find (io, "inputSource");
+
+  if (g_str_equal (type->value.text, "kafka"))
+    read_topic (self, io, source);
+  else if (self->is_supervisor)
+    pst_build_vendor_input (self->builder, source, type->value.text, type->span, FALSE);
+  else if (given)
+    pst_druid_read_source (self->builder, given, source);
+  if (self->is_supervisor)
+    note_rejections (self, io);
+  if (!pst_settings_find (io, "inputFormat") && !pst_druid_source_lacks_format (given)
+      && !g_str_equal (type->value.text, "kafka"))
+    pst_build_error (self->builder, io->name_span, "missing-key", _ ("%s needs “%s”"), "ioConfig",
+                     "inputFormat");
+}
+
 static void
 read_format (PstNative *self, PstSetting *format)
 {
+  if (self->is_supervisor && pst_settings_has_choice (format, "type", "kinesis"))
+    format = pst_settings_find (format, "valueFormat");
   if (self->input.stream->source.kind == PST_SOURCE_KAFKA
       && pst_settings_has_choice (format, "type", "kafka"))
     {
@@ -68,7 +107,7 @@ read_format (PstNative *self, PstSetting *format)
       self->envelope = format;
       format = pst_settings_find (format, "valueFormat");
     }
-  if (!format)
+  if (!format || !pst_setting_expect (self->builder, format, PST_KEY_OBJECT))
     return;
   pst_druid_read_format (&self->input, format);
   if (self->input.stream->format.kind == PST_FORMAT_DELIMITED
@@ -127,11 +166,15 @@ read_tuning (PstNative *self, const PstSetting *tuning)
 }
 
 static void
-read_spec (PstNative *self, const PstSetting *spec, gboolean is_kafka)
+read_spec (PstNative *self, const PstSetting *spec, const PstSetting *type)
 {
+  gboolean is_kafka = g_str_equal (type->value.text, "kafka");
   PstSetting *schema = pst_native_check_section (self, spec, "dataSchema", &pst_native_schema_keys);
-  const PstSetting *io = pst_native_check_section (
-      self, spec, "ioConfig", is_kafka ? &pst_native_kafka_keys : &pst_native_batch_keys);
+  const PstSetting *io =
+      self->is_supervisor && !is_kafka
+          ? pst_settings_find (spec, "ioConfig")
+          : pst_native_check_section (self, spec, "ioConfig",
+                                      is_kafka ? &pst_native_kafka_keys : &pst_native_batch_keys);
   const PstSetting *tuning =
       pst_native_check_section (self, spec, "tuningConfig", &pst_native_tuning_keys);
 
@@ -139,19 +182,21 @@ read_spec (PstNative *self, const PstSetting *spec, gboolean is_kafka)
     return;
 
   PstTable *table = add_route (self, schema, io);
-  PstSourceSpec *source = &self->input.stream->source;
 
-  if (is_kafka)
-    read_topic (self, io, source);
-  else if (pst_settings_find (io, "inputSource"))
-    pst_druid_read_source (self->builder, pst_settings_find (io, "inputSource"), source);
+  read_source (self, type, io, &self->input.stream->source);
   read_format (self, pst_settings_find (io, "inputFormat"));
 
   const GArray *ranges = pst_native_read_schema (self, schema);
 
-  if (!is_kafka)
+  if (!self->is_supervisor)
     read_replacement (self, io, ranges, table);
   read_tuning (self, tuning);
+}
+
+gboolean
+pst_druid_is_supervisor (const char *type)
+{
+  return g_strv_contains ((const char *[]){ "kafka", "kinesis", "rabbit", NULL }, type);
 }
 
 void
@@ -165,14 +210,15 @@ pst_druid_spec_compile (PstBuilder *builder)
   if (!(type = pst_settings_find (root, "type")))
     return;
   spec = pst_native_check_section (&self, root, "spec", &pst_native_spec_keys);
-  if (!g_strv_contains ((const char *[]){ "index_parallel", "index", "kafka", NULL },
-                        type->value.text))
-    pst_build_error (
-        builder, type->span, "vendor-only",
-        _ ("the “type” must be index_parallel, index or kafka; only Druid itself runs any other"));
+  self.is_supervisor = pst_druid_is_supervisor (type->value.text);
+  if (!self.is_supervisor
+      && !g_strv_contains ((const char *[]){ "index_parallel", "index", NULL }, type->value.text))
+    pst_build_error (builder, type->span, "vendor-only",
+                     _ ("the “type” must be index_parallel, index, kafka, kinesis or rabbit; only "
+                        "Druid itself runs any other"));
   /* An older supervisor has its sections at the top. */
   else if (spec || (pst_settings_find (root, "dataSchema") && pst_settings_find (root, "ioConfig")))
-    read_spec (&self, spec ? spec : root, g_str_equal (type->value.text, "kafka"));
+    read_spec (&self, spec ? spec : root, type);
   else
     pst_build_error (builder, pst_setting_get_label (root), "missing-key", _ ("%s needs “%s”"),
                      _ (pst_native_root_keys.title), "spec");

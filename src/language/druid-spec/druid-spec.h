@@ -3,10 +3,12 @@
 
 #include "language/settings.h"
 
-/* Druid's native ingestion specs: a batch task, or a Kafka supervisor. */
+/* Druid's native ingestion specs: a batch task, or a supervisor. */
 
 /* Whether the JSON, which may be unfinished, has the keys of one. */
 gboolean pst_druid_spec_recognize (const char *text, gsize length);
+/* By a spec's "type". */
+gboolean pst_druid_is_supervisor (const char *type);
 void pst_druid_spec_compile (PstBuilder *builder);
 PstExpr *pst_druid_spec_parse_expression (PstBuilder *builder, const PstSnippet *snippet);
 

@@ -14,6 +14,7 @@ struct PstNative
   PstSqlParser sql; /* has no tokens, and only builds nodes */
   PstDruidInput input;
   PstRoute *route;
+  gboolean is_supervisor;
   const PstSetting *envelope; /* an inputFormat of type kafka; or NULL */
   GHashTable *uses;           /* by field */
   /* Of PstSqlBinding: what hides the input's fields. First `__time`, and then the transforms. */

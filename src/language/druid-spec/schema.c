@@ -132,7 +132,7 @@ pst_native_read_schema (PstNative *self, PstSetting *schema)
       pst_native_read_granularity (self, spec, "segmentGranularity", is_arbitrary ? "none" : "day");
   PstGranularity query = pst_native_read_granularity (self, spec, "queryGranularity", "none");
   /* A supervisor ignores them, and one segment for all time holds any row. */
-  gboolean has_intervals = self->input.stream->source.kind != PST_SOURCE_KAFKA && !segment.is_all;
+  gboolean has_intervals = !self->is_supervisor && !segment.is_all;
   const GArray *ranges = pst_native_read_intervals (
       self, has_intervals ? pst_settings_find (spec, "intervals") : NULL, &segment);
   Row row;

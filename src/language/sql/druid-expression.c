@@ -84,6 +84,10 @@ parse_column (PstSqlParser *parser, PstSpan first)
     return pst_expr_new_leaf (parser->builder->arena, PST_EXPR_FIELD, span, pst_cstring (name));
   if (!column)
     {
+      PstExpr *assumed = pst_druid_assume_column (parser, qualifier, name, span);
+
+      if (assumed)
+        return assumed;
       report_unknown_column (parser, name, span);
       return pst_build_stand_in (parser->builder, span);
     }
@@ -154,7 +158,6 @@ parse_aggregate (PstSqlParser *parser, const PstFunction *function, PstSpan firs
           function->name);
       return result;
     }
-  pst_build_check_filter (parser->builder, value);
   g_ptr_array_add (aggregates,
                    pst_arena_memdup (parser->builder->arena, &aggregate, sizeof aggregate));
   g_ptr_array_add (druid->aggregated, value);
@@ -162,17 +165,7 @@ parse_aggregate (PstSqlParser *parser, const PstFunction *function, PstSpan firs
   result->function = function;
   result->type =
       function->returns != PST_TYPE_ANY ? pst_type_simple (function->returns) : value->type;
-  return result;
-}
-
-static gboolean
-is_vendor_aggregate (const PstSqlToken *token)
-{
-  return pst_sql_token_is_among (
-      token, "EARLIEST EARLIEST_BY LATEST LATEST_BY ANY_VALUE APPROX_COUNT_DISTINCT "
-             "APPROX_COUNT_DISTINCT_BUILTIN "
-             "APPROX_COUNT_DISTINCT_DS_HLL APPROX_COUNT_DISTINCT_DS_THETA DS_HLL DS_THETA "
-             "DS_QUANTILES_SKETCH ARRAY_AGG STRING_AGG LISTAGG");
+  return pst_druid_inherit_unavailable (parser, result, value);
 }
 
 static gboolean
@@ -186,8 +179,10 @@ parse_operand (PstSqlParser *parser, PstExpr **operand)
 
   if (function && (function->flags & PST_AGGREGATES))
     *operand = parse_aggregate (parser, function, first);
-  else if (pst_sql_token_is (token, "?") || (is_call && is_vendor_aggregate (token)))
-    *operand = pst_sql_refuse (parser, is_call ? upper : _ ("a query with parameters"));
+  else if (is_call && !function && pst_druid_is_vendor_aggregate (token))
+    *operand = pst_druid_parse_vendor_aggregate (parser);
+  else if (pst_sql_token_is (token, "?"))
+    *operand = pst_sql_refuse (parser, _ ("a query with parameters"));
   else if (token->kind == PST_SQL_QUOTED_NAME
            || (token->kind == PST_SQL_WORD && !is_call
                && !pst_sql_token_is_among (token, "CURRENT_TIMESTAMP CURRENT_DATE PI")))

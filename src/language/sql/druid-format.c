@@ -170,16 +170,16 @@ read_nested (PstDruidInput *input, PstSetting *settings, const Nested *nested)
 
   pst_settings_check (input->builder, settings, &nested->keys);
   read_flatten_spec (input, pst_settings_find (settings, "flattenSpec"));
+  if (pst_settings_get_boolean (settings, "extractUnionsByType", FALSE))
+    {
+      pst_build_vendor_input (input->builder, &input->stream->source, "extractUnionsByType",
+                              pst_settings_find (settings, "extractUnionsByType")->name_span, TRUE);
+      return;
+    }
   format->kind = nested->kind;
   format->bytes_as_text = pst_settings_get_boolean (settings, "binaryAsString", FALSE);
   format->times_as_numbers = nested->kind == PST_FORMAT_AVRO;
   format->json_mapping = nested->kind == PST_FORMAT_PROTOBUF;
-  if (pst_settings_get_boolean (settings, "extractUnionsByType", FALSE))
-    pst_build_error (
-        input->builder, pst_settings_find (settings, "extractUnionsByType")->name_span,
-        "vendor-only",
-        _ ("only the vendor’s system can apply “%s”, and without it the rows would be wrong"),
-        "extractUnionsByType");
   if (nested->decoder)
     read_decoder (input, settings, nested->decoder);
 }
@@ -187,7 +187,11 @@ read_nested (PstDruidInput *input, PstSetting *settings, const Nested *nested)
 void
 pst_druid_read_format (PstDruidInput *input, PstSetting *settings)
 {
+  static const char *const known[] = { "json",     "csv",         "tsv",        "lines", "parquet",
+                                       "avro_ocf", "avro_stream", "protobuf",   "orc",   "thrift",
+                                       "regex",    "influx",      "javascript", NULL };
   const char *type = pst_settings_get_text (settings, "type");
+  PstSetting *flatten = pst_settings_find (settings, "flattenSpec");
 
   input->stream->format.span = settings->span;
   for (guint i = 0; i < G_N_ELEMENTS (nested_formats); i++)
@@ -199,10 +203,10 @@ pst_druid_read_format (PstDruidInput *input, PstSetting *settings)
   if (type && g_strv_contains ((const char *[]){ "csv", "tsv", "lines", NULL }, type))
     read_delimited (input, settings, type);
   else
-    pst_build_error (input->builder,
-                     type ? pst_settings_find (settings, "type")->span
-                          : pst_setting_get_label (settings),
-                     "vendor-only",
-                     _ ("the format must be json, csv, tsv, lines, parquet, avro_ocf, avro_stream "
-                        "or protobuf; only Druid itself reads any other"));
+    {
+      pst_druid_read_other_input (input->builder, settings, &input->stream->source, known, TRUE);
+      if (flatten && flatten->value.kind != PST_NULL
+          && pst_setting_expect (input->builder, flatten, PST_KEY_OBJECT))
+        read_flatten_spec (input, flatten);
+    }
 }

@@ -1,9 +1,72 @@
 /* SPDX-License-Identifier: MIT */
-/* GROUP BY, HAVING and DISTINCT. */
+/* GROUP BY, HAVING and DISTINCT, and the aggregates that only Druid computes. */
 
 #include "language/sql/druid.h"
 
 #define AFTER_FROM "WHERE GROUP HAVING ORDER LIMIT OFFSET PARTITIONED CLUSTERED UNION"
+
+gboolean
+pst_druid_is_vendor_aggregate (const PstSqlToken *token)
+{
+  return g_regex_match_simple (
+      "^(?:(?:EARLIEST|LATEST)(?:_BY)?|ANY_VALUE|APPROX_(?:COUNT_DISTINCT|QUANTILE)\\w*|"
+      "DS_(?:HLL|THETA|QUANTILES_SKETCH|TUPLE_DOUBLES)|TDIGEST_\\w+|BLOOM_FILTER|"
+      "(?:ARRAY|ARRAY_CONCAT|STRING)_AGG|LISTAGG|BIT_(?:AND|OR|XOR)|"
+      "STDDEV(?:_POP|_SAMP)?|VAR_POP|VAR_SAMP|VARIANCE)$",
+      token->value.text, G_REGEX_CASELESS, 0);
+}
+
+/* A count stands in for it, so that the query groups as it does in Druid. */
+PstExpr *
+pst_druid_parse_vendor_aggregate (PstSqlParser *parser)
+{
+  PstDruid *druid = parser->context;
+  PstBuilder *builder = parser->builder;
+  const PstSqlToken *name = parser->token;
+  PstSpan first = pst_sql_span (parser, name);
+  GPtrArray *aggregates = g_steal_pointer (&druid->aggregates);
+  PstAggregate aggregate = { PST_AGGREGATE_COUNT, .slot = builder->plan->n_slots++ };
+  PstExpr *count = pst_build_stand_in (builder, first);
+  gboolean sound;
+
+  parser->token += 2;
+  pst_sql_accept (parser, "DISTINCT");
+  sound = pst_sql_parse_list (parser, pst_build_list (builder), ")")
+          && (!pst_sql_accept (parser, "FILTER")
+              || (pst_sql_expect (parser, "( WHERE") && pst_sql_parse_expression (parser)
+                  && pst_sql_expect (parser, ")")));
+  druid->aggregates = aggregates;
+  if (!sound)
+    return NULL;
+  if (pst_sql_token_is (parser->token, "OVER"))
+    return pst_sql_refuse (parser, _ ("a window function"));
+  if (!aggregates)
+    {
+      pst_build_error (
+          builder, first, "misplaced-aggregate",
+          _ ("%s can stand only in SELECT or HAVING, and not inside another aggregate"),
+          name->value.text);
+      return count;
+    }
+  count->slot = aggregate.slot;
+  g_ptr_array_add (aggregates, pst_arena_memdup (builder->arena, &aggregate, sizeof aggregate));
+  g_ptr_array_add (druid->aggregated, pst_build_literal (builder, first, pst_null ()));
+  return pst_build_unavailable (builder, name->value.text, first, pst_sql_span_from (parser, first),
+                                &count, 1);
+}
+
+PstExpr *
+pst_druid_inherit_unavailable (PstSqlParser *parser, PstExpr *aggregate, const PstExpr *argument)
+{
+  const PstExpr *cause = pst_expr_find_kind (argument, PST_EXPR_UNAVAILABLE);
+  PstExpr *result = cause ? pst_expr_new_unary (parser->builder->arena, PST_EXPR_UNAVAILABLE,
+                                                aggregate->span, aggregate)
+                          : aggregate;
+
+  if (cause)
+    result->value = cause->value;
+  return result;
+}
 
 /* A number or a name may stand for one of the items. */
 static PstExpr *
@@ -49,7 +112,7 @@ regroup (PstSqlParser *parser, PstExpr *expr, const PstGrouping *grouping)
         copy->type = expr->type;
         return copy;
       }
-  if (expr->kind == PST_EXPR_EXPLODED
+  if (expr->kind == PST_EXPR_EXPLODED || expr->kind == PST_EXPR_FIELD
       || (expr->kind == PST_EXPR_CALL && g_str_equal (expr->function->name, "EXTERN")))
     pst_build_error (parser->builder, expr->span, "not-grouped",
                      _ ("this column is neither in GROUP BY nor inside an aggregate"));

@@ -4,6 +4,8 @@
 
 #include "language/sql/druid.h"
 
+#define MAX_JOINS 64
+
 /* A query of WITH, which is read when it is used. */
 typedef struct
 {
@@ -85,7 +87,8 @@ parse_bracketed_query (PstSqlParser *parser)
 static GPtrArray *
 parse_named_query (PstSqlParser *parser)
 {
-  GPtrArray *queries = ((PstDruid *) parser->context)->named_queries;
+  PstDruid *druid = parser->context;
+  GPtrArray *queries = druid->named_queries;
   const PstSqlToken *token = parser->token;
 
   for (guint i = queries->len; i-- > 0;)
@@ -94,11 +97,14 @@ parse_named_query (PstSqlParser *parser)
 
       if (token->kind == PST_SQL_STRING || !g_str_equal (query->name, token->value.text))
         continue;
-      g_ptr_array_set_size (queries, (int) query->n_earlier);
+      druid->named_queries = pst_build_list (parser->builder);
+      g_ptr_array_extend (druid->named_queries, queries, NULL, NULL);
+      g_ptr_array_set_size (druid->named_queries, (int) query->n_earlier);
       parser->token = query->start;
 
       GPtrArray *columns = parse_bracketed_query (parser);
 
+      druid->named_queries = queries;
       parser->token = token + 1;
       if (columns)
         rename_columns (parser, columns, query->name, query->column_names);
@@ -106,7 +112,9 @@ parse_named_query (PstSqlParser *parser)
     }
   if (token->kind != PST_SQL_WORD && token->kind != PST_SQL_QUOTED_NAME)
     return pst_sql_fail (parser, "TABLE(EXTERN(…))");
-  return pst_sql_refuse (parser, _ ("a query of one of its own tables"));
+  if (pst_sql_token_is (token + 1, "("))
+    return pst_sql_fail (parser, "TABLE(EXTERN(…))");
+  return pst_druid_parse_datasource (parser);
 }
 
 static gboolean
@@ -158,22 +166,94 @@ parse_unnest (PstSqlParser *parser)
          && (route->steps->len < PST_MAX_NESTING || pst_sql_fail (parser, _ ("no more UNNEST")));
 }
 
-/* Leaves the columns as the parser's scope. */
-static gboolean
-parse_from (PstSqlParser *parser)
+static GPtrArray *
+parse_table (PstSqlParser *parser)
 {
   GPtrArray *columns = pst_sql_accept (parser, "TABLE (") ? pst_druid_parse_table (parser)
                        : pst_sql_accept (parser, "(")     ? parse_bracketed_query (parser)
                                                           : parse_named_query (parser);
 
-  if (!columns || !parse_alias (parser, columns))
+  if (!columns
+      || (!pst_sql_token_is_among (parser->token, "PIVOT UNPIVOT")
+          && !parse_alias (parser, columns)))
+    return NULL;
+  if (pst_sql_token_is_among (parser->token, "PIVOT UNPIVOT"))
+    return pst_sql_refuse (parser, pst_sql_token_is (parser->token, "PIVOT") ? "PIVOT" : "UNPIVOT");
+  return columns;
+}
+
+/* On a route of its own that nothing runs, so that only its errors count. */
+static GPtrArray *
+parse_joined_table (PstSqlParser *parser)
+{
+  PstDruid *druid = parser->context;
+  PstDiagnostics *diagnostics = parser->builder->diagnostics;
+  PstStream stream = { .routes = pst_build_list (parser->builder) };
+  PstDruid own = { &stream, .named_queries = druid->named_queries, .n_joins = druid->n_joins };
+  guint n_earlier = diagnostics->len;
+  GPtrArray *scope = parser->scope, *columns;
+
+  own.route = pst_plan_add_route (parser->builder->plan, &stream, NULL, druid->route->span);
+  parser->context = &own;
+  columns = parse_table (parser);
+  parser->context = druid;
+  parser->scope = scope;
+  druid->n_joins = own.n_joins;
+  for (guint i = diagnostics->len; i-- > n_earlier;)
+    if (((const PstDiagnostic *) diagnostics->pdata[i])->severity == PST_SEVERITY_WARNING
+        && g_str_equal (((const PstDiagnostic *) diagnostics->pdata[i])->code, "vendor-only"))
+      g_ptr_array_remove_index (diagnostics, i);
+  return columns;
+}
+
+static gboolean
+parse_join (PstSqlParser *parser)
+{
+  PstBuilder *builder = parser->builder;
+  PstSpan span = pst_sql_span (parser, parser->token);
+  GPtrArray *columns;
+
+  if (++((PstDruid *) parser->context)->n_joins > MAX_JOINS)
+    return pst_sql_fail (parser, _ ("no more joins")) != NULL;
+  if (!pst_sql_accept (parser, ","))
+    {
+      parser->token += !pst_sql_token_is (parser->token, "JOIN");
+      pst_sql_accept (parser, "OUTER");
+      if (!pst_sql_expect (parser, "JOIN"))
+        return FALSE;
+    }
+  span = pst_sql_span_from (parser, span);
+  pst_build_note_vendor_only (builder, "JOIN", span);
+  pst_build_warning (builder, span, "vendor-only",
+                     _ ("only the vendor’s system can run a join, so the pipeline cannot run here; "
+                        "the preview leaves out the joined columns, and shows each record as if it "
+                        "had one match"));
+  if (!(columns = parse_joined_table (parser)))
     return FALSE;
-  parser->scope = columns;
-  while (pst_sql_accept (parser, "CROSS JOIN UNNEST (") || pst_sql_accept (parser, ", UNNEST ("))
-    if (!parse_unnest (parser))
-      return FALSE;
-  return !pst_sql_token_is_among (parser->token, ", JOIN INNER LEFT RIGHT FULL CROSS")
-         || pst_sql_refuse (parser, _ ("a join"));
+  for (guint i = 0; i < columns->len; i++)
+    {
+      PstSqlBinding column = *(PstSqlBinding *) columns->pdata[i];
+
+      column.expr =
+          pst_expr_new_leaf (builder->arena, PST_EXPR_UNAVAILABLE, span, pst_cstring ("JOIN"));
+      pst_sql_bind (parser, parser->scope, column);
+    }
+  return !pst_sql_accept (parser, "ON") || pst_sql_parse_expression (parser);
+}
+
+/* Leaves the columns as the parser's scope. */
+static gboolean
+parse_from (PstSqlParser *parser)
+{
+  GPtrArray *columns = parse_table (parser);
+  gboolean sound = columns != NULL;
+
+  parser->scope = sound ? columns : parser->scope;
+  while (sound && pst_sql_token_is_among (parser->token, ", JOIN INNER LEFT RIGHT FULL CROSS"))
+    sound = pst_sql_accept (parser, "CROSS JOIN UNNEST (") || pst_sql_accept (parser, ", UNNEST (")
+                ? parse_unnest (parser)
+                : parse_join (parser);
+  return sound;
 }
 
 void
@@ -248,7 +328,8 @@ parse_item (PstSqlParser *parser, GPtrArray *items)
   if ((last->kind == PST_SQL_WORD || last->kind == PST_SQL_QUOTED_NAME)
       && (last == first || (last == first + 2 && pst_sql_token_is (first + 1, "."))))
     item.name = pst_druid_find_column (parser->scope, NULL, last->value.text)
-                        || item.expr->kind == PST_EXPR_VARIABLE
+                        || item.expr->kind == PST_EXPR_VARIABLE || item.expr->kind == PST_EXPR_FIELD
+                        || item.expr->kind == PST_EXPR_UNAVAILABLE
                     ? last->value.text
                     : NULL;
   if (pst_sql_accept (parser, "AS") || parser->token->kind == PST_SQL_QUOTED_NAME
@@ -291,7 +372,7 @@ parse_limit (PstSqlParser *parser)
   PstSpan first = pst_sql_span (parser, parser->token);
   gint64 limit = G_MAXINT64, offset = 0;
 
-  if (pst_sql_token_is (parser->token, "ORDER") && parser->depth == 1)
+  if (pst_sql_token_is (parser->token, "ORDER") && parser->depth == 1 && !route->table->is_export)
     {
       pst_build_error (parser->builder, first, "druid-rejects",
                        _ ("Druid cannot ingest with ORDER BY; use CLUSTERED BY"));
@@ -299,7 +380,7 @@ parse_limit (PstSqlParser *parser)
     }
   if (pst_sql_token_is_among (parser->token, "ORDER UNION"))
     return pst_sql_refuse (parser, pst_sql_token_is (parser->token, "ORDER")
-                                       ? _ ("ORDER BY in an inner query")
+                                       ? _ ("ORDER BY in an inner query or an export")
                                        : "UNION")
            != NULL;
   if (!pst_sql_token_is_among (parser->token, "LIMIT OFFSET"))

@@ -3,14 +3,14 @@
  * those of the JSON. */
 
 #include "language/sql/druid.h"
+#include "plan/spelling.h"
 
 #define FORMAT_ARGUMENTS                                                                           \
   { "format", PST_KEY_TEXT }, { "listDelimiter", PST_KEY_ANY }, { "skipHeaderRows", PST_KEY_ANY }, \
   {                                                                                                \
     "delimiter", PST_KEY_ANY                                                                       \
   }
-#define COMMON                                                                                     \
-  { "type", PST_KEY_TEXT }, { "systemFields", PST_KEY_TEXTS, PST_KEY_UNSUPPORTED }, FORMAT_ARGUMENTS
+#define COMMON { "type", PST_KEY_TEXT }, { "systemFields", PST_KEY_TEXTS }, FORMAT_ARGUMENTS
 
 static const PstKey inline_keys[] = { COMMON,
                                       { "data", PST_KEY_TEXTS, PST_KEY_REQUIRED },
@@ -125,28 +125,30 @@ read_http (PstBuilder *builder, const PstSetting *settings, PstSourceSpec *sourc
 }
 
 static void
-add_key (PstBuilder *builder, PstSpan span, const char *bucket, const char *key, PstS3Spec *s3,
-         GPtrArray *keys)
+add_key (PstBuilder *builder, PstSpan span, const char *bucket, const char *key,
+         PstSourceSpec *source, GPtrArray *keys)
 {
+  PstS3Spec *s3 = &source->s3;
+
   if (!bucket || !key)
     pst_build_error (builder, span, "wrong-type",
                      _ ("an object is named like s3://bucket/key, or by its “bucket” and “path”"));
-  else if (s3->bucket && !g_str_equal (s3->bucket, bucket))
-    pst_build_error (builder, span, "vendor-only",
-                     _ ("only the vendor’s system can read several buckets in one statement"));
+  else if (s3->bucket && !g_str_equal (s3->bucket, bucket) && !source->vendor_only)
+    pst_build_vendor_input (builder, source, _ ("several buckets"), span, FALSE);
   s3->bucket = bucket;
   g_ptr_array_add (keys, (gpointer) (key ? key : ""));
 }
 
 static const char *const *
-read_keys (PstBuilder *builder, const PstSetting *settings, const PstSetting *list, PstS3Spec *s3)
+read_keys (PstBuilder *builder, const PstSetting *settings, const PstSetting *list,
+           PstSourceSpec *source)
 {
   GPtrArray *keys = pst_build_list (builder);
   gboolean has_objects = g_str_equal (list->name, "objects");
 
   for (guint i = 0; has_objects && i < list->children->len; i++)
     add_key (builder, list->span, pst_settings_get_text (list->children->pdata[i], "bucket"),
-             pst_settings_get_text (list->children->pdata[i], "path"), s3, keys);
+             pst_settings_get_text (list->children->pdata[i], "path"), source, keys);
   for (const char *const *text =
            has_objects ? NULL : pst_settings_get_texts (builder, settings, list->name);
        text && *text; text++)
@@ -155,14 +157,15 @@ read_keys (PstBuilder *builder, const PstSetting *settings, const PstSetting *li
       gsize length = bucket ? strcspn (bucket, "/") : 0;
 
       if (g_str_equal (list->name, "paths"))
-        add_key (builder, list->span, pst_settings_get_text (settings, "bucket"), *text, s3, keys);
+        add_key (builder, list->span, pst_settings_get_text (settings, "bucket"), *text, source,
+                 keys);
       else
         add_key (builder, list->span,
                  bucket ? pst_arena_strndup (builder->arena, bucket, length) : NULL,
                  bucket ? pst_arena_adopt (builder->arena,
                                            g_uri_unescape_string (bucket + length, NULL), g_free)
                         : NULL,
-                 s3, keys);
+                 source, keys);
     }
   if (keys->len == 0)
     pst_build_error (builder, list->span, "missing-key", _ ("this list is empty"));
@@ -218,9 +221,9 @@ read_s3 (PstBuilder *builder, const PstSetting *settings, PstSourceSpec *source)
     pst_build_error (builder, pst_setting_get_label (settings), "missing-key",
                      _ ("an S3 source needs “uris”, “prefixes” or “objects”"));
   else if (g_str_equal (list->name, "prefixes"))
-    source->files.prefixes = read_keys (builder, settings, list, &source->s3);
+    source->files.prefixes = read_keys (builder, settings, list, source);
   else
-    source->files.names = read_keys (builder, settings, list, &source->s3);
+    source->files.names = read_keys (builder, settings, list, source);
   if (glob)
     {
       source->files.pattern = glob->value.text;
@@ -242,7 +245,11 @@ pst_druid_read_source (PstBuilder *builder, PstSetting *settings, PstSourceSpec 
     { { "http", http_keys }, PST_SOURCE_HTTP, read_http },
     { { "s3", s3_keys }, PST_SOURCE_S3, read_s3 },
   };
+  static const char *const known[] = { "inline", "local",        "http",    "s3",        "google",
+                                       "azure",  "azureStorage", "hdfs",    "oss",       "druid",
+                                       "sql",    "delta",        "iceberg", "combining", NULL };
   const PstSetting *type = pst_settings_find (settings, "type");
+  const char *const *fields;
 
   source->span = type ? type->span : settings->span;
   for (guint i = 0; i < G_N_ELEMENTS (types); i++)
@@ -251,9 +258,41 @@ pst_druid_read_source (PstBuilder *builder, PstSetting *settings, PstSourceSpec 
         pst_settings_check (builder, settings, &types[i].keys);
         source->kind = types[i].kind;
         types[i].read (builder, settings, source);
+        if ((fields = pst_settings_get_texts (builder, settings, "systemFields")) && *fields)
+          pst_build_vendor_input (builder, source, "systemFields",
+                                  pst_settings_find (settings, "systemFields")->name_span, FALSE);
         return;
       }
-  pst_build_error (builder, source->span, "vendor-only",
-                   _ ("the source’s “type” must be inline, local, http or s3; only Druid itself "
-                      "reads any other"));
+  pst_druid_read_other_input (builder, settings, source, known,
+                              pst_druid_source_lacks_format (settings));
+}
+
+gboolean
+pst_druid_source_lacks_format (const PstSetting *settings)
+{
+  const char *type = pst_settings_get_text (settings, "type");
+
+  return type
+         && g_strv_contains ((const char *[]){ "druid", "sql", "delta", "combining", NULL }, type);
+}
+
+/* Extensions add types, so only one that is much like a known one is taken for a slip. */
+void
+pst_druid_read_other_input (PstBuilder *builder, const PstSetting *settings, PstSourceSpec *source,
+                            const char *const *known, gboolean as_json)
+{
+  const PstSetting *type = pst_settings_find (settings, "type");
+  const char *name = pst_settings_get_text (settings, "type");
+  const char *nearest =
+      name && !g_strv_contains (known, name) ? pst_nearest_name (name, known) : NULL;
+
+  if (!name || !*name)
+    pst_build_error (builder, pst_setting_get_label (settings), "missing-key",
+                     _ ("this needs a “type”"));
+  else if (nearest)
+    pst_diagnostic_suggest (pst_build_error (builder, type->span, "unknown-value",
+                                             _ ("Druid has no type “%s” here"), name),
+                            pst_build_strip_quotes (builder, type->span), nearest);
+  else
+    pst_build_vendor_input (builder, source, name, type->span, as_json);
 }

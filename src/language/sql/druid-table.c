@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* TABLE(…), and the columns that are read from its input. */
+/* TABLE(…) and Druid's own tables, and the columns that are read from them. */
 
 #include "language/json-settings.h"
 #include "language/sql/druid.h"
 #include "transform/functions/json-path.h"
+#include "value/datetime.h"
+
+#define OTHERS "*"
 
 typedef struct
 {
@@ -140,6 +143,22 @@ pst_druid_find_native_type (const char *name, PstArena *arena)
   return NULL;
 }
 
+static gboolean
+is_sketch_type (const char *name)
+{
+  return name && g_ascii_strncasecmp (name, "COMPLEX<", strlen ("COMPLEX<")) == 0
+         && g_ascii_strcasecmp (name, "COMPLEX<json>") != 0;
+}
+
+static void
+add_sketch (Table *table, const char *name, PstSpan span, const char *type)
+{
+  pst_sql_bind (
+      table->parser, table->columns,
+      (PstSqlBinding){ NULL, name, span,
+                       pst_build_unavailable_value (table->parser->builder, type, span) });
+}
+
 static void
 read_signature (Table *table, const PstSnippet *text)
 {
@@ -156,7 +175,10 @@ read_signature (Table *table, const PstSnippet *text)
       const PstType *type =
           pst_druid_find_native_type (pst_settings_get_text (column, "type"), builder->arena);
 
-      if (name && type)
+      if (name && is_sketch_type (pst_settings_get_text (column, "type")))
+        add_sketch (table, name, pst_settings_find (column, "name")->span,
+                    pst_settings_get_text (column, "type"));
+      else if (name && type)
         add_column (table, name, pst_settings_find (column, "name")->span, type);
       else
         pst_build_error (
@@ -177,6 +199,16 @@ parse_columns (Table *table)
     {
       PstSpan span = pst_sql_span (parser, parser->token);
       const char *name = pst_druid_parse_name (parser, _ ("a column’s name"));
+
+      if (name && pst_sql_token_is (parser->token, "TYPE (")
+          && is_sketch_type (parser->token[2].value.text)
+          && pst_sql_token_is (parser->token + 3, ")"))
+        {
+          add_sketch (table, name, span, parser->token[2].value.text);
+          parser->token += 4;
+          continue;
+        }
+
       const PstType *type = name ? pst_sql_parse_type (parser) : NULL;
 
       if (!type || pst_builder_is_exhausted (parser->builder))
@@ -312,4 +344,63 @@ pst_druid_parse_table (PstSqlParser *parser)
                                                                                    &stream->source)
              ? table.columns
              : NULL;
+}
+
+/* Druid's queries give it in either form. */
+static PstValue
+run_stored_time (PstCall *call)
+{
+  PstValue time = call->args[0];
+
+  if (time.kind == PST_INTEGER && time.integer >= PST_MIN_SECONDS * 1000
+      && time.integer <= PST_MAX_SECONDS * 1000)
+    return pst_timestamp_from_millis (time.integer);
+  if (time.kind == PST_STRING && pst_timestamp_parse_iso (time.text, time.length, &time))
+    return pst_timestamp_from_millis (pst_timestamp_to_millis (time));
+  return pst_call_fail (call, call->args[0],
+                        _ ("a row of a datasource needs __time, in milliseconds or ISO 8601"));
+}
+
+/* Only Druid knows its columns, so beside `__time` there is one that stands for all others. */
+GPtrArray *
+pst_druid_parse_datasource (PstSqlParser *parser)
+{
+  static const PstFunction stored_time = { PST_DRUID_TIME_COLUMN, .parameters = { { "time" } },
+                                           .returns = PST_TYPE_TIMESTAMP, .run = run_stored_time };
+  PstBuilder *builder = parser->builder;
+  PstSourceSpec *source = &((const PstDruid *) parser->context)->stream->source;
+  PstSpan first = pst_sql_span (parser, parser->token);
+  const char *const *parts = pst_sql_parse_qualified_name (parser, _ ("a table’s name"));
+
+  if (!parts)
+    return NULL;
+
+  const char *name = parts[g_strv_length ((char **) parts) - 1];
+  PstSpan span = source->span = pst_sql_span_from (parser, first);
+  PstExpr *field =
+      pst_expr_new_leaf (builder->arena, PST_EXPR_FIELD, span, pst_cstring (PST_DRUID_TIME_COLUMN));
+  PstExpr *time = pst_build_call (builder, &stored_time, span, &field, 1);
+  PstExpr *others =
+      pst_expr_new_leaf (builder->arena, PST_EXPR_UNAVAILABLE, span, pst_cstring (OTHERS));
+  GPtrArray *columns = pst_build_list (builder);
+
+  time->type = pst_type_simple (PST_TYPE_TIMESTAMP);
+  pst_build_vendor_input (builder, source, name, span, TRUE);
+  pst_sql_bind (parser, columns, (PstSqlBinding){ name, PST_DRUID_TIME_COLUMN, span, time });
+  pst_sql_bind (parser, columns, (PstSqlBinding){ name, OTHERS, span, others });
+  return columns;
+}
+
+PstExpr *
+pst_druid_assume_column (PstSqlParser *parser, const char *qualifier, const char *name,
+                         PstSpan span)
+{
+  const PstSqlBinding *others = pst_druid_find_column (parser->scope, qualifier, OTHERS);
+
+  if (!others || others->expr->kind != PST_EXPR_UNAVAILABLE)
+    return NULL;
+  /* Or else the table is a joined one. */
+  if (g_str_equal (others->expr->value.text, OTHERS))
+    return pst_expr_new_leaf (parser->builder->arena, PST_EXPR_FIELD, span, pst_cstring (name));
+  return pst_expr_copy (parser->builder->arena, others->expr, span);
 }

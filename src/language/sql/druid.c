@@ -19,6 +19,8 @@ static const PstKey context_keys[] = {
   { "failOnEmptyInsert", PST_KEY_BOOLEAN, PST_KEY_VENDOR_ONLY },
   { "removeNullBytes", PST_KEY_BOOLEAN, PST_KEY_VENDOR_ONLY },
   { "rowsPerSegment", PST_KEY_COUNT },
+  { "rowsPerPage", PST_KEY_COUNT },
+  { "sqlJoinAlgorithm", PST_KEY_TEXT },
   { "rowsInMemory", PST_KEY_COUNT },
   { "groupByEnableMultiValueUnnesting", PST_KEY_BOOLEAN },
   { "useApproximateCountDistinct", PST_KEY_BOOLEAN },
@@ -234,14 +236,29 @@ add_stream (PstPlan *plan, const PstTable *table, PstSpan span)
   return pst_plan_add_stream (plan, name, span);
 }
 
+/* EXTERN(destination) AS format. It has no table, so the preview names its rows. */
+static const char *const *
+parse_export (PstSqlParser *parser)
+{
+  static const char *const name[] = { "export", NULL };
+
+  pst_build_leave_to_vendor (parser->builder, "INTO EXTERN", pst_sql_span (parser, parser->token));
+  parser->token += 2;
+  pst_sql_pass_over (parser, ")");
+  return pst_sql_expect (parser, ") AS") && pst_sql_parse_name (parser, _ ("a format, such as CSV"))
+             ? name
+             : NULL;
+}
+
 static PstTable *
 parse_target (PstSqlParser *parser)
 {
   PstDruid *druid = parser->context;
   PstPlan *plan = parser->builder->plan;
   PstSpan first = pst_sql_span (parser, parser->token);
-  const char *const *parts = pst_sql_token_is (parser->token, "EXTERN (")
-                                 ? pst_sql_refuse (parser, _ ("an export"))
+  gboolean is_export = pst_sql_token_is (parser->token, "EXTERN (");
+  const char *const *parts = is_export
+                                 ? parse_export (parser)
                                  : pst_sql_parse_qualified_name (parser, _ ("a table’s name"));
 
   if (!parts)
@@ -254,6 +271,7 @@ parse_target (PstSqlParser *parser)
   PstSpan span = pst_sql_span_from (parser, first);
   PstTable *table = pst_plan_ensure_table (plan, parts, span);
 
+  table->is_export = is_export;
   plan->id = plan->streams->len == 0 ? table->name : plan->id;
   druid->stream = add_stream (plan, table, span);
   druid->route = pst_plan_add_route (plan, druid->stream, table, span);
@@ -282,6 +300,10 @@ parse_ingestion (PstSqlParser *parser)
   GPtrArray *columns = pst_druid_parse_query (parser);
   PstSpan clause = pst_sql_span (parser, parser->token);
 
+  for (guint i = 0; columns && table->is_export && i < columns->len; i++)
+    add_column (parser, columns->pdata[i]);
+  if (table->is_export)
+    return columns != NULL;
   if (!columns || !pst_sql_expect (parser, "PARTITIONED BY") || !parse_grain (parser, &grain))
     return FALSE;
   table->grain = grain;

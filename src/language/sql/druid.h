@@ -17,6 +17,7 @@ typedef struct
   GPtrArray *aggregates; /* of PstAggregate; NULL where none may stand */
   GPtrArray *aggregated; /* their arguments */
   gboolean has_outer_limit;
+  guint n_joins;
 } PstDruid;
 
 extern const PstSqlDialect pst_druid_dialect;
@@ -33,6 +34,20 @@ GPtrArray *pst_druid_parse_query (PstSqlParser *parser);
 /* After `TABLE (`: sets the stream's source and format, and reads the columns. */
 GPtrArray *pst_druid_parse_table (PstSqlParser *parser);
 
+/* A column that the scope does not list, but may have since it reads one of Druid's own tables; or
+ * NULL. */
+PstExpr *pst_druid_assume_column (PstSqlParser *parser, const char *qualifier, const char *name,
+                                  PstSpan span);
+/* At the name of one of Druid's own tables: its columns. */
+GPtrArray *pst_druid_parse_datasource (PstSqlParser *parser);
+
+/* The aggregates that only Druid computes, such as sketches. */
+gboolean pst_druid_is_vendor_aggregate (const PstSqlToken *token);
+PstExpr *pst_druid_parse_vendor_aggregate (PstSqlParser *parser);
+/* `aggregate`, but unavailable if its `argument` is. */
+PstExpr *pst_druid_inherit_unavailable (PstSqlParser *parser, PstExpr *aggregate,
+                                        const PstExpr *argument);
+
 /* To the route, or once it has a grouping to that. */
 void pst_druid_add_filter (PstSqlParser *parser, PstExpr *filter);
 /* After WHERE. If the query groups, its `items` then read the keys and the aggregates. */
@@ -41,6 +56,11 @@ gboolean pst_druid_parse_grouping (PstSqlParser *parser, GPtrArray *items, gbool
 /* From the JSON of an input source, or the named arguments of a table function, which has its
  * `type`. */
 void pst_druid_read_source (PstBuilder *builder, PstSetting *settings, PstSourceSpec *source);
+/* Whether that source has a format of its own, and so needs no inputFormat. */
+gboolean pst_druid_source_lacks_format (const PstSetting *settings);
+/* For a source or a format whose type is none of ours. `known` lists ours and Druid's. */
+void pst_druid_read_other_input (PstBuilder *builder, const PstSetting *settings,
+                                 PstSourceSpec *source, const char *const *known, gboolean as_json);
 
 /* `condition` tests the current value. `grain` is a period, or NULL for all time. */
 void pst_druid_read_replacement (PstSqlParser *parser, const PstExpr *condition, const char *grain,

@@ -231,10 +231,8 @@ pst_ocient_parse_source (PstSqlParser *parser, PstSourceSpec *source)
                              .sample_limit = (guint) MIN (limit, G_MAXINT) };
   if (pst_sql_accept (parser, "INLINE"))
     return parse_inline (parser, source);
-  if (!pst_sql_token_is_among (kind, "S3 KAFKA FILESYSTEM"))
-    return (pst_sql_token_is (kind, "HDFS") ? pst_sql_refuse (parser, "SOURCE HDFS")
-                                            : pst_sql_fail (parser, _ ("S3, KAFKA or FILESYSTEM")))
-           != NULL;
+  if (!pst_sql_token_is_among (kind, "S3 KAFKA FILESYSTEM HDFS"))
+    return pst_sql_fail (parser, _ ("S3, KAFKA, FILESYSTEM or HDFS")) != NULL;
 
   PstSetting *options = pst_ocient_parse_options (parser, pst_sql_take (parser), CLAUSES);
 
@@ -243,6 +241,11 @@ pst_ocient_parse_source (PstSqlParser *parser, PstSourceSpec *source)
   source->kind = pst_sql_token_is (kind, "S3")      ? PST_SOURCE_S3
                  : pst_sql_token_is (kind, "KAFKA") ? PST_SOURCE_KAFKA
                                                     : PST_SOURCE_FILES;
+  if (pst_sql_token_is (kind, "HDFS"))
+    {
+      pst_build_vendor_input (builder, source, "HDFS", source->span, FALSE);
+      return TRUE;
+    }
   pst_settings_check (builder, options,
                       source->kind == PST_SOURCE_S3      ? &s3_keys
                       : source->kind == PST_SOURCE_KAFKA ? &kafka_keys

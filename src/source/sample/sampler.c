@@ -133,6 +133,23 @@ share_one_input (const PstPlan *plan)
 }
 
 static gboolean
+refuse_without_source (const PstPlan *plan, GError **error)
+{
+  for (guint i = 0; i < plan->streams->len; i++)
+    {
+      const char *name = ((const PstStream *) plan->streams->pdata[i])->source.vendor_only;
+
+      if (name)
+        return pst_source_fail (
+            error, PST_SOURCE_ERROR_SETTINGS,
+            _ ("Only the vendor’s system can read “%s”, so the preview needs a file of records"),
+            name);
+    }
+  return pst_source_fail (error, PST_SOURCE_ERROR_SETTINGS,
+                          _ ("The pipeline has no source, so it needs a file of records"));
+}
+
+static gboolean
 plan_jobs (const PstPlan *plan, const PstSampleOptions *options, GPtrArray *jobs, GError **error)
 {
   if (plan->streams->len == 0)
@@ -161,9 +178,7 @@ plan_jobs (const PstPlan *plan, const PstSampleOptions *options, GPtrArray *jobs
         if (stream->source.kind != PST_SOURCE_NONE)
           add_job (jobs, stream, stream->name);
       }
-  return jobs->len > 0
-         || pst_source_fail (error, PST_SOURCE_ERROR_SETTINGS,
-                             _ ("The pipeline has no source, so it needs a file of records"));
+  return jobs->len > 0 || refuse_without_source (plan, error);
 }
 
 /* FALSE once the sample is as large as it may be. */
