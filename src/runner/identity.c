@@ -319,7 +319,7 @@ pst_identity_start_anew (const PstPositions *positions, PstTarget *target)
 gboolean
 pst_identity_outlasts_reset (const char *source)
 {
-  return g_str_equal (source, HOMES);
+  return g_str_equal (source, HOMES) || g_str_equal (source, PST_RENAMED);
 }
 
 static gboolean

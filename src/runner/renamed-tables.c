@@ -49,9 +49,53 @@ lists_table (const PstPositions *positions, const char *source, const PstTable *
   return FALSE;
 }
 
+static const char *
+name_in_target (const PstTarget *target, const PstTable *table)
+{
+  return table->stored ? table->stored->sql_name
+                       : pst_target_get_table_name (pst_target_get_plan (target), table);
+}
+
+/* Whether the target has a table of that name beside `table`. */
+static gboolean
+is_also_there (const Renaming *self, const char *name, const PstTable *table)
+{
+  const PstPlan *plan = self->run->plan;
+  g_autoptr (PstPlan) probe = pst_plan_new ("", 0, &plan->options);
+  g_auto (GStrv) parts = g_strsplit (name, ".", -1);
+  g_autoptr (PstTarget) target = NULL;
+  gboolean exists = TRUE;
+
+  probe->id = plan->id;
+  pst_plan_ensure_table (probe, (const char *const *) parts, (PstSpan){ 0 });
+  if (!(target = pst_run_connect (probe, self->run->options->target, NULL)))
+    return TRUE;
+
+  const PstTable *other = pst_target_get_plan (target)->tables->pdata[0];
+
+  return !pst_target_find_table (target, other, &exists, NULL)
+         || (exists
+             && !g_str_equal (name_in_target (target, other),
+                              name_in_target (self->target, table)));
+}
+
+/* One that comes back has its own old rows, and does lack the others, unless it was renamed back.
+ */
+static gboolean
+may_be_heir (const Renaming *self, const char *source, const PstTable *table,
+             const GPtrArray *leavers)
+{
+  if (lists_table (self->positions, source, table))
+    return !pst_membership_is_loading (self->positions, source, table->name) && leavers->len == 1
+           && pst_positions_find (self->positions, PST_RENAMED, leavers->pdata[0])
+           && !is_also_there (self, leavers->pdata[0], table);
+  return !has_filled (NULL, (gpointer) self->positions, (gpointer) table)
+         && !g_hash_table_find (self->others, has_filled, (gpointer) table);
+}
+
 /* Of PstTable: the new ones, with rows that no run has put there. */
 static GPtrArray *
-list_heirs (Renaming *self, const PstKeyedStream *keyed, GError **error)
+list_heirs (Renaming *self, const PstKeyedStream *keyed, const GPtrArray *leavers, GError **error)
 {
   const GPtrArray *tables = pst_target_get_plan (self->target)->tables;
   g_autoptr (GPtrArray) heirs = g_ptr_array_new ();
@@ -63,9 +107,7 @@ list_heirs (Renaming *self, const PstKeyedStream *keyed, GError **error)
       PstTable *table = tables->pdata[i];
 
       if (pst_stream_find_route (keyed->stream, table->name)
-          && !lists_table (self->positions, keyed->key, table)
-          && !has_filled (NULL, (gpointer) self->positions, table)
-          && !g_hash_table_find (self->others, has_filled, table)
+          && may_be_heir (self, keyed->key, table, leavers)
           && pst_target_holds_rows (self->target, table))
         g_ptr_array_add (heirs, table);
     }
@@ -91,7 +133,7 @@ static gboolean
 follow (Renaming *self, const PstKeyedStream *keyed, GError **error)
 {
   g_autoptr (GPtrArray) leavers = list_leavers (self->positions, keyed);
-  g_autoptr (GPtrArray) heirs = leavers->len > 0 ? list_heirs (self, keyed, error) : NULL;
+  g_autoptr (GPtrArray) heirs = leavers->len > 0 ? list_heirs (self, keyed, leavers, error) : NULL;
 
   if (!heirs || heirs->len == 0)
     return !*error;

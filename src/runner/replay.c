@@ -33,6 +33,7 @@ typedef struct
   guint n_orphans;
   gboolean only_looks;
   GHashTable *unrenamed; /* the names of streams; NULL until the positions have been read */
+  GHashTable *new_names; /* from the former names of tables */
 
   GArray *page;   /* of Entry */
   gsize overhead; /* what the page takes outside its arena */
@@ -40,6 +41,33 @@ typedef struct
   PstSchemaFinder **schemas; /* for each stream, or NULL */
   GCancellable *cancellable;
 } Replay;
+
+/* A table may have been renamed more than once. */
+static const PstRoute *
+find_table (const Replay *self, const PstStream *stream, const char *name)
+{
+  const PstRoute *route = pst_stream_find_route (stream, name);
+
+  for (guint n = g_hash_table_size (self->new_names);
+       !route && n > 0 && (name = g_hash_table_lookup (self->new_names, name)); n--)
+    route = pst_stream_find_route (stream, name);
+  return route;
+}
+
+static void
+learn_new_names (Replay *self, const PstPositions *positions)
+{
+  const GArray *renamed = pst_positions_get (positions, PST_RENAMED);
+
+  for (guint i = 0; i < renamed->len; i++)
+    {
+      const PstPosition *table = &g_array_index (renamed, PstPosition, i);
+
+      if (table->version)
+        g_hash_table_insert (self->new_names, g_strdup (table->version), g_strdup (table->part));
+    }
+  self->unrenamed = pst_identity_list_unrenamed (self->plan, positions);
+}
 
 /* A failure keeps the name that its file group had, so its table must tell the new one. */
 static const PstRoute *
@@ -53,7 +81,7 @@ find_renamed_route (const Replay *self, const PstStoredFailure *failure)
   for (guint i = 0; i < self->plan->streams->len; i++)
     {
       const PstStream *stream = self->plan->streams->pdata[i];
-      const PstRoute *route = pst_stream_find_route (stream, failure->table);
+      const PstRoute *route = find_table (self, stream, failure->table);
 
       if (route && (found || stream->source.kind == PST_SOURCE_KAFKA))
         return NULL;
@@ -69,8 +97,7 @@ find_route (const Replay *self, const PstStoredFailure *failure)
 
   if (!stream)
     stream = pst_plan_find_stream (self->plan, NULL);
-  return stream ? pst_stream_find_route (stream, failure->table)
-                : find_renamed_route (self, failure);
+  return stream ? find_table (self, stream, failure->table) : find_renamed_route (self, failure);
 }
 
 /* Each failure comes with an origin of its own, on which a schema would be compiled again. */
@@ -265,7 +292,7 @@ replay (Replay *self, const char *uri, GCancellable *cancellable, GError **error
       || !check_identity (self, positions, error))
     return FALSE;
   self->n_commits = pst_positions_get_offset (positions, PST_REPLAYS, PST_COUNTER);
-  self->unrenamed = pst_identity_list_unrenamed (self->plan, positions);
+  learn_new_names (self, positions);
   pst_note_awaited_tables (positions, self->target);
   g_clear_pointer (&positions, pst_positions_free);
 
@@ -288,6 +315,7 @@ pst_replay (PstPlan *plan, const PstRunOptions *options, GCancellable *cancellab
   Replay self = {
     .plan = plan,
     .report = pst_run_report_new (plan),
+    .new_names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
     .page = g_array_new (FALSE, FALSE, sizeof (Entry)),
     .arena = pst_arena_new (),
     .schemas = g_new (PstSchemaFinder *, plan->streams->len),
@@ -321,6 +349,7 @@ pst_replay (PstPlan *plan, const PstRunOptions *options, GCancellable *cancellab
     g_clear_pointer (&self.schemas[i], pst_schema_finder_free);
   g_free (self.schemas);
   g_clear_pointer (&self.unrenamed, g_hash_table_unref);
+  g_hash_table_unref (self.new_names);
   g_array_unref (self.page);
   pst_arena_free (self.arena);
   g_free (self.written.tables);

@@ -49,6 +49,41 @@ def test_a_renamed_table_needs_no_backfill(run, put, target):
     assert target.ids("u") == list(range(8))
 
 
+def test_a_table_is_renamed_back(run, put, target):
+    for n, (old, new) in enumerate([(None, "t"), ("t", "u"), ("u", "t")]):
+        if old:
+            rename(target, old, new)
+        put("in/a", n, n + 1)
+        assert "lacks" not in run(target, {"g": ("in/", new)}).stderr
+    assert target.ids("t") == [0, 1, 2]
+
+
+def test_a_table_that_was_copied_and_comes_back_is_backfilled(run, put, database):
+    put("in/a", 0, 2)
+    run(database, {"g": ("in/", "t")})
+    database.execute("CREATE TABLE u AS SELECT * FROM t")
+    put("in/a", 2, 4)
+    run(database, {"g": ("in/", "u")})
+    for table in "ut":
+        run(database, {"g": ("in/", table)}, f"--table={table}")
+        assert database.ids(table) == list(range(4))
+
+
+def test_failures_follow_a_renamed_table(run, put, database):
+    database.execute("CREATE TABLE t (id INTEGER); CREATE TABLE wanted (id INTEGER PRIMARY KEY)")
+    database.execute("ALTER TABLE t ADD parent DEFAULT 1 REFERENCES wanted")
+    put("in/a", 0, 1)
+    run(database, {"g": ("in/", "t")}, status=3)
+    database.execute("INSERT INTO wanted VALUES (1)")
+    put("in/a", 1, 2)
+    run(database, {"g": ("in/", "t")})
+    for old, new in ["tu", "uv"]:
+        rename(database, old, new)
+        run(database, {"g": ("in/", new)})
+    run(database, {"g": ("in/", "v")}, command="replay")
+    assert database.ids("v") == [0, 1]
+
+
 def test_a_renamed_table_keeps_its_gap(run, put, database):
     put("in/a", 0, 5)
     run(database, {"g": ("in/", "x")})
