@@ -5,6 +5,7 @@ engine_sources += files(
   'new-column.c',
   'starter-check.c',
   'starter-delimited.c',
+  'starter-header.c',
   'starter-probe.c',
   'starter.c',
   'time-hints.c',

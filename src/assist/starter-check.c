@@ -168,8 +168,6 @@ pst_starter_check (const char *text, PstPreview *expected, GString *notes, GErro
       if (!check_quotes (expected, written, error))
         return FALSE;
       note_header (expected, notes);
-      if (get_format (expected)->trim_whitespace && !get_format (written)->trim_whitespace)
-        g_string_append (notes, _ ("This dialect keeps the space that follows each delimiter.\n"));
       note_short_records (expected, notes);
     }
   if (problems)

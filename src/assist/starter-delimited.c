@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* Proposes the delimiter, the quoting and the header of a file, from its first lines. */
 
+#include <glib/gi18n.h>
+
 #include "assist/starter-private.h"
 #include "format/decoder.h"
 #include "format/delimited/delimited-names.h"
@@ -8,6 +10,9 @@
 
 /* The least share of lines that have equally many fields, in a file of no telling name. */
 #define CLEAR_SHARE 0.8
+#define SHOWN_OF_LINE 100
+
+G_DEFINE_QUARK (PstStarterError, pst_starter_error)
 
 typedef struct
 {
@@ -239,28 +244,51 @@ is_record (const Reading *reading, guint index)
   return n_alike > 0 && n_named == 0;
 }
 
-/* The line with the names, or NULL; and how many lines precede the records. */
+/* Repeats of the line, as in files that were joined, say nothing of it. */
+static PstHeaderChoice
+judge_line (const Reading *reading, guint index)
+{
+  g_autoptr (PstArena) arena = pst_arena_new ();
+  PstValue cells = reading->lines[index].cells;
+  PstGathering rows = { 0 };
+
+  if (is_record (reading, index))
+    return PST_HEADER_ABSENT;
+  if (pst_cells_have_number (cells))
+    return PST_HEADER_PRESENT;
+  for (guint i = index; (i = find_content (reading, i + 1)) < reading->n_lines;)
+    if (!pst_value_equal (reading->lines[i].cells, cells))
+      pst_gather (&rows, reading->lines[i].cells, arena);
+  return pst_starter_judge_header (cells, pst_gathering_to_array (&rows));
+}
+
+/* The line with the names, or NULL; and how many lines precede the records. `choice` stays unknown
+ * if that line may as well be a record. */
 static const Line *
-find_header (const Reading *reading, guint *n_skipped)
+find_header (const Reading *reading, PstHeaderChoice *choice, guint *n_skipped)
 {
   guint first = find_content (reading, 0);
   const Line *above = first > 0 ? &reading->lines[first - 1] : NULL;
+  PstHeaderChoice given = *choice;
 
   *n_skipped = first;
+  *choice = PST_HEADER_PRESENT;
   for (guint i = first; i-- > 0;)
     if (pst_line_lists_fields (reading->lines[i].text))
       return &reading->lines[i];
   if (first == reading->n_lines)
     {
-      *n_skipped = 1;
-      return reading->lines;
+      *n_skipped = given != PST_HEADER_ABSENT;
+      return *n_skipped > 0 ? reading->lines : NULL;
     }
-  if (above && above->is_comment && above->cells.length == MAX (reading->width, 1)
+  if (given != PST_HEADER_ABSENT && above && above->is_comment
+      && above->cells.length == MAX (reading->width, 1)
       && (is_record (reading, first) || (above->cells.length > 1 && above->text.text[1] != ' ')))
     return above;
   while (is_title (reading, first))
     first = find_content (reading, first + 1);
-  *n_skipped = first + !is_record (reading, first);
+  *choice = given != PST_HEADER_UNKNOWN ? given : judge_line (reading, first);
+  *n_skipped = first + (*choice != PST_HEADER_ABSENT);
   return *n_skipped > first ? &reading->lines[first] : NULL;
 }
 
@@ -312,21 +340,34 @@ name_fields (const Reading *reading, const Line *header, PstArena *arena, PstDel
       header && g_strstr_len (header->text.text, header->text.length, "\uFFFD") != NULL;
 }
 
-/* As people type: `id, name`. */
+/* The header is, or most of the lines. */
 static gboolean
-is_spaced (const Line *line, char delimiter)
+has_spaces (const Reading *reading, const Line *header)
 {
-  const char *end = line->text.text + line->text.length;
+  char delimiter = **reading->format.delimited.delimiters;
   guint n_spaced = 0;
 
-  for (const char *at = line->text.text; at + 1 < end; at++)
-    n_spaced += at[0] == delimiter && at[1] == ' ';
-  return n_spaced > 0 && n_spaced + 1 == line->cells.length;
+  for (guint i = 0; i < reading->n_lines; i++)
+    n_spaced += (guint) pst_line_is_spaced (reading->lines[i].text, delimiter);
+  return 2 * n_spaced >= MAX (reading->n_counted, 1)
+         || (header && pst_line_is_spaced (header->text, delimiter));
+}
+
+static gboolean
+ask_about_header (const Line *line, GError **error)
+{
+  g_autofree char *text = g_strndup (line->text.text, line->text.length);
+  g_autofree char *shown =
+      g_utf8_substring (text, 0, MIN (g_utf8_strlen (text, -1), SHOWN_OF_LINE));
+
+  g_set_error (error, PST_STARTER_ERROR, 0,
+               _ ("Nothing tells whether the line “%s” names the fields or is a record."), shown);
+  return FALSE;
 }
 
 gboolean
-pst_starter_guess_delimited (const PstSample *lines, const char *usual, PstArena *arena,
-                             PstFormatSpec *format)
+pst_starter_guess_delimited (const PstSample *lines, const char *usual, PstHeaderChoice choice,
+                             PstArena *arena, PstFormatSpec *format, GError **error)
 {
   /* Commas also come in numbers, and spaces anywhere, so the earlier wins a tie. */
   static const char *const delimiters[][2] = { { "\t" }, { ";" }, { "," }, { "|" }, { " " } };
@@ -350,11 +391,18 @@ pst_starter_guess_delimited (const PstSample *lines, const char *usual, PstArena
         }
     }
   if (best.n_lines == 0)
-    return FALSE;
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                           _ ("The file is not JSON, and its lines are not delimited text with "
+                              "equally many fields."));
+      return FALSE;
+    }
 
-  const Line *header = find_header (&best, &n_skipped);
+  const Line *header = find_header (&best, &choice, &n_skipped);
   guint n_blank = 0;
 
+  if (choice == PST_HEADER_UNKNOWN)
+    return ask_about_header (header, error);
   while (n_blank < n_skipped && best.lines[n_blank].n_filled == 0)
     n_blank++;
   /* The sample leaves out a “sep=” line. */
@@ -364,7 +412,7 @@ pst_starter_guess_delimited (const PstSample *lines, const char *usual, PstArena
   /* A lone header line is the first that is not blank. */
   spec->n_header_lines +=
       spec->n_header_lines == 0 && n_skipped <= n_blank + 1 ? n_skipped - n_blank : n_skipped;
-  format->trim_whitespace = header && is_spaced (header, **spec->delimiters);
+  format->trim_whitespace = has_spaces (&best, header);
   name_fields (&best, header, arena, spec);
   return TRUE;
 }

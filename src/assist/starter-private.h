@@ -7,8 +7,11 @@
 /* Fills in a delimited `format` from the first file of a sample of lines. `usual` is the delimiter
  * that the file's name suggests, or NULL; with none, it fails unless the lines are clearly
  * delimited. Even if the header names the fields, the format lists them. */
-gboolean pst_starter_guess_delimited (const PstSample *lines, const char *usual, PstArena *arena,
-                                      PstFormatSpec *format);
+gboolean pst_starter_guess_delimited (const PstSample *lines, const char *usual,
+                                      PstHeaderChoice choice, PstArena *arena,
+                                      PstFormatSpec *format, GError **error);
+/* For a line's cells, and an array of those of the records below it. */
+PstHeaderChoice pst_starter_judge_header (PstValue cells, PstValue rows);
 
 /* Previews `text` on the records that `expected` shows under the probe. Fails if it reads them
  * otherwise, or loads none. Adds a line to `notes` for all else that its user should know. */

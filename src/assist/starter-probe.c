@@ -113,9 +113,8 @@ has_line_like (const PstSample *lines, guint n_lines, const char *pattern)
   return FALSE;
 }
 
-/* FALSE if the text is in no format. */
 static gboolean
-choose_text_format (PstPlan *probe, const PstSample *lines)
+choose_text_format (PstPlan *probe, const PstSample *lines, PstHeaderChoice header, GError **error)
 {
   const char *name = pst_sample_get (lines, 0)->record.origin->name;
   const char *usual = has_extension (name, "csv") ? "," : has_extension (name, "tsv") ? "\t" : NULL;
@@ -130,7 +129,7 @@ choose_text_format (PstPlan *probe, const PstSample *lines)
                 || has_line_like (lines, 1, "\\s*\\[(.*\\])?\\s*$")))
     {
       *format = (PstFormatSpec){ PST_FORMAT_DELIMITED, .empty_as_null = TRUE };
-      return pst_starter_guess_delimited (lines, usual, probe->arena, format);
+      return pst_starter_guess_delimited (lines, usual, header, probe->arena, format, error);
     }
   return TRUE;
 }
@@ -199,7 +198,7 @@ find_record_element (PstPlan *probe, GCancellable *cancellable)
 /* The first file tells the format. Read between commas, one that has the mark of another format is
  * refused at once. */
 static PstSample *
-take_from_files (PstPlan *probe, GCancellable *cancellable, GError **error)
+take_from_files (PstPlan *probe, PstHeaderChoice header, GCancellable *cancellable, GError **error)
 {
   static const char *const comma[] = { ",", NULL };
   PstFormatSpec *format = get_format (probe);
@@ -213,13 +212,8 @@ take_from_files (PstPlan *probe, GCancellable *cancellable, GError **error)
     try_marked_formats (probe, cancellable);
   else if (!lines || pst_sample_get_length (lines) == 0)
     return g_steal_pointer (&lines);
-  else if (!choose_text_format (probe, lines))
-    {
-      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-                           _ ("The file is not JSON, and its lines are not delimited text with "
-                              "equally many fields."));
-      return NULL;
-    }
+  else if (!choose_text_format (probe, lines, header, error))
+    return NULL;
   if (format->kind == PST_FORMAT_XML)
     {
       format->empty_as_null = TRUE;
@@ -236,17 +230,15 @@ take_from_topic (PstPlan *probe, GCancellable *cancellable, GError **error)
   g_autoptr (PstSample) sample = take_some (probe, 0, cancellable, error);
   const PstRecord *record = NULL;
   PstFormatKind kind;
-  guint32 id;
+  gboolean has_id;
 
   for (guint i = 0; sample && i < pst_sample_get_length (sample) && !(record && record->bytes); i++)
     record = &pst_sample_get (sample, i)->record;
-  if (!record || !record->bytes
-      || !pst_sniff_format (pst_bytes (record->bytes, record->length), &kind))
+  if (!record || !record->bytes || !pst_sniff_message (record, &kind, &has_id))
     return g_steal_pointer (&sample);
   if (kind == PST_FORMAT_XML)
     *format = (PstFormatSpec){ kind, .empty_as_null = TRUE };
-  if (pst_record_get_schema_id (record, &id)
-      && (kind == PST_FORMAT_JSON || format->schema.registry.url))
+  if (has_id && (kind == PST_FORMAT_JSON || format->schema.registry.url))
     {
       format->kind = kind;
       format->schema.has_id = TRUE;
@@ -256,14 +248,15 @@ take_from_topic (PstPlan *probe, GCancellable *cancellable, GError **error)
 }
 
 PstSample *
-pst_starter_take_sample (PstPlan *probe, GCancellable *cancellable, GError **error)
+pst_starter_take_sample (PstPlan *probe, PstHeaderChoice header, GCancellable *cancellable,
+                         GError **error)
 {
   PstStream *stream = probe->streams->pdata[0];
   /* The records are to suit the written stream, whatever its dialect calls it. */
   const char *name = g_steal_pointer (&stream->name);
-  g_autoptr (PstSample) sample =
-      (stream->source.kind == PST_SOURCE_KAFKA ? take_from_topic
-                                               : take_from_files) (probe, cancellable, error);
+  g_autoptr (PstSample) sample = stream->source.kind == PST_SOURCE_KAFKA
+                                     ? take_from_topic (probe, cancellable, error)
+                                     : take_from_files (probe, header, cancellable, error);
   g_autofree char *problems = sample ? pst_sample_describe_problems (sample) : NULL;
 
   stream->name = name;

@@ -16,6 +16,7 @@ typedef struct
   const PstFields *fields;
   PstEmitter *emitter;
   PstOutlineStream *stream;
+  gboolean trims; /* in each column */
 } Starter;
 
 static GHashTable *
@@ -52,10 +53,11 @@ write_column (const Starter *self, const char *name, const PstField *field, cons
 {
   g_autofree char *value = array ? self->dialect->write_exploded (field, array)
                                  : self->dialect->write_path (field, NULL);
+  g_autofree char *trimmed = self->trims ? self->dialect->write_trimmed (value) : NULL;
 
-  return (PstOutlineColumn){
-    name, pst_emitter_keep (self->emitter, pst_write_cast (self->dialect, field, value))
-  };
+  return (PstOutlineColumn){ name, pst_emitter_keep (self->emitter,
+                                                     pst_write_cast (self->dialect, field,
+                                                                     trimmed ? trimmed : value)) };
 }
 
 static void
@@ -209,7 +211,8 @@ pst_starter_write (PstPlan *probe, PstSample *sample, PstDialect dialect, GStrin
   const PstStream *stream = probe->streams->pdata[0];
   PstEmitter *emitter =
       pst_emitter_new (pst_dialect_get (dialect), probe, fields->arena, diagnostics);
-  Starter self = { emitter->dialect, fields, emitter, pst_emitter_add_stream (emitter, stream) };
+  Starter self = { emitter->dialect, fields, emitter, pst_emitter_add_stream (emitter, stream),
+                   stream->format.trim_whitespace && emitter->dialect->write_trimmed };
   const char *refusal = prepare_stream (&self);
   const char *problem =
       pst_sample_get_length (sample) > 0 ? pst_preview_get_record (preview, 0)->problem : NULL;

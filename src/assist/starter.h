@@ -11,9 +11,22 @@
  * prefix; its texts are copied. If it names a connection, connect the plan first. */
 PstPlan *pst_starter_new_probe (const PstSourceSpec *source);
 
+/* Whether delimited text has a line of names. */
+typedef enum
+{
+  PST_HEADER_UNKNOWN,
+  PST_HEADER_PRESENT,
+  PST_HEADER_ABSENT,
+} PstHeaderChoice;
+
+/* Its only error is that `header` is unknown, and the file does not tell. */
+#define PST_STARTER_ERROR (pst_starter_error_quark ())
+GQuark pst_starter_error_quark (void);
+
 /* Blocks, and settles the format of the probe, which must not be shared yet. Fails if no record
  * arrives. */
-PstSample *pst_starter_take_sample (PstPlan *probe, GCancellable *cancellable, GError **error);
+PstSample *pst_starter_take_sample (PstPlan *probe, PstHeaderChoice header,
+                                    GCancellable *cancellable, GError **error);
 /* NULL if the sample has no record with fields, or the dialect cannot read them rightly. Adds a
  * line to `notes` for each guess that could be wrong, and for the records that fail. */
 char *pst_starter_write (PstPlan *probe, PstSample *sample, PstDialect dialect, GString *notes,

@@ -1,4 +1,4 @@
 engine_sources += files(
   'messages.c',
-  'sandbox.c',
+  'private-file.c', 'sandbox.c',
 )

@@ -228,7 +228,7 @@ pst_record_decode (const PstRecord *record, const PstFormatSpec *spec,
 
   g_return_val_if_fail (record->bytes != NULL, FALSE);
 
-  if (record->problem || record->length > PST_MAX_RECORD_SIZE)
+  if ((record->problem && !pst_record_is_doubtful (record)) || record->length > PST_MAX_RECORD_SIZE)
     return pst_fail_record (
         error, "%s",
         pst_message_translate (record->problem ? record->problem : pst_record_too_large ()));

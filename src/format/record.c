@@ -8,6 +8,21 @@
 
 const char pst_filler[] = N_ ("the line is no record");
 
+/* Failures and samples store these words, and are known by them. */
+const char pst_doubt_of_totals[] =
+    N_ ("the line seems to be a row of totals; drop it with a filter. If it is a record, keep it "
+        "with a filter that names the text of one of its fields");
+const char pst_doubt_of_units[] =
+    N_ ("the line seems to be a row of units; drop it with a filter. If it is a record, keep it "
+        "with a filter that names the text of one of its fields");
+
+gboolean
+pst_record_is_doubtful (const PstRecord *record)
+{
+  return g_strcmp0 (record->problem, pst_doubt_of_totals) == 0
+         || g_strcmp0 (record->problem, pst_doubt_of_units) == 0;
+}
+
 static PstOrigin *
 origin_new (PstOriginKind kind, const char *name)
 {

@@ -64,6 +64,13 @@ pst_record_is_filler (const PstRecord *record)
   return record->problem == pst_filler;
 }
 
+/* The `problem`s of lines that can be read, but seem to be no records. */
+extern const char pst_doubt_of_totals[];
+extern const char pst_doubt_of_units[];
+
+/* Such a line gives a row only if a filter asks for it. */
+gboolean pst_record_is_doubtful (const PstRecord *record);
+
 /* Copies into `arena` all that it points to, but the origin. */
 void pst_record_keep (PstRecord *record, PstArena *arena);
 

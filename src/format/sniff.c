@@ -168,13 +168,33 @@ find (PstValue bytes)
   return sniffed.description ? sniffed : find_by_shape (bytes);
 }
 
-gboolean
-pst_sniff_format (PstValue bytes, PstFormatKind *kind)
+/* Only Protobuf's header goes on after the id, with the indexes of the message's type. */
+static Sniffed
+find_in_record (const PstRecord *record)
 {
-  Sniffed sniffed = find (bytes);
+  PstValue bytes = pst_bytes (record->bytes, record->length);
+  PstValue rest = pst_record_get_schema_header_rest (record);
+
+  if (rest.kind == PST_NULL)
+    return find (bytes);
+
+  PstFormatKind kind = rest.length > 0                    ? PST_FORMAT_PROTOBUF
+                       : starts_like (bytes, "\\{\\s*\"") ? PST_FORMAT_JSON
+                                                          : PST_FORMAT_AVRO;
+
+  return (Sniffed){ kind, g_strdup_printf (_ ("%s with its schema id in a header; set a registry"),
+                                           pst_format_get_name (kind)) };
+}
+
+gboolean
+pst_sniff_message (const PstRecord *record, PstFormatKind *kind, gboolean *has_id)
+{
+  Sniffed sniffed = find_in_record (record);
 
   g_free (sniffed.description);
   *kind = sniffed.kind;
+  *has_id = pst_record_get_schema_header_rest (record).kind != PST_NULL
+            || pst_record_get_schema_id (record, &(guint32){ 0 });
   return sniffed.kind != NOT_READ;
 }
 
@@ -218,6 +238,8 @@ is_worth_telling (Sniffed sniffed, const PstRecord *record, const PstFormatSpec 
 
   if (record->origin->kind == PST_ORIGIN_FILE && (record->offset > 0 || record->origin->header))
     return FALSE;
+  if (pst_record_get_schema_header_rest (record).kind != PST_NULL)
+    return !spec->schema.has_id && sniffed.kind != spec->kind;
   if (has_schema_id (bytes))
     return !spec->schema.has_id && (record->origin->kind != PST_ORIGIN_FILE || spec->whole_files);
   if (spec->kind == PST_FORMAT_JSON && starts_like (bytes, "\\s*[{[]\\s*[^\\x00-\\x1f]"))
@@ -229,7 +251,7 @@ is_worth_telling (Sniffed sniffed, const PstRecord *record, const PstFormatSpec 
 void
 pst_sniff_explain (const PstRecord *record, const PstFormatSpec *spec, GError **error)
 {
-  Sniffed sniffed = error ? find (pst_bytes (record->bytes, record->length)) : (Sniffed){ 0 };
+  Sniffed sniffed = error ? find_in_record (record) : (Sniffed){ 0 };
 
   if (sniffed.description && is_worth_telling (sniffed, record, spec))
     g_prefix_error (error, _ ("this looks like %s. As declared: "), sniffed.description);

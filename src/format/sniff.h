@@ -10,8 +10,8 @@
 /* What bytes look like, so that a message can name the format that they are really in. This only
  * words errors and proposes a first pipeline; it never decides how a record is read. */
 
-/* FALSE if they look like none that is read here. */
-gboolean pst_sniff_format (PstValue bytes, PstFormatKind *kind);
+/* FALSE if it looks like none that is read here. `has_id` tells whether it names its schema. */
+gboolean pst_sniff_message (const PstRecord *record, PstFormatKind *kind, gboolean *has_id);
 
 /* Fails if the start of a file, or a message, is clearly in another format. */
 gboolean pst_sniff_check (PstValue start, const PstFormatSpec *spec, GError **error);

@@ -111,6 +111,17 @@ build_exploded (PstBuilder *builder, const PstFunction *function, PstSpan span, 
   return exploded;
 }
 
+/* A default alone is meant for empty values, and would hide a field that has been renamed. */
+static gboolean
+has_alternatives (PstExpr *const *args, guint n_args)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < n_args; i++)
+    count += args[i]->kind != PST_EXPR_LITERAL || args[i]->value.kind == PST_NULL;
+  return count > 1;
+}
+
 PstExpr *
 pst_build_call (PstBuilder *builder, const PstFunction *function, PstSpan span,
                 PstExpr *const *args, guint n_args)
@@ -130,6 +141,8 @@ pst_build_call (PstBuilder *builder, const PstFunction *function, PstSpan span,
   PstExpr *call = pst_expr_new (builder->arena, PST_EXPR_CALL, span, args, n_args);
 
   call->function = function;
+  if (function->flags & PST_FALLS_BACK && has_alternatives (args, n_args))
+    call->flags |= PST_EXPR_MAY_LACK_FIELDS;
   if (function->body)
     {
       call->depth += function->body->depth;

@@ -112,6 +112,8 @@ typedef struct
   /* The type with which a top-level field has to be declared. */
   const char *(*name_input_type) (const PstField *field);
   char *(*write_as_text) (const char *expression);
+  /* For a dialect whose formats cannot trim a field. */
+  char *(*write_trimmed) (const char *expression);
   /* The field in each item of `array`, a row for each; and a filter for arrays that have any. */
   char *(*write_exploded) (const PstField *field, const PstField *array);
   char *(*write_has_items) (const PstField *array);

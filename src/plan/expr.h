@@ -49,6 +49,7 @@ typedef enum
   /* CALL of Druid's arithmetic or CAST: tells text from a number, as its native language does. Two
    * texts join under `+`, one makes the arithmetic a double's, and only “true” is true. */
   PST_EXPR_TELLS_TEXT = 1 << 6,
+  PST_EXPR_MAY_LACK_FIELDS = 1 << 7, /* CALL: says what to do where its fields do not exist */
 } PstExprFlags;
 
 typedef struct PstExpr PstExpr;

@@ -53,7 +53,7 @@ mark_as_list (PstSelection *part)
  * path may go on from there. NULL stands for a value that is computed, or whose parts are all
  * selected already. */
 static PstSelection *
-follow (PstSelection *current, const PstExpr *expr, PstArena *arena)
+follow (PstSelection *current, const PstExpr *expr, gboolean is_optional, PstArena *arena)
 {
   if (!current)
     return NULL;
@@ -67,21 +67,22 @@ follow (PstSelection *current, const PstExpr *expr, PstArena *arena)
       return mark_as_list (current);
     case PST_EXPR_FIELD:
       current = ensure_field (current, expr->value, arena);
+      current->is_optional |= is_optional;
       ((PstExpr *) expr)->value.text = current->key.text;
       return current;
     case PST_EXPR_FLATTEN:
     case PST_EXPR_EXPLODED:
-      return mark_as_list (follow (current, expr->operands[0], arena));
+      return mark_as_list (follow (current, expr->operands[0], is_optional, arena));
     case PST_EXPR_CHAIN:
     case PST_EXPR_PROJECT:
       {
-        PstSelection *left = follow (current, expr->operands[0], arena);
+        PstSelection *left = follow (current, expr->operands[0], is_optional, arena);
 
         if (expr->kind == PST_EXPR_PROJECT)
           mark_as_list (left);
         if (left && expr->n_operands > 2)
           pst_selection_add (left, expr->operands[2], arena);
-        return follow (left, expr->operands[1], arena);
+        return follow (left, expr->operands[1], is_optional, arena);
       }
     case PST_EXPR_LAMBDA:
       /* With no slots its current value comes from another argument, which is read whole. */
@@ -91,7 +92,9 @@ follow (PstSelection *current, const PstExpr *expr, PstArena *arena)
     default:
       for (guint i = 0; i < expr->n_operands; i++)
         {
-          PstSelection *part = follow (current, expr->operands[i], arena);
+          PstSelection *part =
+              follow (current, expr->operands[i],
+                      is_optional || expr->flags & PST_EXPR_MAY_LACK_FIELDS, arena);
 
           if (part)
             part->whole = TRUE;
@@ -105,7 +108,7 @@ follow (PstSelection *current, const PstExpr *expr, PstArena *arena)
 void
 pst_selection_add (PstSelection *selection, const PstExpr *expr, PstArena *arena)
 {
-  PstSelection *part = follow (selection, expr, arena);
+  PstSelection *part = follow (selection, expr, FALSE, arena);
 
   if (part)
     part->whole = TRUE;

@@ -12,8 +12,9 @@ typedef struct PstKeyMemory PstKeyMemory;
 struct PstSelection
 {
   PstValue key;
-  gboolean whole;   /* all that lies below is read */
-  gboolean as_list; /* it is indexed, projected or exploded */
+  gboolean whole;       /* all that lies below is read */
+  gboolean as_list;     /* it is indexed, projected or exploded */
+  gboolean is_optional; /* an expression says what to do where it does not exist */
   PstSelection *fields;
   PstSelection *next;
   PstSelection *last; /* of `fields` */

@@ -8,6 +8,7 @@
 
 /* The bytes from which a text that equals an original is taken for a copy of it. */
 #define TELLING_LENGTH 4
+#define CASE_BITS 0x20202020U
 #define MAX_DRAWS 200
 #define MAX_DIGITS 19 /* that always fit 64 bits */
 /* The times whose varints are as long as that of today. */
@@ -58,7 +59,7 @@ get_start (const char *text)
   guint32 start;
 
   memcpy (&start, text, TELLING_LENGTH);
-  return GUINT_TO_POINTER (start);
+  return GUINT_TO_POINTER (start | CASE_BITS);
 }
 
 static gboolean
@@ -257,12 +258,20 @@ splits_number (PstValue bytes, gsize at)
          && g_ascii_isdigit (bytes.text[at]);
 }
 
+static gboolean
+equals_in_any_case (const char *text, PstValue original)
+{
+  for (guint i = 0; i < original.length; i++)
+    if (g_ascii_tolower (text[i]) != g_ascii_tolower (original.text[i]))
+      return FALSE;
+  return TRUE;
+}
+
 /* Some digits of a longer number are no copy. */
 static gboolean
 is_copy_at (PstValue bytes, gsize at, PstValue original)
 {
-  return original.length <= bytes.length - at
-         && memcmp (bytes.text + at, original.text, original.length) == 0
+  return original.length <= bytes.length - at && equals_in_any_case (bytes.text + at, original)
          && !splits_number (bytes, at) && !splits_number (bytes, at + original.length);
 }
 
@@ -271,10 +280,10 @@ find_at (PstSubstitutes *self, PstValue bytes, gsize at, const char *public_text
 {
   const Entry *entry = g_hash_table_lookup (self->by_start, get_start (bytes.text + at));
 
-  while (entry
-         && (!is_copy_at (bytes, at, entry->original)
-             || memmem (public_text, strlen (public_text), entry->original.text,
-                        entry->original.length)))
+  while (
+      entry
+      && (!is_copy_at (bytes, at, entry->original)
+          || memmem (public_text, strlen (public_text), bytes.text + at, entry->original.length)))
     entry = entry->next;
   return entry;
 }
@@ -291,7 +300,10 @@ pst_substitutes_sweep (PstSubstitutes *self, PstValue bytes, const char *public_
       if (!entry)
         continue;
       copy = copy ? copy : pst_arena_strndup (self->arena, bytes.text, bytes.length);
-      memcpy (copy + i, entry->substitute.text, entry->substitute.length);
+      for (guint k = 0; k < entry->substitute.length; k++)
+        copy[i + k] = copy[i + k] == entry->original.text[k] ? entry->substitute.text[k]
+                      : g_ascii_isupper (copy[i + k]) ? g_ascii_toupper (entry->substitute.text[k])
+                                                      : g_ascii_tolower (entry->substitute.text[k]);
       i += entry->substitute.length - 1;
     }
   bytes.text = copy ? copy : bytes.text;

@@ -66,7 +66,8 @@ typedef enum
   PST_LIKE_ARGUMENTS = 1 << 6, /* its result has the type that its arguments share */
   PST_AGGREGATES = 1 << 7,     /* has no `run`, and `variant` is its PstAggregateKind */
   PST_CONSTANT_TIME =
-      1 << 8, /* does not go through the array or object that is its first argument */
+      1 << 8,              /* does not go through the array or object that is its first argument */
+  PST_FALLS_BACK = 1 << 9, /* gives its first argument that has a value */
 } PstFunctionFlags;
 
 #define PST_MAX_PARAMETERS 6

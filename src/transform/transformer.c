@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #include "transform/transformer.h"
 
+#include "base/messages.h"
 #include "format/format.h"
 #include "format/json/json-keys.h"
 #include "transform/evaluator-private.h"
 #include "transform/route-run.h"
+#include "value/text.h"
 
 /* Well short of 1, since an arena counts its memory by the block. */
 #define MAX_BUDGET_USED_WITH_KNOWN_CELLS 0.5
@@ -95,12 +97,12 @@ take_route (PstTransformer *self, const PstRoute *route, PstValue record,
 }
 
 static PstFate
-fail_to_decode (const GError *error, PstArena *arena)
+fail_to_decode (const char *reason, PstArena *arena)
 {
   PstFailure *failure = pst_arena_new0 (arena, PstFailure, 1);
 
   failure->stage = PST_STAGE_DECODE;
-  failure->message = pst_arena_strdup (arena, error->message);
+  failure->message = pst_arena_strdup (arena, reason);
   return (PstFate){ PST_FATE_FAILED, .failure = failure };
 }
 
@@ -115,7 +117,7 @@ is_whole_enough (PstTransformer *self, const PstStream *stream, const PstRecord 
     return TRUE;
   if (!pst_origin_holds_selection (record->origin, &stream->format, stream->selection, &error))
     {
-      *fate = fail_to_decode (error, arena);
+      *fate = fail_to_decode (error->message, arena);
       return FALSE;
     }
   g_clear_pointer (&self->whole_enough, pst_origin_unref);
@@ -154,7 +156,7 @@ begin_record (PstTransformer *self, const PstStream *stream, const PstRecord *re
   else if (!pst_record_decode (record, &stream->format, ensure_own_selection (self, stream), arena,
                                value, &error))
     {
-      *fate = fail_to_decode (error, arena);
+      *fate = fail_to_decode (error->message, arena);
       return FALSE;
     }
   if (!is_whole_enough (self, stream, record, arena, fate))
@@ -164,6 +166,45 @@ begin_record (PstTransformer *self, const PstStream *stream, const PstRecord *re
     return TRUE;
   *fate = pst_fate_stopped_by (self->evaluator, stream->filter);
   return FALSE;
+}
+
+static gboolean
+is_text_of_field (const PstExpr *expr, gpointer data)
+{
+  const PstValue *fields = data;
+
+  for (guint i = 0; expr->kind == PST_EXPR_LITERAL && expr->value.kind == PST_STRING
+                    && expr->value.length > 0 && i < fields->length;
+       i++)
+    if (pst_value_equal (expr->value,
+                         fields->kind == PST_ARRAY ? fields->items[i] : fields->members[i].value))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+is_named_by_filter (const PstRoute *route, PstValue fields)
+{
+  for (guint i = 0; i < route->steps->len; i++)
+    {
+      const PstStep *step = route->steps->pdata[i];
+
+      if (step->kind == PST_STEP_FILTER && pst_expr_find (step->filter, is_text_of_field, &fields))
+        return TRUE;
+    }
+  return route->stream->filter && pst_expr_find (route->stream->filter, is_text_of_field, &fields);
+}
+
+/* A line that seems to be no record may be dropped by any filter, but is kept only on purpose. */
+G_GNUC_NO_INLINE static PstFate
+take_route_in_doubt (PstTransformer *self, const PstRoute *route, const PstRecord *record,
+                     PstValue fields, PstArena *arena)
+{
+  PstFate fate = take_route (self, route, fields, NULL);
+
+  if (fate.kind == PST_FATE_FILTERED || is_named_by_filter (route, fields))
+    return fate;
+  return fail_to_decode (pst_message_translate (record->problem), arena);
 }
 
 const PstFate *
@@ -176,7 +217,10 @@ pst_transformer_run (PstTransformer *self, const PstStream *stream, const PstRec
   PstFate *fates = pst_arena_array (arena, PstFate, stream->routes->len);
 
   for (guint i = 0; i < stream->routes->len; i++)
-    fates[i] = goes_on ? take_route (self, stream->routes->pdata[i], value, NULL) : early;
+    if (goes_on && G_UNLIKELY (record && record->problem))
+      fates[i] = take_route_in_doubt (self, stream->routes->pdata[i], record, value, arena);
+    else
+      fates[i] = goes_on ? take_route (self, stream->routes->pdata[i], value, NULL) : early;
   return fates;
 }
 
@@ -190,6 +234,11 @@ pst_transformer_run_route (PstTransformer *self, const PstRoute *route, const Ps
 
   if (!begin_record (self, route->stream, record, decoded, arena, &value, &fate))
     return fate;
+  if (G_UNLIKELY (record && record->problem))
+    {
+      *budget_used = MAX_BUDGET_USED_WITH_KNOWN_CELLS;
+      return take_route_in_doubt (self, route, record, value, arena);
+    }
   /* A run pays for every cell, so a record that may be near a limit computes them all. */
   if (known && known->budget_used < MAX_BUDGET_USED_WITH_KNOWN_CELLS)
     {

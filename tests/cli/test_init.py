@@ -164,7 +164,26 @@ SAVED = {
     "years for names": ("a.csv", "town,2029\nOslo,7\n", ["town,field_2029", "Oslo,7"], ""),
     "empty name": ("a.csv", ",city\n1,Oslo\n2,Cork\n", ["field_1,city", *TOWNS[1:]], ""),
     "empty last name": ("a.csv", "a,b,,\n1,2,3,\n", ["a,b,field_3", "1,2,3"], ""),
-    "equal names": ("a.csv", "a,a,A\nx,y,z\n", ["a,a_2,a_3", "x,y,z"], ""),
+    "equal names": ("a.csv", "a,a,A\nx,y,1\n", ["a,a_2,a_3", "x,y,1"], ""),
+    "only text": ("a.csv", "Name,City\nAnn,Oslo\n", ["name,city", "Ann,Oslo"], ""),
+    "unusual names": ("a.csv", "wer,woher\nAnn,Oslo\n", ["wer,woher", "Ann,Oslo"], ""),
+    "only text and no header": (
+        "a.csv",
+        "Ann,Oslo\nBo,Oslo\n",
+        ["field_1,field_2", "Ann,Oslo", "Bo,Oslo"],
+        "no header",
+    ),
+    "addresses and no header": (
+        "a.csv",
+        "Ann,a@x.example\nBo,b@x.example\n",
+        ["field_1,field_2", "Ann,a@x.example", "Bo,b@x.example"],
+        "no header",
+    ),
+    "totals": ("a.csv", "id,city\n1,Oslo\n2,Cork\nTotal,2\n", TOWNS, "row of totals"),
+    "units": ("a.csv", "id,city\nkg,\n1,Oslo\n2,Cork\n", TOWNS, "row of units"),
+    "spaces": ("a.csv", "id, city\n1, Oslo\n2, Cork\n", TOWNS, ""),
+    "spaces in the records": ("a.csv", 'id,city\n1, Oslo\n2, "Cork"\n', TOWNS, ""),
+    "spaces and no header": ("a.csv", "1, Oslo\n2, Cork\n", NUMBERED, "no header"),
     "one column": ("a.csv", "name\nAnn Lee\nBo Berg\n", ["name", "Ann Lee", "Bo Berg"], ""),
     "commented header": ("a.dat", "# id city\n1 Oslo\n2 Cork\n", TOWNS, ""),
     "W3C log": (
@@ -221,10 +240,15 @@ def test_quotes_that_druid_would_not_know(penstock, tmp_path, name, content, row
     assert done.stdout == "" and "quotes only between commas" in done.stderr
 
 
-def test_a_space_after_each_delimiter_is_trimmed(penstock, tmp_path):
-    content = "id, city\n1, Oslo\n2, Cork\n"
-    assert first_look(penstock, tmp_path / "a.csv", content, "lat") == (TOWNS, "")
-    assert "keeps the space" in first_look(penstock, tmp_path / "a.csv", content, "druid")[1]
+def test_a_line_that_may_be_names_or_a_record_is_asked_about(penstock, tmp_path):
+    (tmp_path / "a.csv").write_text("Ann,Oslo\nBo,Cork\n")
+    command = ("init", "--records", tmp_path / "a.csv")
+    done = penstock(*command, status=1)
+    assert done.stdout == "" and "“Ann,Oslo”" in done.stderr and "--header=no" in done.stderr
+    for word, rows in ("yes", [["Bo", "Cork"]]), ("no", [["Ann", "Oslo"], ["Bo", "Cork"]]):
+        (tmp_path / "p").write_text(penstock(*command, f"--header={word}").stdout)
+        answer = json.loads(penstock("preview", tmp_path / "p", "--json").stdout)
+        assert answer["tables"][0]["rows"] == rows
 
 
 def test_a_folder_whose_files_differ(penstock, tmp_path):

@@ -86,7 +86,7 @@ def test_what_is_assumed_and_what_is_ours_are_listed(penstock, tmp_path):
 def test_the_proof_finds_what_breaks_an_assumption(penstock, tmp_path):
     extract = {"x": {"record_type": "delimited", "num_header_lines": 1}}
     (tmp_path / "in.csv").write_text("a,b\n1,2\na,b,c\n3,4,5\n")
-    pipeline = write_lat(tmp_path, {"a": "a", "c": "c"}, extract=extract)
+    pipeline = write_lat(tmp_path, {"a": "a", "b": "b", "c": "c"}, extract=extract)
     done = penstock("convert", pipeline, "--to=sql", "--records", tmp_path / "in.csv", status=1)
     assert "every file has the same header" in done.stderr
     assert re.search(r"rows differ(?s:.*)record 2 \(in.csv:4\)", done.stderr)

@@ -3,9 +3,13 @@ import json
 
 import pytest
 
+from rigs.kafka import Record
+from rigs.logins import Registry, guid_of
 from rigs.minio import ACCESS_KEY, SECRET_KEY
 from rigs.process import HOST, reserved_port
+from rigs.web import serve
 from runner.loading import to_lines
+from source.sampling import write_connection
 
 ORDER = {"id": 7, "at": "2031-05-09T14:30:00+02:00", "lines": [{"sku": "a"}, {"sku": "b"}]}
 
@@ -95,3 +99,34 @@ def test_a_guess_about_a_file_is_told(designer, tmp_path):
         window.find(".*skipped as a title.*", "label")
         window.press("Close")
         window.wait_for_row(1, ["1", "Oslo"])
+
+
+def test_a_line_that_may_be_names_or_a_record_is_asked_about(designer, tmp_path):
+    (tmp_path / "a.csv").write_text("Ann,Oslo\nBo,Cork\n")
+    with designer() as window:
+        new_pipeline(window, "Files")
+        window.type(f"{tmp_path}/a.csv\n")
+        window.find("Choose a file, .*")
+        window.keys("Return")
+        window.press("It Is a Record")
+        window.find(".*no header.*", "label")
+        window.press("Close")
+        window.wait_for_row(1, ["Ann", "Oslo"])
+
+
+def test_a_schema_that_only_a_header_names_is_found(designer, kafka, tmp_path):
+    registry, topic = Registry(), kafka.create_topic()
+    registry.add("s", 5, {"type": "record", "name": "R", "fields": [{"name": "id", "type": "int"}]})
+    seven = Record(b"\x0e", headers=[("__value_schema_id", b"\1" + guid_of("s").bytes)])
+    kafka.produce(topic, [seven])
+    (tmp_path / "config" / "penstock").mkdir(parents=True)
+    with serve(registry) as site:
+        properties = {"bootstrap.servers": kafka.bootstrap, "schema.registry.url": site.url}
+        write_connection(tmp_path / "config" / "penstock", "shop", properties)
+        with designer() as window:
+            new_pipeline(window)
+            window.choose("Connection", 1)
+            window.find("Connected. Choose a topic.")
+            window.type(topic + "\n")
+            window.wait_for_row(1, ["7"])
+            assert '"avro"' in window.text()

@@ -83,6 +83,7 @@ SAME_ROWS = {
     "repeated title": TITLE + HEADER + FIRST + TITLE + HEADER + SECOND,
     "joined with marks": f"\ufeff{HEADER}{FIRST}\x1a\ufeff{HEADER}{SECOND}\x1a",
     "Ctrl-Z after the last value": CLEAN.rstrip() + "\x1a",
+    "spaces after commas": CLEAN.replace(",", ", "),
     "padded": CLEAN.replace("\n", ",,\n"),
     "gzip twice": gzip.compress(gzip.compress(CLEAN.encode())),
     "xz in gzip": gzip.compress(lzma.compress(CLEAN.encode("utf-16"))),
@@ -111,6 +112,11 @@ def test_fields_go_by_name(see, way):
         assert see(pipeline, REORDERED[way]) == (ROWS, ""), name
     rows, said = see(BY_POSITION, REORDERED[way])
     assert rows == ROWS[: len(rows)] and "declare" in said
+
+
+def test_a_space_is_data_within_quotes_or_if_the_header_has_none(see):
+    assert see(lat(), 'id, name, city\n1, " a", b \n') == ([["1", " a", "b "]], "")
+    assert see(lat(), HEADER + "1, a, b\n") == ([["1", " a", " b"]], "")
 
 
 def test_declared_names_may_be_spelled_otherwise(see):
@@ -150,11 +156,75 @@ def test_a_header_with_other_names_stops_the_file(see, content, lacking):
         assert rows == [] and f"has no field “{lacking}”" in said, name
 
 
-@pytest.mark.parametrize("header", ["sku,colour,size", "id,Name,city"])
+@pytest.mark.parametrize(
+    "header", ["sku,colour,size", "id,Name,city", "id,name,town", "town,id,name"]
+)
 def test_a_header_that_names_the_fields_must_name_those_that_are_read(see, header):
     for pipeline in lat(), druid(findColumnsFromHeader=True):
         rows, said = see(pipeline, f"{header}\n{FIRST}")
         assert rows == [] and header in said
+
+
+def test_a_field_may_be_lacking_only_where_the_pipeline_says_so(see):
+    def reading(city):
+        tables = {"t": {"columns": {"id": "id", "name": "name", "city": city}}}
+        return lat_tables(tables, record_type="delimited", num_header_lines=1)
+
+    renamed = "id,name,town,note\n" + FIRST
+    assert see(reading("city || town"), renamed) == (ROWS[:1], "")
+    assert see(reading("city || `null`"), renamed) == ([["1", "Åsa", None]], "")
+    rows, said = see(reading("city || 'unknown'"), renamed)
+    assert rows == [] and "no field “city”" in said and "give it an alternative" in said
+    query = druid(findColumnsFromHeader=True).replace("*", "id, name, COALESCE(city, NULL) AS c")
+    assert see(query, renamed) == ([["1", "Åsa", None]], "")
+
+
+SALES = [["1", "Oslo", "10"], ["2", "Cork", "20.5"]]
+NO_RECORDS = {
+    "totals": "{}Total,,30.5\n",
+    "totals in the second field": "{}\n,Grand total:,$30.50\n\n",
+    "totals with no line end": "{}SUM,,30.5",
+    "units": ",,kg\n{}",
+    "units in brackets": "[-],(name),[m/s]\n{}",
+}
+
+
+@pytest.mark.parametrize("way", NO_RECORDS)
+def test_a_row_of_totals_or_units_gives_no_row(see, way):
+    content = HEADER + NO_RECORDS[way].format("1,Oslo,10\n2,Cork,20.5\n")
+    for name, pipeline in ALL.items():
+        rows, said = see(pipeline, content)
+        assert rows == SALES and f"row of {way.split()[0]}" in said, name
+
+
+@pytest.mark.parametrize(
+    "lines",
+    ["Total,,5\n1,a,2\n", "1,a,2\nTotal,Paris,5\n", "1,a,2\nTotal Oil,,5\n", "n/a,Ann,m\n1,Bo,f\n"],
+)
+def test_a_record_is_not_taken_for_totals_or_units(see, lines):
+    rows, said = see(lat(), HEADER + lines)
+    assert (len(rows), said) == (2, "")
+
+
+@pytest.mark.parametrize(
+    ("condition", "status", "ids"),
+    [
+        ("city != '0'", 3, ["1"]),
+        ("name != null", 0, ["1"]),
+        ("id != 'Total'", 0, ["1"]),
+        ("id == 'Total' || `true`", 0, ["1", "Total"]),
+    ],
+)
+def test_a_filter_settles_a_row_of_totals(penstock, tmp_path, condition, status, ids):
+    (tmp_path / "in").write_text(HEADER + FIRST + "Total,,7\n")
+    (tmp_path / "p").write_text(lat(empty_as_null=True))
+    target = Target("jsonl", tmp_path / "out")
+    penstock("run", tmp_path / "p", target.option, status=3)
+    pipeline = json.loads(lat(empty_as_null=True))
+    pipeline["transform"]["file_groups"]["g"]["tables"]["t"]["filter"] = condition
+    (tmp_path / "p").write_text(json.dumps(pipeline))
+    penstock("replay", tmp_path / "p", target.option, status=status)
+    assert target.column("t", "id") == ids
 
 
 def test_what_may_be_a_record_is_never_dropped_in_silence(see):

@@ -91,7 +91,7 @@ def previewed_ids(penstock, pipeline, status=0):
     return [row[-1] for table in answer.get("tables", []) for row in table["rows"]], done.stderr
 
 
-@pytest.mark.parametrize("framing", ["chunks", "length"])
+@pytest.mark.parametrize("framing", ["chunks", "length", "close"])
 @pytest.mark.parametrize("cut_at", [0, BODY.index(b'{"id": 300}'), 4000, len(BODY) - 1])
 def test_a_cut_download_is_never_taken_for_whole(penstock, http, relay, target, framing, cut_at):
     spoil_downloads(relay, rest=becomes(framing=framing, cut_at=cut_at))
@@ -101,6 +101,36 @@ def test_a_cut_download_is_never_taken_for_whole(penstock, http, relay, target, 
     spoil_downloads(relay, rest=becomes(framing=framing))
     penstock("run", http, target.option)
     assert target.ids("t") == IDS and target.failures() == []
+
+
+HALF = BODY.index(b'{"id": 300}')
+
+
+def test_a_server_with_no_lengths_or_ranges_is_asked_twice(penstock, http, relay, target):
+    plain = {"framing": "close", "status": 200, "body": BODY}
+    spoil_downloads(relay, becomes(**plain, cut_at=HALF), rest=becomes(**plain))
+    assert "another length" in penstock("run", http, target.option).stderr
+    assert target.ids("t") == IDS
+
+
+def test_a_body_that_is_cut_twice_in_one_place_is_completed_later(penstock, http, relay, target):
+    spoil_downloads(relay, rest=becomes(framing="close", status=200, body=BODY, cut_at=HALF))
+    penstock("run", http, target.option)
+    spoil_downloads(relay, rest=becomes(framing="close"))
+    penstock("run", http, target.option)
+    assert target.ids("t") == IDS
+
+
+def test_a_file_with_no_tag_is_resumed_only_if_it_starts_alike(penstock, http, relay, target):
+    spoil_downloads(relay, rest=becomes(headers={}, cut_at=HALF))
+    penstock("run", http, target.option, "--retries=0", status=1)
+    others = BODY.replace(b'{"id": 0}', b'{"id": 9}')
+    spoil_downloads(relay, rest=becomes(headers={}, body=others))
+    assert "has changed" in penstock("run", http, target.option, status=1).stderr
+    assert target.ids("t") == IDS[:300]
+    spoil_downloads(relay, rest=becomes(headers={}))
+    penstock("run", http, target.option)
+    assert target.ids("t") == IDS
 
 
 @pytest.mark.parametrize("framing", ["chunks", "close"])

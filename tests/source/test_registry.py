@@ -333,3 +333,10 @@ def test_standard_imports_need_no_reference(penstock, kafka, site, registry, tmp
     assert row[:5] == [15.5, "TUESDAY", "NULL_VALUE", "TYPE_SINT64", "j"]
     options = descriptor_pb2.FileOptions(java_package="x").SerializeToString()
     assert row[5:] == [f"0x{raw.hex()}" for raw in (b"v", options)]
+
+
+def test_without_a_registry_an_id_in_a_header_says_what_it_needs(penstock, kafka, tmp_path):
+    topic = kafka.create_topic()
+    kafka.produce(topic, [with_guid("old", encode(FIRST, {"id": 3}))])
+    [reason] = rows_from(penstock, kafka, tmp_path, topic, {})[1]
+    assert "Avro with its schema id in a header" in reason

@@ -97,6 +97,17 @@ def test_json_keeps_its_shapes_and_loses_every_copy(mask):
     assert "2 records are left out" in test["stderr"]
 
 
+def test_a_copy_in_another_case_is_masked(mask):
+    record = {"who": "Quill", "code": "QUILL-7", "mail": "quill@x.example"}
+    [saved] = mask(json.dumps(record), "who")["records"]
+    new = saved["json"]["who"]
+    assert saved["json"] == {
+        "who": new,
+        "code": f"{new.upper()}-7",
+        "mail": f"{new.lower()}@x.example",
+    }
+
+
 def test_many_numbers_stay_apart_and_spare_longer_ones(mask):
     records = [
         {"id": n, "phone": f"555-{n + 2000}", "ms": 1700000000000 + n} for n in range(1000, 1400)

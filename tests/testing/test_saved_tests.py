@@ -231,3 +231,17 @@ def test_a_column_that_the_saved_schemas_lack_fails_the_test(penstock, tmp_path)
     assert "1 passed" in check(0)
     target.execute("ALTER TABLE t DROP v")
     assert "has no column “v”" in check(1)
+
+
+@pytest.mark.parametrize("command", ["save-test", "sample"])
+def test_saved_records_are_private_until_they_are_shared(penstock, tmp_path, command):
+    pipeline, path = (
+        local_pipeline(tmp_path, {"t": columns("id")}, [{"id": 1}]),
+        tmp_path / "a.pstest",
+    )
+    options = ["--force"] if command == "save-test" else []
+    penstock(command, pipeline, "-o", path, *options)
+    assert path.stat().st_mode & 0o777 == 0o600
+    path.chmod(0o640)
+    penstock(command, pipeline, "-o", path, *options)
+    assert path.stat().st_mode & 0o777 == 0o640

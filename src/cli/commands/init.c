@@ -7,12 +7,15 @@
 
 static char *records_path;
 static char *dialect_name;
+static char *header_word;
 
 static const GOptionEntry options[] = {
   { "records", 0, 0, G_OPTION_ARG_FILENAME, &records_path,
     N_ ("Write the pipeline for this file of JSON, CSV, TSV, Avro, Parquet or XML"), N_ ("FILE") },
   { "to", 0, 0, G_OPTION_ARG_STRING, &dialect_name,
     N_ ("Write it in lat, sql or druid (default: lat)"), N_ ("DIALECT") },
+  { "header", 0, 0, G_OPTION_ARG_STRING, &header_word,
+    N_ ("Whether delimited text has a line of names (default: tell from the file)"), "yes|no" },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -44,7 +47,10 @@ write_pipeline (PstDialect dialect, GString *notes, GError **error)
   g_autofree char *relative = g_path_is_absolute (records_path) ? NULL : find_relative_path (path);
   g_autoptr (PstPlan) probe = new_probe (path);
   g_autoptr (PstPlan) written = new_probe (relative ? relative : path);
-  g_autoptr (PstSample) sample = pst_starter_take_sample (probe, NULL, error);
+  PstHeaderChoice header = !header_word          ? PST_HEADER_UNKNOWN
+                           : *header_word == 'y' ? PST_HEADER_PRESENT
+                                                 : PST_HEADER_ABSENT;
+  g_autoptr (PstSample) sample = pst_starter_take_sample (probe, header, NULL, error);
 
   return sample ? pst_starter_write (written, sample, dialect, notes, error) : NULL;
 }
@@ -67,7 +73,15 @@ init (const char *operand)
           || !pst_dialect_get (dialect)->write_pipeline))
     return pst_command_refuse (&pst_command_init, _ ("--to takes lat, sql or druid, not “%s”"),
                                dialect_name);
+  if (header_word && !g_strv_contains ((const char *[]){ "yes", "no", NULL }, header_word))
+    return pst_command_refuse (&pst_command_init, _ ("--header takes yes or no, not “%s”"),
+                               header_word);
   text = write_pipeline (dialect, notes, &error);
+  if (g_error_matches (error, PST_STARTER_ERROR, 0))
+    {
+      pst_print_error (_ ("%s Say which with --header=yes or --header=no."), error->message);
+      return PST_EXIT_FAILED;
+    }
   if (!text)
     return pst_command_fail (error);
   pst_print ("%s", text);
@@ -82,6 +96,6 @@ const PstCommand pst_command_init = {
   .summary = N_ ("Print a first pipeline for a file of records"),
   .example = "penstock init --records orders.jsonl --to sql > orders.sql",
   .options = { options },
-  .choices = { { "to", "lat sql druid" } },
+  .choices = { { "to", "lat sql druid" }, { "header", "yes no" } },
   .run = init,
 };

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "base/file-name.h"
+#include "base/private-file.h"
 #include "base/sandbox.h"
 #include "cli/output.h"
 #include "cli/previewing.h"
@@ -72,7 +73,7 @@ save (const PstTestRecipe *recipe)
   for (char **line = lines; *line; line++)
     pst_print_warning ("%s", *line);
   if (!text || !pst_sandbox_check_path (recipe->path, &error)
-      || !g_file_set_contents (recipe->path, text, -1, &error))
+      || !pst_file_save_privately (recipe->path, text, -1, &error))
     return pst_command_fail (error);
   pst_print (_ ("Saved %s\n"), recipe->path);
   return PST_EXIT_DONE;

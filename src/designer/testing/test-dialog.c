@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "base/file-name.h"
+#include "base/private-file.h"
 #include "base/sandbox.h"
 #include "designer/testing/mask-list.h"
 #include "designer/widgets/highlighting.h"
@@ -180,7 +181,7 @@ write_file (gpointer data, GCancellable *cancellable)
 
   g_clear_error (&draft->error);
   if (pst_sandbox_check_path (draft->recipe.path, &draft->error))
-    g_file_set_contents (draft->recipe.path, draft->text, -1, &draft->error);
+    pst_file_save_privately (draft->recipe.path, draft->text, -1, &draft->error);
 }
 
 static void

@@ -51,6 +51,7 @@ typedef struct
   PstPlan *probe;
   gboolean creating;
   PstDialect dialect;
+  PstHeaderChoice header;
   GStrv names;
   PstSample *sample;
   char *text;
@@ -194,12 +195,32 @@ visit_run (gpointer work, GCancellable *cancellable)
       return;
     }
   if (visit->creating)
-    visit->sample = pst_starter_take_sample (visit->probe, cancellable, &visit->error);
+    visit->sample =
+        pst_starter_take_sample (visit->probe, visit->header, cancellable, &visit->error);
   else
     visit->names = pst_source_browse (visit->probe, cancellable, &visit->error);
   if (visit->sample)
     visit->text = pst_starter_write (visit->probe, visit->sample, visit->dialect,
                                      visit->notes = g_string_new (NULL), &visit->error);
+}
+
+static void create (PstNewDialog *self, PstHeaderChoice header);
+
+static void
+header_answered_cb (PstNewDialog *self, const char *response)
+{
+  if (!g_str_equal (response, "close"))
+    create (self, g_str_equal (response, "names") ? PST_HEADER_PRESENT : PST_HEADER_ABSENT);
+}
+
+static void
+ask_about_header (PstNewDialog *self, const char *doubt)
+{
+  AdwMessageDialog *dialog =
+      pst_ask (self, _ ("Is This Line a Header?"), doubt, G_CALLBACK (header_answered_cb));
+
+  pst_offer (dialog, "record", _ ("It Is a _Record"), ADW_RESPONSE_DEFAULT);
+  pst_offer (dialog, "names", _ ("It _Names the Fields"), ADW_RESPONSE_DEFAULT);
 }
 
 static void
@@ -213,6 +234,8 @@ visit_done (gpointer owner, gpointer work)
       g_autofree char *message = pst_present_sentence (visit->error->message);
 
       show_status (self, message, FALSE, TRUE);
+      if (visit->error->domain == PST_STARTER_ERROR)
+        ask_about_header (self, message);
     }
   else if (visit->creating)
     {
@@ -316,16 +339,22 @@ up_cb (PstNewDialog *self)
 }
 
 static void
-create_cb (PstNewDialog *self)
+create (PstNewDialog *self, PstHeaderChoice header)
 {
   if (!gtk_widget_get_sensitive (self->create))
     return;
 
   Visit visit = { new_probe (self, get_choice (self)), TRUE,
-                  PST_DIALECT_LAT + gtk_drop_down_get_selected (self->dialect) };
+                  PST_DIALECT_LAT + gtk_drop_down_get_selected (self->dialect), header };
 
   show_status (self, _ ("Reading a sample…"), TRUE, FALSE);
   pst_latest_task_start (self, &visiting, g_memdup2 (&visit, sizeof visit), 0);
+}
+
+static void
+create_cb (PstNewDialog *self)
+{
+  create (self, PST_HEADER_UNKNOWN);
 }
 
 static void

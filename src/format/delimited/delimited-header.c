@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "format/delimited/delimited-doubts.h"
 #include "format/delimited/delimited-names.h"
 #include "format/delimited/delimited-private.h"
 #include "value/text.h"
@@ -13,6 +14,8 @@
 #define HASHED_OF_FIELD 32
 #define HASH_FACTOR 251
 #define SHOWN_OF_LINE 100
+/* What may follow a row of totals. */
+#define MAX_FOOTER_SIZE 64
 
 /* A copy of a line that has been read but not yet given. */
 typedef struct
@@ -79,6 +82,14 @@ take_held (PstDelimitedFraming *framing, PstRecord *record)
   record->length = held->record.length;
   record->line = held->record.line;
   record->problem = held->record.problem;
+}
+
+/* Looking ahead may move its bytes. */
+static void
+keep (PstDelimitedFraming *framing, PstRecord *record, gsize with_end)
+{
+  hold (framing, record, with_end, 0);
+  take_held (framing, record);
 }
 
 /* Of the first `most` letters and digits of the next field that has any; moves `at` past them. It
@@ -175,7 +186,7 @@ is_sep_line (const PstRecord *line)
 
 /* Returns FALSE. */
 static gboolean
-refuse_header (const PstRecord *line, PstValue missing, GError **error)
+refuse_header_with (const PstRecord *line, PstValue missing, const char *advice, GError **error)
 {
   g_autofree char *shown = g_utf8_make_valid (line->bytes, (gssize) line->length);
 
@@ -186,9 +197,15 @@ refuse_header (const PstRecord *line, PstValue missing, GError **error)
     memcpy (g_utf8_offset_to_pointer (shown, SHOWN_OF_LINE - 3), "...", sizeof "...");
   return pst_fail_file (error,
                         _ ("its header has no field “%.*s”, so the values could land in the wrong "
-                           "columns. Give the pipeline and the file the same names. Line %lld "
+                           "columns. Give the pipeline and the file the same names.%s Line %lld "
                            "reads: %s"),
-                        (int) missing.length, missing.text, (long long) line->line, shown);
+                        (int) missing.length, missing.text, advice, (long long) line->line, shown);
+}
+
+static gboolean
+refuse_header (const PstRecord *line, PstValue missing, GError **error)
+{
+  return refuse_header_with (line, missing, "", error);
 }
 
 /* The start of a file. */
@@ -415,22 +432,38 @@ list_read_names (const PstSelection *read, PstArena *arena)
   return pst_gathering_to_array (&names);
 }
 
-/* The header names the fields. One that it lacks is NULL, unless it seems to be there under another
- * spelling, or they all are lacking. */
+/* The header names the fields. One that it lacks is NULL only if the file cannot have it under
+ * another name, or the pipeline expects that. */
 static gboolean
 check_read_names (PstReader *reader, const PstRecord *line, GError **error)
 {
   PstDelimitedFraming *framing = reader->state;
-  PstValue names = list_read_names (reader->spec->delimited.read, framing->scratch);
+  const PstSelection *read = reader->spec->delimited.read;
+  PstValue names = list_read_names (read, framing->scratch);
   PstValue cells = get_cells (reader, get_text (line));
   PstNameMatch match = pst_names_match (names, cells, framing->scratch);
+  PstValue lacking = pst_null ();
+  guint n_found = 0;
 
   for (guint i = 0; i < names.length; i++)
-    if (match.columns[i] != PST_NO_CELL && match.n_shared > 0
-        && !pst_text_equal (names.items[i], cells.items[match.columns[i]])
-        && cells.items[match.columns[i]].length > 0)
-      return refuse_header (line, names.items[i], error);
-  return match.n_shared > 0 || names.length < 2 || refuse_header (line, names.items[0], error);
+    {
+      PstValue cell = match.columns[i] != PST_NO_CELL ? cells.items[match.columns[i]] : pst_null ();
+      gboolean is_optional = pst_selection_find (read, names.items[i])->is_optional;
+
+      if (cell.kind != PST_NULL && pst_text_equal (names.items[i], cell))
+        n_found++;
+      else if (cell.kind != PST_NULL && cell.length > 0)
+        return refuse_header (line, names.items[i], error);
+      else if (lacking.kind == PST_NULL && !is_optional)
+        lacking = names.items[i];
+    }
+  if (n_found == 0 && names.length > 1)
+    return refuse_header (line, names.items[0], error);
+  return lacking.kind == PST_NULL || n_found == pst_cells_count_filled (cells)
+         || refuse_header_with (line, lacking,
+                                _ (" If files may lack that field, give it an alternative, such as "
+                                   "a || `null` in JMESPath or COALESCE(a, NULL) in SQL."),
+                                error);
 }
 
 static gboolean
@@ -604,9 +637,7 @@ judge_as_title (PstReader *reader, PstRecord *record, gsize with_end)
     record->problem = pst_filler;
   if (record->problem || framing->n_names < 2 || !has_one_cell (reader->spec, record))
     return;
-  /* Looking ahead may move its bytes. */
-  hold (framing, record, with_end, 0);
-  take_held (framing, record);
+  keep (framing, record, with_end);
   if (is_before_header (reader))
     record->problem = N_ ("the line seems to be a title, since the header comes again below it");
 }
@@ -641,6 +672,44 @@ judge_as_header (PstReader *reader, PstRecord *record, GError **error)
   return (n_moved == 0 && !lists_fields) || refuse_header (record, match.missing, error);
 }
 
+static gboolean
+is_last_row (PstReader *reader)
+{
+  const Held *held;
+
+  for (guint i = 0; (held = peek (reader, i)); i++)
+    if (!has_one_cell (reader->spec, &held->record))
+      return FALSE;
+  return TRUE;
+}
+
+/* Of the first record and the last few. */
+G_GNUC_NO_INLINE static void
+judge_as_doubtful (PstReader *reader, PstRecord *record, gsize with_end)
+{
+  PstDelimitedFraming *framing = reader->state;
+  gboolean is_first = !framing->has_record;
+  const Held *next;
+
+  framing->has_record = TRUE;
+  if (!reader->spec->delimited.delimiters || record->length > MAX_BYTES_AHEAD)
+    return;
+  pst_arena_reset (framing->scratch);
+
+  PstValue cells = get_cells (reader, get_text (record));
+
+  if (is_first ? framing->names_line.kind == PST_NULL || !pst_cells_may_be_units (cells)
+               : !pst_cells_are_totals (cells))
+    return;
+  keep (framing, record, with_end);
+  if (!is_first)
+    record->problem = is_last_row (reader) ? pst_doubt_of_totals : NULL;
+  else if ((next = peek (reader, 0))
+           && pst_cells_are_units (get_cells (reader, get_text (record)),
+                                   get_cells (reader, get_text (&next->record))))
+    record->problem = pst_doubt_of_units;
+}
+
 gboolean
 pst_delimited_cut (PstReader *reader, PstRecord *record, GError **error)
 {
@@ -663,12 +732,17 @@ pst_delimited_cut (PstReader *reader, PstRecord *record, GError **error)
       pst_arena_reset (framing->scratch);
       judge_as_title (reader, record, with_end);
     }
-  if (G_LIKELY (framing->n_names == 0 || !may_be_header (reader, record)) || record->problem)
-    return TRUE;
-  pst_arena_reset (framing->scratch);
-  if (!judge_as_header (reader, record, error))
-    return FALSE;
-  record->origin = reader->origin;
+  if (G_UNLIKELY (framing->n_names > 0 && may_be_header (reader, record)) && !record->problem)
+    {
+      pst_arena_reset (framing->scratch);
+      if (!judge_as_header (reader, record, error))
+        return FALSE;
+      record->origin = reader->origin;
+    }
+  if (G_UNLIKELY (!framing->has_record
+                  || (reader->input.ended && reader->input.length <= MAX_FOOTER_SIZE))
+      && !record->problem)
+    judge_as_doubtful (reader, record, with_end);
   return TRUE;
 }
 

@@ -46,8 +46,11 @@ pst_origin_list_header_lines (const PstOrigin *origin, const PstFormatSpec *spec
 }
 
 static void
-measure (PstLayout *layout, PstValue cells)
+measure (PstLayout *layout, PstValue line, PstValue cells, const PstFormatSpec *spec)
 {
+  layout->is_spaced = pst_delimited_is_simple (&spec->delimited)
+                      && **spec->delimited.delimiters != ' ' && !pst_line_lists_fields (line)
+                      && pst_line_is_spaced (line, **spec->delimited.delimiters);
   layout->has_header = TRUE;
   layout->width = layout->n_cells = cells.length;
   while (layout->width > 0 && cells.items[layout->width - 1].length == 0)
@@ -89,7 +92,7 @@ follow_declared (PstLayout *layout, PstValue names, PstValue lines, const PstFor
       if (pst_name_match_is_whole (&match))
         {
           layout->missing = pst_null ();
-          measure (layout, cells);
+          measure (layout, lines.items[i], cells, spec);
           order_columns (layout, &match, names.length, arena);
           return;
         }
@@ -112,7 +115,7 @@ follow_widest (PstLayout *layout, PstValue lines, const PstFormatSpec *spec)
 
       if (cells.length >= widest.n_cells && pst_cells_count_filled (cells) > 1
           && !pst_line_is_comment (lines.items[i]))
-        measure (&widest, cells);
+        measure (&widest, lines.items[i], cells, spec);
     }
   if (widest.n_cells > 0)
     *layout = widest;
@@ -157,7 +160,7 @@ find_layout (const PstOrigin *origin, const PstFormatSpec *spec, PstArena *arena
   else if (!spec->delimited.named_by_header)
     follow_widest (&layout, lines, spec);
   else if (lines.length > 0 && pst_text_is_utf8 (last.text, last.length))
-    measure (&layout, names = pst_cells_split (spec, last, arena));
+    measure (&layout, last, names = pst_cells_split (spec, last, arena), spec);
   if (names.kind != PST_NULL && (spec->delimited.names || spec->delimited.named_by_header))
     settle_names (&layout, names, &spec->delimited, arena);
   return layout;

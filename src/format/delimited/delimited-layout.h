@@ -12,7 +12,8 @@ typedef struct
   guint n_columns;      /* how many of those there are */
   guint width;          /* a value in any later column is one too many */
   gboolean has_header;
-  guint n_cells; /* of the header, with the empty ones at its end */
+  gboolean is_spaced; /* the header has a space after each delimiter, which is then no data */
+  guint n_cells;      /* of the header, with the empty ones at its end */
 
   /* Why no record can be read; or null. */
   PstValue missing;  /* a declared name that the header lacks */

@@ -176,3 +176,21 @@ pst_names_match (PstValue names, PstValue cells, PstArena *arena)
     }
   return match;
 }
+
+gboolean
+pst_line_is_spaced (PstValue line, char delimiter)
+{
+  const char *end = line.text + line.length;
+  gboolean is_quoted = FALSE, has_space = FALSE;
+
+  for (const char *at = line.text; at + 1 < end; at++)
+    if (*at == '"')
+      is_quoted = !is_quoted;
+    else if (*at == delimiter && !is_quoted && at[1] != delimiter)
+      {
+        if (at[1] != ' ')
+          return FALSE;
+        has_space = TRUE;
+      }
+  return has_space;
+}

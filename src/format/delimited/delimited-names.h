@@ -15,6 +15,8 @@ PstValue pst_cells_split (const PstFormatSpec *spec, PstValue line, PstArena *ar
 gboolean pst_line_lists_fields (PstValue line);
 /* Whether it is any other line that starts with “#”. */
 gboolean pst_line_is_comment (PstValue line);
+/* As people type: `id, name`. An empty field needs no space. */
+gboolean pst_line_is_spaced (PstValue line, char delimiter);
 /* Those that are not empty. */
 guint pst_cells_count_filled (PstValue cells);
 /* Whether any starts like a number or a date, as names seldom do. */

@@ -132,6 +132,7 @@ typedef struct
   PstValue names_line;  /* the header that is in force; or null */
   PstValue other_lines; /* such as a title */
   gboolean has_comments;
+  gboolean has_record;
   gboolean is_log; /* it has a “#Fields” line, so every line that starts with “#” is a directive */
 
   /* Sieves that a line must pass before it is compared with the names. */

@@ -177,6 +177,21 @@ arrange (PstValue fields, const PstLayout *layout, PstArena *arena)
   return pst_array (items, length);
 }
 
+/* Quotes keep a space. */
+G_GNUC_NO_INLINE static void
+drop_spaces (PstValue fields, const PstRecord *record, char delimiter)
+{
+  for (guint i = 1; i < fields.length; i++)
+    {
+      PstValue *field = (PstValue *) &fields.items[i];
+
+      if (field->text > record->bytes && field->text < record->bytes + record->length
+          && field->text[-1] == delimiter)
+        while (field->length > 0 && *field->text == ' ')
+          *field = pst_string (field->text + 1, field->length - 1);
+    }
+}
+
 /* Most tab-separated files know no quotes, so a quote at the start of a field may be plain text. */
 static gboolean
 is_tab_separated (const PstFormatSpec *spec)
@@ -257,6 +272,8 @@ decode (const PstRecord *record, const PstFormatSpec *spec, const PstSelection *
 
   const PstLayout *layout = pst_origin_get_layout (record->origin, spec);
 
+  if (G_UNLIKELY (layout->is_spaced))
+    drop_spaces (*value, record, **spec->delimited.delimiters);
   if (!check_layout (layout, spec, *value, error))
     return FALSE;
   *value = arrange (*value, layout, arena);

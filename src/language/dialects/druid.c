@@ -89,6 +89,12 @@ name_cast (const PstField *field)
   return (const char *[]){ NULL, "TIME_PARSE", "MILLIS_TO_TIMESTAMP" }[field->time_form];
 }
 
+static char *
+write_trimmed (const char *expression)
+{
+  return g_strdup_printf ("NULLIF(TRIM(%s), '')", expression);
+}
+
 /* Druid reads the header itself, and knows quotes only between commas. */
 static const char *
 prepare_stream (PstStream *stream, PstArena *arena)
@@ -258,6 +264,7 @@ const PstDialectClass pst_dialect_druid = {
   .name_cast = name_cast,
   .name_input_type = pst_druid_name_input_type,
   .write_as_text = pst_sql_write_as_text,
+  .write_trimmed = write_trimmed,
   .prepare_stream = prepare_stream,
   .write_pipeline = pst_druid_write_pipeline,
   .add_column = add_column,

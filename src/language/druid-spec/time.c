@@ -97,8 +97,10 @@ pst_native_read_timestamp (PstNative *self, PstSetting *spec)
   given = parse_count (self, field, format ? format->value.text : "")
               ? time
               : pst_native_to (self, field, PST_TYPE_VARCHAR);
-  return OPERATE (self, "CASE", spec->span, OPERATE (self, "IS NULL", span, given),
+  time = OPERATE (self, "CASE", spec->span, OPERATE (self, "IS NULL", span, given),
                   pst_native_literal (self, spec->span, missing), time);
+  time->flags |= PST_EXPR_MAY_LACK_FIELDS;
+  return time;
 }
 
 static void

@@ -303,7 +303,7 @@ build_call (PstSqlParser *parser, const PstFunction *function, PstSpan span, GPt
 
   if (call->kind != PST_EXPR_CALL || parser->builder->diagnostics->len > n_diagnostics)
     return call;
-  call->flags = PST_EXPR_LENIENT | PST_EXPR_MAPS_ARRAYS;
+  call->flags |= PST_EXPR_LENIENT | PST_EXPR_MAPS_ARRAYS;
   if (function->flags & PST_LAZY)
     unify_numbers (parser, call);
   try_constants (parser, call);

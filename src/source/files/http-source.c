@@ -9,6 +9,7 @@
 
 #define MAX_ATTEMPTS 6
 #define MAX_REDIRECTS 5
+#define SKIP_SIZE 65536
 
 typedef struct
 {
@@ -127,14 +128,120 @@ classify (guint status)
              : kind;
 }
 
-static GInputStream *
-fetch (HttpSource *source, PstFile *file, GUri *uri, guint n_redirects, GError **error)
+static SoupMessage *
+new_request (const HttpSource *source, GUri *uri)
 {
-  g_autoptr (SoupMessage) message = soup_message_new_from_uri (SOUP_METHOD_GET, uri);
+  SoupMessage *message = soup_message_new_from_uri (SOUP_METHOD_GET, uri);
 
   if (source->authorization)
     soup_message_headers_replace (soup_message_get_request_headers (message), "Authorization",
                                   source->authorization);
+  return message;
+}
+
+/* A body that only the end of its connection ends. That may be a cut, so the server is asked. */
+#define PST_TYPE_UNFRAMED (pst_unframed_get_type ())
+G_DECLARE_FINAL_TYPE (PstUnframed, pst_unframed, PST, UNFRAMED, GFilterInputStream)
+
+struct _PstUnframed
+{
+  GFilterInputStream parent;
+  HttpSource *source;
+  GUri *uri;
+  gboolean is_encoded; /* so a range would count other bytes */
+  gint64 n_read;
+  gboolean is_whole;
+};
+
+G_DEFINE_FINAL_TYPE (PstUnframed, pst_unframed, G_TYPE_FILTER_INPUT_STREAM)
+
+/* Asks for what would follow. A server that knows no ranges sends all of it again. */
+static gboolean
+confirm_end (PstUnframed *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (SoupMessage) message = new_request (self->source, self->uri);
+
+  if (!self->is_encoded)
+    soup_message_headers_set_range (soup_message_get_request_headers (message), self->n_read, -1);
+
+  g_autoptr (GInputStream) body = pst_http_send (
+      self->source->session, message, self->source->parent.parent.secrets, cancellable, error);
+  guint status = soup_message_get_status (message);
+  gint64 length = status == SOUP_STATUS_PARTIAL_CONTENT ? G_MAXINT64 : 0;
+  gssize n_skipped = 0;
+
+  if (!body || status == SOUP_STATUS_REQUESTED_RANGE_NOT_SATISFIABLE)
+    return body != NULL;
+  if (status != SOUP_STATUS_OK && status != SOUP_STATUS_PARTIAL_CONTENT)
+    return pst_source_fail (error, classify (status),
+                            _ ("the server gave no length, and answered a second request, which "
+                               "would confirm the end, with HTTP status %u"),
+                            status);
+  while (length <= self->n_read
+         && (n_skipped = g_input_stream_skip (body, SKIP_SIZE, cancellable, error)) > 0)
+    length += n_skipped;
+  return n_skipped >= 0
+         && (length == self->n_read
+             || pst_source_fail (
+                 error, PST_SOURCE_ERROR_UNREACHABLE,
+                 _ ("the server gave no length and closed the connection after %lld "
+                    "bytes, but a second request found another length"),
+                 (long long) self->n_read));
+}
+
+static gssize
+read_unframed (GInputStream *stream, void *buffer, gsize size, GCancellable *cancellable,
+               GError **error)
+{
+  PstUnframed *self = PST_UNFRAMED (stream);
+  gssize n_read = g_input_stream_read (self->parent.base_stream, buffer, size, cancellable, error);
+
+  self->n_read += MAX (n_read, 0);
+  if (n_read == 0 && !self->is_whole && !(self->is_whole = confirm_end (self, cancellable, error)))
+    return -1;
+  return n_read;
+}
+
+static void
+pst_unframed_finalize (GObject *object)
+{
+  g_uri_unref (PST_UNFRAMED (object)->uri);
+  G_OBJECT_CLASS (pst_unframed_parent_class)->finalize (object);
+}
+
+static void
+pst_unframed_class_init (PstUnframedClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = pst_unframed_finalize;
+  G_INPUT_STREAM_CLASS (class)->read_fn = read_unframed;
+}
+
+static void
+pst_unframed_init (PstUnframed *self)
+{
+}
+
+/* It could be cut twice in one place, so its tag must not keep a later run from comparing it. */
+static GInputStream *
+open_unframed (HttpSource *source, PstFile *file, SoupMessage *message, GInputStream *body)
+{
+  PstUnframed *self = g_object_new (PST_TYPE_UNFRAMED, "base-stream", body, NULL);
+
+  self->source = source;
+  self->uri = g_uri_ref (soup_message_get_uri (message));
+  self->is_encoded =
+      soup_message_headers_get_one (soup_message_get_response_headers (message), "Content-Encoding")
+      != NULL;
+  if (!source->known || g_strcmp0 (source->known->tag, file->status.tag) != 0)
+    *(char *) file->status.tag = '\0';
+  return G_INPUT_STREAM (self);
+}
+
+static GInputStream *
+fetch (HttpSource *source, PstFile *file, GUri *uri, guint n_redirects, GError **error)
+{
+  g_autoptr (SoupMessage) message = new_request (source, uri);
+
   if (source->known && source->known->tag && g_str_has_suffix (source->known->tag, "\""))
     soup_message_headers_replace (soup_message_get_request_headers (message), "If-None-Match",
                                   source->known->tag);
@@ -156,8 +263,12 @@ fetch (HttpSource *source, PstFile *file, GUri *uri, guint n_redirects, GError *
     }
   if (status == SOUP_STATUS_OK)
     {
-      read_headers (file, soup_message_get_response_headers (message));
-      return g_steal_pointer (&body);
+      SoupMessageHeaders *headers = soup_message_get_response_headers (message);
+
+      read_headers (file, headers);
+      return soup_message_headers_get_encoding (headers) == SOUP_ENCODING_EOF
+                 ? open_unframed (source, file, message, body)
+                 : g_steal_pointer (&body);
     }
   g_clear_object (&body);
   if (next)

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
+#include "base/private-file.h"
 #include "value/datetime.h"
 #include "value/text.h"
 
@@ -173,6 +174,6 @@ pst_sample_save (const PstSample *sample, const char *path, GError **error)
                    _ ("Cannot save the sample: there is no folder %s"), folder);
       return FALSE;
     }
-  return g_file_set_contents (path, g_bytes_get_data (text, NULL), (gssize) g_bytes_get_size (text),
-                              error);
+  return pst_file_save_privately (path, g_bytes_get_data (text, NULL),
+                                  (gssize) g_bytes_get_size (text), error);
 }

@@ -44,8 +44,9 @@ run_ordering (PstCall *call)
 #define ORDERING PST_OPERATOR | PST_PASSES_NULL
 
 const PstFunction pst_jmespath_operators[] = {
-  { "||", NULL, PST_IN_ANY_JMESPATH, TWO_SIDES, PST_TYPE_ANY, PST_OPERATOR | PST_LAZY, run_logic,
-    NULL, TRUE, N_ ("The left side, unless that is null, false or empty; otherwise the right"),
+  { "||", NULL, PST_IN_ANY_JMESPATH, TWO_SIDES, PST_TYPE_ANY,
+    PST_OPERATOR | PST_LAZY | PST_FALLS_BACK, run_logic, NULL, TRUE,
+    N_ ("The left side, unless that is null, false or empty; otherwise the right"),
     "nickname || 'none'", "\"none\"" },
   { "&&", NULL, PST_IN_ANY_JMESPATH, TWO_SIDES, PST_TYPE_ANY, PST_OPERATOR | PST_LAZY, run_logic,
     NULL, FALSE, N_ ("The left side if that is null, false or empty; otherwise the right"),

@@ -168,6 +168,7 @@ const PstFunction pst_jmespath_scalar_functions[] = {
     NULL,
     PST_IN_ANY_JMESPATH,
     { { "value", PST_TAKES_ANY, PST_REPEATED } },
+    .flags = PST_FALLS_BACK,
     .run = run_not_null,
     .help = N_ ("The first value that is not null"),
     "not_null(missing, '', 'x')",
