@@ -107,7 +107,12 @@ def test_delimited_fields_keep_their_places(penstock, tmp_path, to):
     )
     pipeline = write_lat(
         tmp_path,
-        {"a": "Id", "b": "id", '"Who"': "upper_case(\"Full name\" || 'none')", "d": "absent"},
+        {
+            "a": "Id",
+            "b": "id",
+            '"Who"': "upper_case(\"Full name\" || 'none')",
+            "d": "not_null(absent, `null`)",
+        },
         source={"type": "local", "file_groups": {"g": {"prefix": "in.csv"}}},
         extract={"g": {"record_type": "delimited", "num_header_lines": 1}},
     )

@@ -33,26 +33,22 @@ find_relative_path (const char *path)
   return base ? g_file_get_relative_path (base, file) : NULL;
 }
 
-static PstPlan *
-new_probe (const char *path)
-{
-  return pst_starter_new_probe (&(PstSourceSpec){ PST_SOURCE_FILES, .files.prefix = path });
-}
-
 /* With a relative path, a copy of the project reads its own file. */
 static char *
 write_pipeline (PstDialect dialect, GString *notes, GError **error)
 {
   g_autofree char *path = g_canonicalize_filename (records_path, NULL);
   g_autofree char *relative = g_path_is_absolute (records_path) ? NULL : find_relative_path (path);
-  g_autoptr (PstPlan) probe = new_probe (path);
-  g_autoptr (PstPlan) written = new_probe (relative ? relative : path);
+  g_autoptr (PstPlan) probe =
+      pst_starter_new_probe (&(PstSourceSpec){ PST_SOURCE_FILES, .files.prefix = path });
   PstHeaderChoice header = !header_word          ? PST_HEADER_UNKNOWN
                            : *header_word == 'y' ? PST_HEADER_PRESENT
                                                  : PST_HEADER_ABSENT;
   g_autoptr (PstSample) sample = pst_starter_take_sample (probe, header, NULL, error);
 
-  return sample ? pst_starter_write (written, sample, dialect, notes, error) : NULL;
+  if (relative)
+    ((PstStream *) probe->streams->pdata[0])->source.files.prefix = relative;
+  return sample ? pst_starter_write (probe, sample, dialect, notes, error) : NULL;
 }
 
 static PstExit
