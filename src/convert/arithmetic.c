@@ -66,6 +66,9 @@ pst_convert_arithmetic (PstConversion *self, const PstExpr *call)
   const char *name =
       with_druid && pst_convert_is_call (call, "integer /") ? "/" : call->function->name;
 
+  /* Ocient cuts the quotient of two sized decimals off. */
+  if (pst_convert_is_call (call, "/") && call->type && call->type->precision > 0)
+    return pst_phrase_lacking (self, call, _ ("this division"));
   for (guint i = 0; i < G_N_ELEMENTS (operations); i++)
     if (g_str_equal (name, pst_dialect_spell (self->emitter->original, operations[i])))
       {

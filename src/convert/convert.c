@@ -65,6 +65,12 @@ check_output (PstConversion *self)
                         pst_emitter_find_origin (self->emitter, setting->name_span.start), "ours",
                         _ ("the vendor is not known to have the option “%s”"), setting->name);
     }
+
+  g_autofree char *unconfirmed = plan ? pst_describe_unconfirmed (plan) : NULL;
+
+  if (unconfirmed && self->plan->tables->len > 0)
+    pst_emitter_warn (self->emitter, ((const PstTable *) self->plan->tables->pdata[0])->span,
+                      "unconfirmed", "%s", unconfirmed);
   for (guint i = 0; plan && i < self->plan->tables->len; i++)
     {
       const PstTable *table = self->plan->tables->pdata[i];

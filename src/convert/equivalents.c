@@ -34,6 +34,15 @@ has_one_kind (PstValue array)
 
 static const PstTrait sortable = { N_ ("an array of only numbers or only text"),
                                    PST_OR_NULL (PST_TAKES_ARRAY), 0, has_one_kind };
+static gboolean
+has_no_backslash (PstValue text)
+{
+  return text.length == 0 || !memchr (text.text, '\\', text.length);
+}
+
+/* In Ocient's LIKE a backslash escapes, and in Druid's it does not. */
+static const PstTrait like_pattern = { N_ ("text with no backslash"),
+                                       PST_OR_NULL (PST_TAKES_STRING), 0, has_no_backslash };
 static const PstTrait anything = { NULL, PST_KINDS_ALL };
 static const PstTrait some_text = { N_ ("text, and never null"), PST_TAKES_STRING };
 static const PstTrait some_number = { N_ ("a number, and never null"), PST_TAKES_NUMBER };
@@ -70,7 +79,7 @@ static const Equivalent equivalents[] = {
   { NULL, "LTRIM", "LTRIM", { TEXT, TEXT } },
   { NULL, "RTRIM", "RTRIM", { TEXT, TEXT } },
   { NULL, "REPLACE", "REPLACE", { TEXT, TEXT, TEXT } },
-  { NULL, "LIKE", "LIKE", { TEXT, TEXT } },
+  { NULL, "LIKE", "LIKE", { TEXT, &like_pattern } },
   { NULL, "STRPOS", "STRPOS", { NARROW, TEXT } },
   { NULL, "LPAD", "LPAD", { NARROW, SMALL, NARROW } },
   { NULL, "RPAD", "RPAD", { NARROW, SMALL, NARROW } },

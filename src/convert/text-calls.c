@@ -204,7 +204,7 @@ translate_like (PstConversion *self, const PstExpr *call)
 {
   const char *pattern = pst_convert_get_constant_text (self, call->operands[1]);
 
-  if (!pattern || call->n_operands > 2)
+  if (!pattern || call->n_operands > 2 || strchr (pattern, '\\'))
     return pst_phrase_lacking (self, call, _ ("this LIKE"));
 
   g_autoptr (GString) regex = g_string_new (escape_for_regex (self, pattern, SPECIAL));

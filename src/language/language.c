@@ -2,6 +2,7 @@
 #include "language/language.h"
 
 #include "language/json-walk.h"
+#include "language/sql/lexer.h"
 #include "language/sql/sql.h"
 
 #define ID_KEY "pipeline_id:"
@@ -30,7 +31,7 @@ begin (PstDialect dialect, const char *text, gsize length, const PstCompileOptio
 
   PstBuilder builder = { plan,
                          plan->arena,
-                         pst_snippet_new (plan->text, length, plan->arena),
+                         pst_sql_snippet_new (plan->text, length, plan->arena),
                          pst_diagnostics_new (),
                          options,
                          pst_dialect_get (dialect)->vocabulary };
@@ -41,7 +42,8 @@ begin (PstDialect dialect, const char *text, gsize length, const PstCompileOptio
   builder.awaited_defaults = pst_build_list (&builder);
   if (options->schema && !pst_schema_is_saved (options->schema))
     {
-      PstSnippet schema = { plan->options.schema, strlen (options->schema), .foreign = TRUE };
+      PstSnippet schema = { plan->options.schema, strlen (options->schema), .foreign = TRUE,
+                            .nests_comments = TRUE };
 
       pst_sql_read_schema (&builder, pst_arena_memdup (plan->arena, &schema, sizeof schema));
     }

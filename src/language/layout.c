@@ -2,13 +2,14 @@
 #include "language/layout.h"
 
 #include "language/layout/syntaxes.h"
+#include "language/sql/lexer.h"
 
 static PstPage *
 read_page (const char *text, gsize length, PstArena *arena, PstDiagnostics *diagnostics)
 {
   PstBuilder builder = {
     .arena = arena,
-    .file = pst_snippet_new (pst_arena_strndup (arena, text, length), length, arena),
+    .file = pst_sql_snippet_new (pst_arena_strndup (arena, text, length), length, arena),
     .diagnostics = diagnostics,
   };
   const PstDialectClass *dialect = pst_dialect_get (pst_dialect_detect (text, length));

@@ -123,6 +123,12 @@ pst_explain_notices (const PstPlan *plan, const GArray *notices, PstDiagnostics 
         case PST_NOTICE_DIFFERENCE:
           explain_difference (notice, diagnostics);
           break;
+        case PST_NOTICE_EMPTY_SUBNET:
+          pst_diagnose_warning (
+              diagnostics, notice->expr->span, "empty-subnet",
+              _ ("in an IP, an IPv4 address starts at bit 96, so this gives “::”; "
+                 "cast with IPV4(), or add 96 to the bits"));
+          break;
         case PST_NOTICE_UNORDERED:
           pst_diagnose_warning (diagnostics, notice->expr->span, "unordered",
                                 _ ("%s orders only numbers, and gives null for these values; "

@@ -22,6 +22,7 @@ typedef struct PstSnippet
   gsize start;            /* in the parent */
   const guint32 *offsets; /* in the parent, of each byte and the end; NULL if nothing is escaped */
   gboolean foreign; /* it is of another file, so all its places are the start of the pipeline's */
+  gboolean nests_comments; /* in SQL, each opener within a comment needs a closer of its own */
 } PstSnippet;
 
 const PstSnippet *pst_snippet_new (const char *text, gsize length, PstArena *arena);

@@ -63,7 +63,7 @@ count_tokens (PstTokens *self)
 
       self->tokens = g_array_new (FALSE, FALSE, sizeof (PstToken));
       (pst_plan_get_dialect_class (self->plan)->is_json ? read_json_tokens : read_sql_tokens) (
-          self, pst_snippet_new (text, strlen (text), self->arena));
+          self, pst_sql_snippet_new (text, strlen (text), self->arena));
     }
   return (int) self->tokens->len;
 }

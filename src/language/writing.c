@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "language/writing.h"
 
+#include <glib/gi18n.h>
+
 #include "format/json/json-parser.h"
 #include "language/snippet.h"
 #include "value/text.h"
@@ -105,4 +107,19 @@ pst_write_id_comment (PstDialect dialect, const char *id)
 {
   return g_strdup_printf ("%s pipeline_id: %s", pst_dialect_get (dialect)->is_json ? "//" : "--",
                           id);
+}
+
+char *
+pst_describe_unconfirmed (const PstPlan *plan)
+{
+  g_autoptr (GString) list = g_string_new (NULL);
+
+  for (guint i = 0; i < plan->unconfirmed->len; i++)
+    g_string_append_printf (list, "%s%s", i > 0 ? ", " : "",
+                            ((const PstProperty *) plan->unconfirmed->pdata[i])->name);
+  return list->len == 0
+             ? NULL
+             : g_strdup_printf (_ ("the vendor is believed, but not known, to have these; "
+                                   "try them there with PREVIEW PIPELINE: %s"),
+                                list->str);
 }

@@ -22,3 +22,6 @@ char *pst_escape_expression (PstDialect dialect, const char *expression);
 char *pst_unescape_expression (PstDialect dialect, const char *text, gsize length);
 /* All of a column's or a filter's text, which in JSON is all of its string. */
 PstSpan pst_find_whole_expression (const PstPlan *plan, const PstExpr *expr);
+
+/* A sentence on what the plan uses that its vendor is believed, and not known, to have; or NULL. */
+char *pst_describe_unconfirmed (const PstPlan *plan);

@@ -50,6 +50,7 @@ pst_plan_new (const char *text, gsize length, const PstCompileOptions *options)
   plan->tables = new_list (plan);
   plan->companions = new_list (plan);
   plan->own_settings = new_list (plan);
+  plan->unconfirmed = new_list (plan);
   plan->tables_by_name = new_index (plan);
   return plan;
 }

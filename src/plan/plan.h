@@ -159,6 +159,7 @@ typedef struct PstPlan
   /* The first thing beside its expressions, such as a source, that only the vendor's system can
    * run; or NULL. */
   const PstExpr *vendor_only;
+  GPtrArray *unconfirmed;    /* of PstProperty: what the vendor is believed to have, each once */
   guint n_slots;             /* for variables and exploded items */
   PstZone zone;              /* for the time functions that are given none */
   const guint64 *max_errors; /* the records that a run may set aside; NULL for any number */

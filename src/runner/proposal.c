@@ -12,6 +12,7 @@ typedef struct
   PstArena *arena;
   gboolean has_rows;
   guint n_columns;
+  PstType *digits; /* of each column's exact numbers */
   const PstType *types[];
 } Seen;
 
@@ -22,6 +23,9 @@ prepare_seeing (const PstTable *table, PstArena *arena)
 
   seen->arena = arena;
   seen->n_columns = table->columns->len;
+  seen->digits = pst_arena_new0 (arena, PstType, seen->n_columns);
+  for (guint i = 0; i < seen->n_columns; i++)
+    seen->digits[i].kind = PST_TYPE_DECIMAL;
   return seen;
 }
 
@@ -33,7 +37,10 @@ see_row (PstChunk *chunk, const PstValue *cells, guint *column)
   seen->has_rows = TRUE;
   for (guint i = 0; i < seen->n_columns; i++)
     if (cells[i].kind != PST_NULL)
-      seen->types[i] = pst_type_widen (seen->types[i], cells[i], seen->arena);
+      {
+        seen->types[i] = pst_type_widen (seen->types[i], cells[i], seen->arena);
+        pst_type_widen_digits (&seen->digits[i], cells[i]);
+      }
   return NULL;
 }
 
@@ -101,8 +108,12 @@ pst_propose_schemas (PstPlan *plan, const PstSqlSystem *system, const PstSample 
   for (guint i = 0; i < load->n_tables; i++)
     {
       const PstTable *table = load->plan->tables->pdata[i];
-      const Seen *seen = load->tables[i].chunk.state;
+      Seen *seen = load->tables[i].chunk.state;
 
+      for (guint k = 0; system->refine && k < seen->n_columns; k++)
+        seen->types[k] =
+            system->refine (seen->types[k], &seen->digits[k],
+                            pst_find_written_type (load->plan, table, k), schemas->arena);
       if (kind != PST_PROPOSE_FROM_ROWS
           || (pst_table_is_missing (table) && (seen->has_rows || !pst_table_lacks_types (table))))
         pst_schemas_propose (schemas, load->plan, table, seen->types, kind);

@@ -17,6 +17,10 @@ typedef struct
   char *(*write_type) (const PstType *type);
   /* Fills in what a column that is created for its `type` will be like. May be NULL. */
   void (*propose) (PstSchemaColumn *column, PstArena *arena);
+  /* A better type than the one `seen` in a sample, whose numbers had those `digits`, for a column
+   * whose expression gives the `written` one or NULL. May be NULL. */
+  const PstType *(*refine) (const PstType *seen, const PstType *digits, const PstType *written,
+                            PstArena *arena);
 } PstSqlSystem;
 
 extern const PstSqlSystem pst_sqlite_system;

@@ -39,7 +39,9 @@ typedef enum
    * current value of one that selects from it. */
   PST_NOTICE_JSON_TEXT,
   PST_NOTICE_WITHIN_JSON_TEXT,
-  PST_NOTICE_DIFFERENCE, /* see difference.h */
+  PST_NOTICE_EMPTY_SUBNET, /* of an IPv4 address within an IP, which its first bits say nothing of
+                            */
+  PST_NOTICE_DIFFERENCE,   /* see difference.h */
 } PstNoticeKind;
 
 #define PST_N_NAMED_RECORDS 3

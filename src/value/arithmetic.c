@@ -290,6 +290,24 @@ pst_number_divide (PstValue a, PstValue b, PstArena *arena, PstValue *quotient)
 }
 
 gboolean
+pst_number_divide_to (PstValue a, PstValue b, guint places, PstArena *arena, PstValue *quotient)
+{
+  Exact left;
+  Exact right;
+  Exact result;
+
+  g_return_val_if_fail (places <= PST_QUOTIENT_DIGITS, FALSE);
+
+  if (!exact_init (&left, a) || !exact_init (&right, b))
+    return FALSE;
+  set_exponent (&left, right.exponent - (int) places);
+  divide_digits (&left, &right, &result);
+  result.negative = left.negative != right.negative;
+  result.exponent = -(int) places;
+  return exact_finish (&result, arena, quotient);
+}
+
+gboolean
 pst_number_round (PstValue number, int places, PstRounding rounding, PstArena *arena,
                   PstValue *rounded)
 {

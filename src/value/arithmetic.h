@@ -24,6 +24,9 @@ gboolean pst_number_subtract (PstValue a, PstValue b, PstArena *arena, PstValue 
 gboolean pst_number_multiply (PstValue a, PstValue b, PstArena *arena, PstValue *product);
 /* `b` must not be zero. */
 gboolean pst_number_divide (PstValue a, PstValue b, PstArena *arena, PstValue *quotient);
+/* The same for integers and decimals, cut off after `places` digits, which must be few. */
+gboolean pst_number_divide_to (PstValue a, PstValue b, guint places, PstArena *arena,
+                               PstValue *quotient);
 /* To `places` digits after the point, which may be negative. */
 gboolean pst_number_round (PstValue number, int places, PstRounding rounding, PstArena *arena,
                            PstValue *rounded);

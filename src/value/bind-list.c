@@ -211,7 +211,8 @@ pst_bind_list (const PstType *type, PstValue *value, PstArena *arena)
     return _ ("it is not a list such as [1, 2]");
   if (value->kind != PST_ARRAY)
     return _ ("it is not an array");
-  if (type->kind == PST_TYPE_TUPLE && value->length != type->n_elements)
+  if (type->kind == PST_TYPE_TUPLE ? value->length != type->n_elements
+                                   : type->precision > 0 && value->length != type->precision)
     return pst_arena_printf (arena, ngettext ("it has %u item", "it has %u items", value->length),
                              value->length);
 

@@ -13,6 +13,7 @@ PstBinder pst_bind_real;
 PstBinder pst_bind_date;
 PstBinder pst_bind_time;
 PstBinder pst_bind_timestamp;
+PstBinder pst_bind_address;
 PstBinder pst_bind_geometry;
 PstBinder pst_bind_list;
 

@@ -74,6 +74,19 @@ explain_unread_time (const PstType *type, PstValue text, PstArena *arena)
                            (int) (end - space - 1), space + 1);
 }
 
+/* `2031:05:09`, as Ocient takes it and cameras write it. */
+G_GNUC_NO_INLINE static gboolean
+parse_with_colons (PstValue text, PstArena *arena, PstValue *timestamp)
+{
+  if (text.length < strlen ("2031:05:09") || text.text[4] != ':' || text.text[7] != ':')
+    return FALSE;
+
+  char *dashed = pst_arena_memdup (arena, text.text, text.length);
+
+  dashed[4] = dashed[7] = '-';
+  return pst_timestamp_parse_iso (dashed, text.length, timestamp);
+}
+
 const char *
 pst_bind_timestamp (const PstType *type, PstValue *value, PstArena *arena)
 {
@@ -83,7 +96,8 @@ pst_bind_timestamp (const PstType *type, PstValue *value, PstArena *arena)
 
       if (looks_like_millis (text))
         pst_number_parse (text.text, text.length, arena, value);
-      else if (!pst_timestamp_parse_iso (text.text, text.length, value))
+      else if (!pst_timestamp_parse_iso (text.text, text.length, value)
+               && !parse_with_colons (text, arena, value))
         return explain_unread_time (type, text, arena);
     }
 

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MIT */
-#include <arpa/inet.h>
 #include <glib/gi18n.h>
 
 #include "value/bind-private.h"
@@ -39,6 +38,8 @@ bind_text (const PstType *type, PstValue *value, PstArena *arena)
 {
   if (value->kind != PST_STRING)
     *value = pst_value_stringify (*value, arena);
+  else if (G_UNLIKELY (value->flags & PST_VALUE_ADDRESS))
+    *value = pst_string (value->text, value->length);
   return NULL;
 }
 
@@ -136,47 +137,6 @@ bind_uuid (const PstType *type, PstValue *value, PstArena *arena)
   return NULL;
 }
 
-/* From text, or from bytes in network order. */
-static gboolean
-read_address (PstValue value, int family, struct in6_addr *address)
-{
-  gsize size = family == AF_INET ? sizeof (struct in_addr) : sizeof (struct in6_addr);
-  char text[INET6_ADDRSTRLEN] = "";
-
-  if (value.kind == PST_BYTES && value.length == size)
-    {
-      memcpy (address, value.text, size);
-      return TRUE;
-    }
-  if (value.kind != PST_STRING)
-    return FALSE;
-
-  value = pst_bind_trim (value);
-  if (value.length == 0 || value.length >= sizeof text || memchr (value.text, '\0', value.length))
-    return FALSE;
-  memcpy (text, value.text, value.length);
-  return inet_pton (family, text, address) == 1;
-}
-
-static const char *
-bind_address (const PstType *type, PstValue *value, PstArena *arena)
-{
-  struct in6_addr address;
-  char text[INET6_ADDRSTRLEN];
-
-  if (read_address (*value, AF_INET, &address))
-    inet_ntop (AF_INET, &address, text, sizeof text);
-  else if (type->kind == PST_TYPE_IPV4)
-    return _ ("it is not an IPv4 address");
-  else if (read_address (*value, AF_INET6, &address))
-    inet_ntop (AF_INET6, &address, text, sizeof text);
-  else
-    return _ ("it is not an IPv4 or IPv6 address");
-
-  *value = pst_string_copy (arena, text, strlen (text));
-  return NULL;
-}
-
 /* NULL where every value fits as it is. */
 static PstBinder *const binders[] = {
   [PST_TYPE_ANY] = NULL,
@@ -195,8 +155,8 @@ static PstBinder *const binders[] = {
   [PST_TYPE_TIME] = pst_bind_time,
   [PST_TYPE_TIMESTAMP] = pst_bind_timestamp,
   [PST_TYPE_UUID] = bind_uuid,
-  [PST_TYPE_IPV4] = bind_address,
-  [PST_TYPE_IP] = bind_address,
+  [PST_TYPE_IPV4] = pst_bind_address,
+  [PST_TYPE_IP] = pst_bind_address,
   [PST_TYPE_POINT] = pst_bind_geometry,
   [PST_TYPE_LINESTRING] = pst_bind_geometry,
   [PST_TYPE_POLYGON] = pst_bind_geometry,

@@ -17,13 +17,19 @@ supply (PstTimeFields *fields, PstTimeField field, gint64 value)
 }
 
 static void
-complete_ocient (PstTimeFields *fields)
+complete_ocient (const PstTimePattern *pattern, PstTimeFields *fields)
 {
   gint64 *values = fields->values;
 
-  if ((fields->seen & BIT (CENTURY)) && (fields->seen & BIT (YEAR_OF_ERA)))
-    values[PST_FIELD_YEAR_OF_ERA] =
-        (values[PST_FIELD_CENTURY] - 1) * 100 + (values[PST_FIELD_YEAR_OF_ERA] + 99) % 100 + 1;
+  for (guint i = 0; (fields->seen & BIT (CENTURY)) && i < pattern->elements->len; i++)
+    {
+      const PstTimeElement *year = &g_array_index (pattern->elements, PstTimeElement, i);
+
+      /* The century counts only beside a year of one or two digits. */
+      if (year->century_from && year->min_width <= 2)
+        values[year->field] =
+            (values[PST_FIELD_CENTURY] - 1) * 100 + (values[year->field] + 99) % 100 + 1;
+    }
   if ((fields->seen & BIT (SEVEN_DAYS_OF_MONTH)))
     supply (fields, PST_FIELD_DAY, values[PST_FIELD_SEVEN_DAYS_OF_MONTH] * 7 - 6);
   if ((fields->seen & BIT (SEVEN_DAYS_OF_YEAR)) && !(fields->seen & BIT (DAY)))
@@ -80,12 +86,12 @@ find_impossible (const PstTimeFields *fields)
 }
 
 gboolean
-pst_time_fields_complete (PstTimeFields *fields, PstTimeReading reading, GError **error)
+pst_time_fields_complete (PstTimeFields *fields, const PstTimePattern *pattern, GError **error)
 {
-  if (reading == PST_READING_JODA)
+  if (pattern->reading == PST_READING_JODA)
     complete_joda (fields);
   else
-    complete_ocient (fields);
+    complete_ocient (pattern, fields);
 
   PstTimeField impossible = find_impossible (fields);
 

@@ -472,7 +472,7 @@ pst_time_pattern_parse (const PstTimePattern *pattern, const char *text, gsize l
     {
       if (reader.at == reader.end)
         return (pattern->reading == PST_READING_JAVA
-                || pst_time_fields_complete (&reader.fields, pattern->reading, error))
+                || pst_time_fields_complete (&reader.fields, pattern, error))
                && pst_time_fields_resolve (&reader.fields, pattern->week_rule, kind, zone, value,
                                            error);
       note_failure (&reader, reader.at, NULL, FALSE);

@@ -160,7 +160,8 @@ typedef struct
 } PstTimeFields;
 
 /* For the readings other than Java's, before the fields are resolved. */
-gboolean pst_time_fields_complete (PstTimeFields *fields, PstTimeReading reading, GError **error);
+gboolean pst_time_fields_complete (PstTimeFields *fields, const PstTimePattern *pattern,
+                                   GError **error);
 /* A translated reason why the fields in `seen` do not make a `kind`, or NULL if they do. */
 const char *pst_time_fields_find_gap (guint seen, PstKind kind);
 gboolean pst_time_fields_resolve (const PstTimeFields *fields, PstWeekRule rule, PstKind kind,

@@ -2,6 +2,7 @@
 #include "value/type.h"
 
 #include "value/bounds.h"
+#include "value/digits-private.h"
 
 #define SIMPLE(name) [PST_TYPE_##name] = { { .kind = PST_TYPE_##name }, #name }
 
@@ -34,6 +35,19 @@ pst_type_array_of (const PstType *element, PstArena *arena)
   elements[0] = element;
   *array = (PstType){ .kind = PST_TYPE_ARRAY, .n_elements = 1, .elements = elements };
   return array;
+}
+
+const PstType *
+pst_type_matrix_of (guint n_rows, guint n_columns, PstArena *arena)
+{
+  PstType row = *pst_type_array_of (pst_type_simple (PST_TYPE_DOUBLE), arena);
+
+  row.precision = n_columns;
+
+  PstType matrix = *pst_type_array_of (pst_arena_memdup (arena, &row, sizeof row), arena);
+
+  matrix.precision = n_rows;
+  return pst_arena_memdup (arena, &matrix, sizeof matrix);
 }
 
 gboolean
@@ -174,4 +188,22 @@ pst_type_widen (const PstType *so_far, PstValue value, PstArena *arena)
   if (value.kind == PST_ARRAY && (!so_far || so_far->kind == PST_TYPE_ARRAY))
     return widen_array (so_far, value, arena);
   return pst_type_simple (common_kind (pst_type_get_kind (so_far), scalar_kind_of (value)));
+}
+
+void
+pst_type_widen_digits (PstType *digits, PstValue value)
+{
+  PstDigits own;
+
+  for (guint i = 0; value.kind == PST_ARRAY && i < value.length; i++)
+    pst_type_widen_digits (digits, value.items[i]);
+  if (value.kind != PST_INTEGER && value.kind != PST_DECIMAL)
+    return;
+  pst_digits_init (&own, value);
+
+  guint whole =
+      (guint) CLAMP (own.length + own.exponent, digits->precision - digits->scale, G_MAXINT16);
+
+  digits->scale = (guint) CLAMP (-own.exponent, digits->scale, G_MAXINT16);
+  digits->precision = MAX (whole + digits->scale, 1);
 }

@@ -36,7 +36,7 @@ typedef enum
 typedef struct PstType
 {
   PstTypeKind kind;
-  guint precision; /* a DECIMAL's digits or a BINARY's bytes; 0 is unbounded */
+  guint precision; /* a DECIMAL's digits, a BINARY's bytes or an array's items; 0 is unbounded */
   guint scale;
   guint n_elements; /* 1 for an array */
   const struct PstType *const *elements;
@@ -51,6 +51,11 @@ pst_type_get_kind (const PstType *type)
 /* The static type of that kind, with no precision. Not for arrays and tuples. */
 const PstType *pst_type_simple (PstTypeKind kind);
 const PstType *pst_type_array_of (const PstType *element, PstArena *arena);
+/* An array of rows, which are arrays of doubles. */
+const PstType *pst_type_matrix_of (guint n_rows, guint n_columns, PstArena *arena);
+
+/* The most digits of an Ocient DECIMAL. */
+#define PST_OCIENT_MAX_DIGITS 31
 
 gboolean pst_type_equal (const PstType *a, const PstType *b);
 
@@ -63,8 +68,8 @@ const PstType *pst_type_from_string (const char *text, PstArena *arena);
  * first and while all were null. Mixed and nested values give JSON. */
 const PstType *pst_type_widen (const PstType *so_far, PstValue value, PstArena *arena);
 
-/* For a polygon that has been bound: its outer ring counter-clockwise, and its holes clockwise. */
-PstValue pst_polygon_force_ccw (PstValue polygon, PstArena *arena);
+/* Widens `*digits`, a DECIMAL, to hold an exact number, or each one in an array. */
+void pst_type_widen_digits (PstType *digits, PstValue value);
 
 /* Converts `value` to the type, exactly: only FLOAT and DOUBLE round. Null stays null. On failure
  * `*reason` says why the value does not fit, in a sentence that lies in `arena`. */

@@ -26,6 +26,9 @@ typedef enum
 {
   PST_VALUE_PLAIN = 1 << 0,  /* a string known to need no escaping in JSON */
   PST_VALUE_SINGLE = 1 << 1, /* a double that holds a 32-bit float, and prints as one */
+  PST_VALUE_IPV4 = 1 << 2,   /* a string that was bound as an IPV4 */
+  PST_VALUE_IP = 1 << 3,     /* or as an IP */
+  PST_VALUE_ADDRESS = PST_VALUE_IPV4 | PST_VALUE_IP,
 } PstValueFlags;
 
 typedef struct PstValue PstValue;

@@ -39,12 +39,42 @@ is_zone_file (const char *path)
   return is_zone;
 }
 
+static const char *
+get_database (void)
+{
+  const char *folder = g_getenv ("TZDIR");
+
+  return folder ? folder : "/usr/share/zoneinfo";
+}
+
+char *
+pst_zone_spell_region (const char *id)
+{
+  g_autofree char *spelled = g_strdup (id);
+
+  for (char *part = spelled; *part; part += *part == '/')
+    {
+      g_autofree char *folder =
+          g_strdup_printf ("%s/%.*s", get_database (), (int) (part - spelled), spelled);
+      g_autoptr (GDir) listing = g_dir_open (folder, 0, NULL);
+      gsize length = strcspn (part, "/");
+      const char *name = NULL;
+
+      while (listing && (name = g_dir_read_name (listing))
+             && (strlen (name) != length || g_ascii_strncasecmp (name, part, length) != 0))
+        ;
+      if (!name)
+        return NULL;
+      part = mempcpy (part, name, length);
+    }
+  return g_steal_pointer (&spelled);
+}
+
 /* By path, because GLib would read an unknown id such as `ABC3` as a rule of its own. */
 static PstZone *
 load_region (const char *id)
 {
-  const char *folder = g_getenv ("TZDIR");
-  g_autofree char *path = g_build_filename (folder ? folder : "/usr/share/zoneinfo", id, NULL);
+  g_autofree char *path = g_build_filename (get_database (), id, NULL);
   GTimeZone *rules = is_zone_file (path) ? g_time_zone_new_identifier (path) : NULL;
   PstZone *zone;
 

@@ -22,6 +22,8 @@ pst_zone_id_can_hold (char c)
 
 /* `Europe/Oslo`, `UTC`, `Z`, `+02:00` or `GMT+2`. Thread-safe. */
 gboolean pst_zone_find (const char *id, gsize length, PstZone *zone);
+/* The region's id as the database spells it, given it in any case; or NULL. */
+char *pst_zone_spell_region (const char *id);
 
 int pst_zone_get_offset (const PstZone *zone, gint64 seconds);
 /* As the database has it (`CEST`, or `+04` where there is no name); NULL for a bare offset. */

@@ -222,6 +222,7 @@ def test_files_as_people_save_them(penstock, tmp_path, way, dialect):
     name, content, expected, warning = SAVED[way]
     table, said = first_look(penstock, tmp_path / name, content, dialect)
     assert table == expected
+    said = "".join(line for line in said.splitlines() if "believed, but not known" not in line)
     assert warning in said and bool(warning) == bool(said)
 
 

@@ -250,7 +250,7 @@ def test_a_secret_that_is_not_found_in_the_text_stops_the_export(penstock, from_
 
 
 def test_a_vendors_function_is_exported_for_the_vendor_alone(penstock, tmp_path):
-    text = PIPELINE.format("SOURCE INLINE ''").replace("$id", "site_hash($id)")
+    text = PIPELINE.format("SOURCE FILESYSTEM FILTER '/in'").replace("$id", "site_hash($id)")
     (tmp_path / "p.sql").write_text(text)
     export = ["export", "p.sql", "--vendor-function=site_hash"]
     assert penstock(*export, "--as=vendor", cwd=tmp_path).stdout == text

@@ -135,12 +135,53 @@ def test_ocient_gets_the_reviewed_ddl_and_then_the_pipeline(penstock, ocient):
 
 def test_ocient_replaces_a_running_pipeline(penstock, ocient):
     ocient.pipelines['"Load"'] = OCIENT[OCIENT.index("CREATE PIPELINE") :].replace("$userId", "$u")
+    ocient.states["Load"] = "RUNNING"
     done = penstock(*ocient.command, "--apply-ddl", env=ENV)
     assert re.findall("Change: (.*)", done.stdout) == ["shop.new.id is computed differently."]
     assert [sql[:26] for sql in ocient.statements[-3:]] == [
         'STOP PIPELINE "Load"',
         "CREATE OR REPLACE PIPELINE",
         'START PIPELINE "Load"',
+    ]
+
+
+def test_a_completed_pipeline_is_left_alone(penstock, ocient):
+    ocient.states["Load"] = "COMPLETED"
+    said = penstock(*ocient.command, "--apply-ddl", env=ENV, status=1).stderr
+    assert "has completed, and Ocient does not start it again" in said
+    assert ocient.statements == []
+
+
+def test_a_pipeline_that_fails_fails_the_deployment(penstock, ocient):
+    ocient.state_once_started = "FAILED"
+    said = penstock(*ocient.command, "--apply-ddl", env=ENV, status=1).stderr
+    assert "it has failed: the news of Load" in said
+    assert "stops at the first record that fails" in said
+
+
+def test_if_not_exists_keeps_a_pipeline_running(penstock, ocient, tmp_path):
+    (tmp_path / "p.sql").write_text(OCIENT.replace('PIPELINE "', 'PIPELINE IF NOT EXISTS "'))
+    ocient.states["Load"] = "RUNNING"
+    assert "keeps it as it is" in penstock(*ocient.command, "--apply-ddl", env=ENV).stderr
+    assert not any(sql.startswith(("STOP", "START")) for sql in ocient.statements)
+
+
+def test_each_of_ocients_statements_stands_alone(penstock, ocient, tmp_path):
+    pipeline = "CREATE TRANSACTIONAL PIPELINE p SOURCE S3 BUCKET 'b' FILTER 'k' EXTRACT FORMAT json"
+    (tmp_path / "p.sql").write_text(
+        f"""/* old /* CREATE */ ; */ connect to db user me using hush; SET SCHEMA "My shop";
+        CREATE TABLE a (id INT); ALTER TABLE a ADD COLUMN n INT; ALTER TABLE a DROP COLUMN id;
+        {pipeline} INTO a SELECT $id AS n INTO other.b SELECT $id AS view START FOREGROUND"""
+    )
+    said = penstock(*ocient.command, "--apply-ddl", env=ENV).stderr
+    assert "HUSH" not in said.upper()
+    assert 'write "view"' in said
+    assert ocient.statements == [
+        'CREATE TABLE "My shop".a (id INT)',
+        'ALTER TABLE "My shop".a ADD COLUMN n INT',
+        'CREATE TABLE IF NOT EXISTS other.b (\n    "view" BIGINT\n)',
+        f'{pipeline} INTO "My shop".a SELECT $id AS n'
+        " INTO other.b SELECT $id AS view START FOREGROUND",
     ]
 
 
@@ -178,7 +219,8 @@ def test_ocient_gets_and_starts_each_pipeline(penstock, ocient, tmp_path):
         for name in "ab"
     ]
     (tmp_path / "p.sql").write_text(";\n".join(pipelines))
-    assert "the 2 pipelines" in penstock(*ocient.command, "--apply-ddl", env=ENV).stdout
+    said = penstock(*ocient.command, "--apply-ddl", env=ENV).stdout
+    assert re.findall(r"started the pipeline (\w+), which is COMPLETED", said) == ["a", "b"]
     assert ocient.statements[1:] == [*pipelines, "START PIPELINE a", "START PIPELINE b"]
 
 

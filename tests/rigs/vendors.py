@@ -69,14 +69,46 @@ class Druid(Vendor):
 
 @dataclass
 class Ocient(Vendor):
+    """A pipeline goes through the states that Ocient documents, and takes a look or two to stop."""
+
     pipelines: dict[str, str] = field(default_factory=dict)
+    states: dict[str, str] = field(default_factory=dict)
+    state_once_started: str = "COMPLETED"
+    looks_until_stopped: int = 2
     refused_word: str = "\0"
+
+    def look_at(self, name: str) -> list[dict[str, str]]:
+        if self.states.get(name) == "STOPPING":
+            self.looks_until_stopped -= 1
+            self.states[name] = "STOPPING" if self.looks_until_stopped > 0 else "STOPPED"
+        if name not in self.states:
+            return []
+        return [{"status": self.states[name], "status_message": f"the news of {name}"}]
+
+    def change_state(self, sql: str) -> str:
+        """Returns why it cannot."""
+        words = r'(START|STOP|CREATE)( OR REPLACE)?( \w+)? PIPELINE( IF NOT EXISTS)? "?(\w+)'
+        if not (found := re.match(words, sql)):
+            return ""
+        verb, replaces, _, keeps, name = found.groups()
+        state = self.states.get(name)
+        if verb == "STOP" and state == "RUNNING":
+            self.states[name] = "STOPPING"
+        elif verb == "START" and state in {"CREATED", "STOPPED", "FAILED"}:
+            self.states[name] = self.state_once_started
+        elif verb == "CREATE" and not state:
+            self.states[name] = self.state_once_started if "FOREGROUND" in sql else "CREATED"
+        elif verb != "CREATE" or not (keeps or (replaces and state not in {"RUNNING", "STOPPING"})):
+            return f"the pipeline is {state}"
+        return ""
 
     def answer(self, method: str, path: str, body: Any) -> Answer:
         if (method, path) != ("POST", "/v1/execute/my%20db") or body["format"] != "collection":
             return 404, None
         sql, rows, problem = body["statement"], [], ""
-        if "information_schema" in sql:
+        if asked := re.search("information_schema.pipeline_status .*pipeline_name = '(.*)'", sql):
+            rows = self.look_at(asked[1])
+        elif "information_schema" in sql:
             columns = self.columns_asked_for(sql).items()
             rows = [{"column_name": name, "data_type": kind} for name, kind in columns]
         elif (name := sql.removeprefix("EXPORT PIPELINE ")) != sql:
@@ -84,7 +116,7 @@ class Ocient(Vendor):
             problem = "" if name in self.pipelines else "no such pipeline"
         elif self.refused_word in sql:
             problem = f"syntax error in {sql}"
-        else:
+        elif not (problem := self.change_state(sql)):
             self.statements.append(sql)
         status = {"reason": problem, "sql_state": "42000" if problem else "00000", "vendor_code": 0}
         return 200, {"query_id": "q", "status": status, "data": [] if problem else rows}

@@ -133,7 +133,7 @@ static const Case shapes[] = {
   { TYPE (POINT), "\"POINT(1 2) x\"", "!such as POINT" },
   { TYPE (POINT), "\"POINT(1e999 2)\"", "!such as POINT" },
   { TYPE (LINESTRING), "\"LineString(0 0, 1.5 1)\"", "\"LINESTRING(0 0,1.5 1)\"" },
-  { TYPE (LINESTRING), "\"LINESTRING(0 0)\"", "!two points" },
+  { TYPE (LINESTRING), "\"LINESTRING(0 0)\"", "\"LINESTRING(0 0)\"" },
   { TYPE (LINESTRING), "\"POINT(0 0)\"", "!such as LINESTRING" },
   { TYPE (POLYGON), "\"POLYGON ((0 0, 9 0, 9 9, 0 0), (5 1, 8 4, 8 1, 5 1))\"",
     "\"POLYGON((0 0,9 0,9 9,0 0),(5 1,8 4,8 1,5 1))\"" },

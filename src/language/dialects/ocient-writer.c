@@ -116,7 +116,9 @@ write_statement (PstEmitter *self, const PstOutlineStream *outline)
 
   pst_emitter_print (self, stream->span, "CREATE %s PIPELINE %s",
                      stream->source.kind == PST_SOURCE_KAFKA ? "CONTINUOUS" : "BATCH", name);
-  pst_emitter_print (self, stream->source.span, " %s", write_source (self, stream));
+  pst_emitter_print (self,
+                     stream->source.kind == PST_SOURCE_NONE ? stream->span : stream->source.span,
+                     " %s", write_source (self, stream));
   pst_emitter_print (self, stream->format.span, " EXTRACT %s", write_format (self, outline));
   for (guint i = 0; i < outline->routes->len; i++)
     write_route (self, outline->routes->pdata[i]);

@@ -3,20 +3,15 @@
 #include "language/dialects/dialects.h"
 #include "language/sql/sql.h"
 
-/* Words that Ocient is said to reserve, and common ones of standard SQL. */
-static const char reserved[] =
-    " all and any array as between by case cast class column comment count create data date "
-    "default desc distinct else end error extract false first from group in index insert interval "
-    "into is join key last left like limit load node not null offset on option or order partition "
-    "range right role row rows sample segment select service source start stop table tag task then "
-    "time timestamp to true type user values when where with ";
+/* Later versions reserve more words, which may be these of standard SQL. */
+static const char *const standard_words[] = { "by",   "date",      "desc", "group",  "key", "limit",
+                                              "time", "timestamp", "user", "values", NULL };
 
 static char *
 write_name (const char *name)
 {
-  g_autofree char *word = g_strconcat (" ", name, " ", NULL);
-
-  return g_regex_match_simple ("\\A[a-z][a-z0-9_]*\\z", name, 0, 0) && !strstr (reserved, word)
+  return g_regex_match_simple ("\\A[a-z][a-z0-9_]*\\z", name, 0, 0)
+                 && !pst_ocient_is_reserved (name) && !g_strv_contains (standard_words, name)
              ? g_strdup (name)
              : pst_write_quoted_name (name);
 }

@@ -95,9 +95,9 @@ pst_options_put_files (PstOptions *list, const PstSourceSpec *source)
     pst_options_put_text (
         list, PST_SPELLED ("file_matcher_syntax"),
         pst_dialect_spell (self->dialect, PST_SPELLED (is_regex ? "regex" : "glob")));
-  pst_options_put_text (
-      list, PST_SPELLED ("file_matcher_pattern", is_regex ? "FILTER_REGEX" : "FILTER_GLOB"),
-      files.pattern);
+  pst_options_put_text (list,
+                        PST_SPELLED ("file_matcher_pattern", is_regex ? "FILTER_REGEX" : "FILTER"),
+                        files.pattern);
   pst_options_put_text (list, PST_SPELLED ("compression", "COMPRESSION_METHOD"),
                         source->compression);
   pst_options_put_order (list, &files);

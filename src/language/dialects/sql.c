@@ -23,7 +23,7 @@ PstCursorPlace
 pst_sql_find_place (const char *text, guint offset)
 {
   g_autoptr (PstArena) arena = pst_arena_new ();
-  const PstSnippet *snippet = pst_snippet_new (text, strlen (text), arena);
+  const PstSnippet *snippet = pst_sql_snippet_new (text, strlen (text), arena);
   PstSqlToken token = { 0 };
   guint line = offset;
 

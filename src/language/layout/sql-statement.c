@@ -210,6 +210,18 @@ put_table (PstSqlLayout *layout, guint end)
   pst_sql_layout_put_query (layout, end);
 }
 
+/* For what is no SQL, such as the address in a client's command. */
+static void
+put_as_spaced (PstSqlLayout *layout, guint end)
+{
+  for (pst_sql_layout_put (layout); layout->at < end; layout->at++)
+    {
+      pst_page_put (layout->page, PST_GAP_SPACE);
+      if (layout->tokens[layout->at - 1].end == layout->tokens[layout->at].start)
+        pst_page_join (layout->page);
+    }
+}
+
 static void
 put_statement (PstSqlLayout *layout, guint end)
 {
@@ -223,6 +235,8 @@ put_statement (PstSqlLayout *layout, guint end)
        : pst_sql_layout_is (layout, kind, "PIPELINE FUNCTION") ? put_function
                                                                : put_pipeline) (layout, end);
     }
+  else if (pst_sql_layout_is (layout, layout->at, "CONNECT"))
+    put_as_spaced (layout, end);
   else if (get_clause (layout, layout->at))
     pst_sql_layout_put_query (layout, end);
   else

@@ -33,6 +33,10 @@ parse_default (PstSqlParser *parser, PstSchemaColumn *column)
   ((PstOcient *) parser->context)->in_function = TRUE;
   column->fallback = pst_sql_parse_value (parser);
   column->default_text = copy_text_from (parser, first);
+  /* The usual default of a time key. Zero is the start of 1970 in any unit. */
+  if (column->type->kind == PST_TYPE_TIMESTAMP && g_str_equal (column->default_text, "'0'"))
+    column->fallback =
+        pst_sql_build_literal (parser, column->fallback->span, pst_timestamp (0, 0), column->type);
   return column->fallback != NULL;
 }
 
@@ -40,7 +44,8 @@ parse_default (PstSqlParser *parser, PstSchemaColumn *column)
 static gboolean
 parse_column (PstSqlParser *parser, PstTableSchema *table)
 {
-  PstSpan span = pst_sql_span (parser, parser->token);
+  const PstSqlToken *first = parser->token;
+  PstSpan span = pst_sql_span (parser, first);
   PstSchemaColumn *column =
       pst_table_schema_add_column (table, &(PstSchemaColumn){ 0 }, parser->builder->arena);
 
@@ -48,6 +53,14 @@ parse_column (PstSqlParser *parser, PstTableSchema *table)
       || !(column->type = pst_sql_parse_type (parser))
       || !pst_build_admit (parser->builder, table->columns->len, _ ("columns in one table"), span))
     return FALSE;
+  pst_ocient_check_name (parser, first, FALSE);
+  pst_ocient_check_type (parser, column->type,
+                         pst_sql_span_from (parser, pst_sql_span (parser, first + 1)));
+  if (!((PstOcient *) parser->context)->in_schema && column->type->kind == PST_TYPE_DECIMAL
+      && column->type->precision == 0)
+    pst_build_warning (parser->builder, pst_sql_span (parser, first + 1), "vendor-differs",
+                       _ ("here a DECIMAL with no sizes keeps every digit, and the vendor’s system "
+                          "may keep no decimal place; write them, as in DECIMAL(18,2)"));
   for (pst_sql_pass_over (parser, ", NOT DEFAULT PRIMARY");
        pst_sql_token_is_among (parser->token, "NOT DEFAULT PRIMARY");
        pst_sql_pass_over (parser, ", NOT DEFAULT PRIMARY"))
@@ -110,13 +123,34 @@ parse_definitions (PstSqlParser *parser, PstTableSchema *table)
   return pst_sql_expect (parser, ")") && (!at_key.token || parse_key (&at_key, table));
 }
 
+const char *const *
+pst_ocient_parse_table_name (PstSqlParser *parser)
+{
+  const char *schema = ((PstOcient *) parser->context)->schema;
+  const PstSqlToken *first = parser->token;
+  const char *const *parts = pst_sql_parse_qualified_name (parser, _ ("a table’s name"));
+
+  for (; parts && first < parser->token; first++)
+    pst_ocient_check_name (parser, first, FALSE);
+  if (!parts || parts[1] || !schema)
+    return parts;
+  return pst_arena_memdup (parser->builder->arena, (const char *[]){ schema, parts[0], NULL },
+                           3 * sizeof (char *));
+}
+
 gboolean
 pst_ocient_parse_table (PstSqlParser *parser)
 {
   pst_sql_accept (parser, "IF NOT EXISTS");
 
-  Declaration table = { pst_sql_parse_qualified_name (parser, _ ("a table’s name")) };
+  Declaration table = { pst_ocient_parse_table_name (parser) };
 
+  /* Only the vendor's system knows the columns of a query. */
+  if (table.parts && pst_sql_token_is_among (parser->token, "AS WITH"))
+    {
+      pst_sql_pass_over (parser, "CREATE START PREVIEW");
+      return TRUE;
+    }
   if (!table.parts || !pst_sql_expect (parser, "("))
     return FALSE;
 
@@ -136,6 +170,46 @@ pst_ocient_parse_table (PstSqlParser *parser)
   pst_sql_pass_over (parser, "CREATE START PREVIEW");
   g_ptr_array_add (parser->builder->declarations,
                    pst_arena_memdup (parser->builder->arena, &table, sizeof table));
+  return TRUE;
+}
+
+/* The latest whose name is the table's, as far as both are qualified. */
+static PstTableSchema *
+find_declaration (const PstBuilder *builder, const char *const *parts)
+{
+  for (guint i = builder->declarations->len; i-- > 0;)
+    {
+      const Declaration *declaration = builder->declarations->pdata[i];
+      guint ours = g_strv_length ((char **) parts);
+      guint theirs = g_strv_length ((char **) declaration->parts);
+
+      if (g_strv_equal (parts + ours - MIN (ours, theirs),
+                        declaration->parts + theirs - MIN (ours, theirs)))
+        return declaration->schema;
+    }
+  return NULL;
+}
+
+gboolean
+pst_ocient_parse_added_column (PstSqlParser *parser)
+{
+  PstSqlParser ahead = *parser;
+
+  pst_sql_accept (&ahead, "IF EXISTS");
+
+  const char *const *parts = pst_ocient_parse_table_name (&ahead);
+  PstTableSchema *table = parts ? find_declaration (parser->builder, parts) : NULL;
+
+  if (!table || !pst_sql_accept (&ahead, "ADD COLUMN"))
+    return FALSE;
+  *parser = ahead;
+  do
+    {
+      pst_sql_accept (parser, "IF NOT EXISTS");
+      if (!parse_column (parser, table))
+        pst_sql_skip_to (parser, "CREATE");
+    }
+  while (pst_sql_accept (parser, ", ADD COLUMN"));
   return TRUE;
 }
 
@@ -253,23 +327,6 @@ pst_ocient_await_default (PstBuilder *builder, const PstTable *table, const char
                                      sizeof (AwaitedDefault)));
 }
 
-/* The latest whose name is the table's, as far as both are qualified. */
-static const PstTableSchema *
-find_declaration (const PstBuilder *builder, const PstTable *table)
-{
-  for (guint i = builder->declarations->len; i-- > 0;)
-    {
-      const Declaration *declaration = builder->declarations->pdata[i];
-      guint ours = g_strv_length ((char **) table->parts);
-      guint theirs = g_strv_length ((char **) declaration->parts);
-
-      if (g_strv_equal (table->parts + ours - MIN (ours, theirs),
-                        declaration->parts + theirs - MIN (ours, theirs)))
-        return declaration->schema;
-    }
-  return NULL;
-}
-
 static void
 report_undeclared (PstBuilder *builder, const PstColumn *column, const PstTableSchema *declaration)
 {
@@ -288,11 +345,18 @@ report_undeclared (PstBuilder *builder, const PstColumn *column, const PstTableS
 static void
 add_unfilled (PstBuilder *builder, PstTable *table, const PstSchemaColumn *declared)
 {
+  const char *reason;
   guint index;
 
   if (pst_table_find_column (table, declared->name, &index))
     return;
-  if (declared->fallback)
+  if (declared->fallback && declared->fallback->kind == PST_EXPR_LITERAL
+      && !pst_type_bind (declared->type, declared->fallback->value, builder->arena,
+                         &(PstValue){ 0 }, &reason))
+    pst_build_error (builder, table->span, "missing-column",
+                     _ ("nothing fills the column “%s”, and its default cannot be used: %s"),
+                     declared->name, reason);
+  else if (declared->fallback)
     pst_plan_add_unfilled_column (builder->plan, table,
                                   &(PstColumn){ declared->name, table->span, declared->type,
                                                 declared->not_null, declared->fallback });
@@ -328,7 +392,7 @@ pst_sql_apply_declarations (PstBuilder *builder)
   for (guint i = 0; i < builder->plan->tables->len; i++)
     {
       const PstTableSchema *declaration =
-          find_declaration (builder, builder->plan->tables->pdata[i]);
+          find_declaration (builder, ((const PstTable *) builder->plan->tables->pdata[i])->parts);
 
       if (declaration)
         apply (builder, builder->plan->tables->pdata[i], declaration);

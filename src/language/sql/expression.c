@@ -198,8 +198,14 @@ parse_above (PstSqlParser *parser, Binding floor)
 
   PstExpr *left = pst_build_bounded (parser->builder, parse_prefixed (parser));
 
-  while (left && get_binding (parser->token) > floor)
-    left = pst_build_bounded (parser->builder, parse_operation (parser, left));
+  while (left)
+    if (floor < BINDS_COMPARISON && parser->dialect->parse_comparison
+        && parser->dialect->parse_comparison (parser, &left))
+      left = pst_build_bounded (parser->builder, left);
+    else if (get_binding (parser->token) > floor)
+      left = pst_build_bounded (parser->builder, parse_operation (parser, left));
+    else
+      break;
   parser->depth--;
   return left;
 }

@@ -31,16 +31,37 @@ refuse (Lexer *lexer, const char *problem)
   set_text (lexer, PST_SQL_INVALID, problem, strlen (problem));
 }
 
+/* After its closer; or NULL. */
+static const char *
+find_comment_end (const char *at, gboolean nests)
+{
+  for (guint depth = 0; *at;)
+    if (at[0] == '/' && at[1] == '*' && (nests || depth == 0))
+      {
+        depth++;
+        at += 2;
+      }
+    else if (at[0] != '*' || at[1] != '/')
+      at++;
+    else if (at += 2, --depth == 0)
+      return at;
+  return NULL;
+}
+
 static void
 lex_comment (Lexer *lexer)
 {
-  const char *close =
-      *lexer->at == '-' ? lexer->at + strcspn (lexer->at, "\r\n") : strstr (lexer->at + 2, "*/");
+  const char *end = *lexer->at == '-'
+                        ? lexer->at + strcspn (lexer->at, "\r\n")
+                        : find_comment_end (lexer->at, lexer->snippet->nests_comments);
 
   lexer->token.kind = PST_SQL_COMMENT;
-  lexer->at = !close ? lexer->at + strlen (lexer->at) : close + (*close == '*' ? 2 : 0);
-  if (!close)
-    refuse (lexer, _ ("this comment is never closed with */"));
+  lexer->at = end ? end : lexer->at + strlen (lexer->at);
+  if (!end)
+    refuse (lexer, find_comment_end (lexer->start, FALSE)
+                       ? _ ("this comment is never closed: comments nest, so the /* within it "
+                            "needs a */ of its own")
+                       : _ ("this comment is never closed with */"));
 }
 
 static gboolean
@@ -159,12 +180,15 @@ lex_word (Lexer *lexer)
 static void
 lex_symbol (Lexer *lexer)
 {
-  static const char *const pairs[] = { "<=", ">=", "<>", "!=", "||", "::", "->", "=>", "==", NULL };
+  /* Longer ones come before their own beginnings. */
+  static const char *const symbols[] = { "<<->>", "<->", "<#>", "<=", ">=", "<>", "!=", "||", "::",
+                                         "->",    "=>",  "==",  "@>", "<@", "&&", "~=", NULL };
+  const char *const *symbol = symbols;
   gunichar character = g_utf8_get_char (lexer->at);
 
-  lexer->at += g_strv_contains (pairs, (char[]){ lexer->at[0], lexer->at[1], '\0' })
-                   ? 2
-                   : g_utf8_next_char (lexer->at) - lexer->at;
+  while (*symbol && strncmp (lexer->at, *symbol, strlen (*symbol)) != 0)
+    symbol++;
+  lexer->at = *symbol ? lexer->at + strlen (*symbol) : g_utf8_next_char (lexer->at);
   if (character < 128 && g_ascii_ispunct ((char) character))
     take_as_written (lexer, PST_SQL_SYMBOL);
   else if (character >= 0x2018 && character <= 0x201d)

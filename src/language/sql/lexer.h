@@ -24,5 +24,8 @@ typedef struct
   const PstSnippet *string; /* of a string */
 } PstSqlToken;
 
+/* A whole script, with the comments of the dialect that it is in. */
+const PstSnippet *pst_sql_snippet_new (const char *text, gsize length, PstArena *arena);
+
 /* The first token at or after `offset`. It lies in `arena`. */
 PstSqlToken pst_sql_lex (const PstSnippet *snippet, gsize offset, PstArena *arena);

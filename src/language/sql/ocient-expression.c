@@ -145,6 +145,8 @@ parse_operand (PstSqlParser *parser, PstExpr **operand)
 static PstExpr *
 parse_suffix (PstSqlParser *parser, PstExpr *operand)
 {
+  if (operand->kind == PST_EXPR_ARRAY && operand->n_operands == 0)
+    pst_ocient_note_unconfirmed (parser, "ARRAY[]", operand->span);
   operand = pst_ocient_parse_steps (parser, operand);
   while (operand && pst_sql_accept (parser, "::"))
     {
@@ -155,6 +157,9 @@ parse_suffix (PstSqlParser *parser, PstExpr *operand)
                     pst_sql_cast (parser, operand, type, pst_sql_span_from (parser, operand->span)))
                      : NULL;
     }
+  /* A CAST has its type only once it is built. */
+  if (operand && operand->kind == PST_EXPR_CALL && g_str_equal (operand->function->name, "CAST"))
+    pst_ocient_check_type (parser, operand->type, operand->span);
   return operand;
 }
 
@@ -231,13 +236,7 @@ resolve_metadata (PstSqlParser *parser, PstExpr *call)
 static gboolean
 is_metadata (const PstExpr *expr, gpointer data)
 {
-  return expr->kind == PST_EXPR_CALL && expr->function->flags & PST_PER_ROW;
-}
-
-static gboolean
-is_selector (const PstExpr *expr, gpointer data)
-{
-  return expr->kind == PST_EXPR_FIELD || expr->kind == PST_EXPR_INDEX;
+  return expr->kind == PST_EXPR_CALL && g_str_equal (expr->function->name, "METADATA");
 }
 
 /* Only the innermost call that mixes them is at fault. */
@@ -253,7 +252,7 @@ check_metadata_apart (PstSqlParser *parser, const PstExpr *call)
   for (guint i = 0; i < call->n_operands; i++)
     {
       const PstExpr *found = pst_expr_find (call->operands[i], is_metadata, NULL);
-      gboolean selects = pst_expr_find (call->operands[i], is_selector, NULL) != NULL;
+      gboolean selects = pst_expr_find (call->operands[i], pst_ocient_selects, NULL) != NULL;
 
       if (found && selects)
         return;
@@ -264,41 +263,6 @@ check_metadata_apart (PstSqlParser *parser, const PstExpr *call)
     pst_build_error (parser->builder, metadata->span, "metadata-mixed",
                      _ ("one function cannot take both metadata and the record’s own data; put "
                         "each in its own column"));
-}
-
-static gboolean
-is_uncast (const PstExpr *expr)
-{
-  return is_selector (expr, NULL) || (expr->kind == PST_EXPR_CHAIN && is_uncast (expr->operands[0]))
-         || (expr->kind == PST_EXPR_EXPLODED && !expr->operands[0]->type);
-}
-
-static void
-warn_of_uncast (PstSqlParser *parser, const PstExpr *call)
-{
-  static const char *const arithmetic[] = { "+", "-", "*", "/", "%", "unary -", NULL };
-  static const char *const comparisons[] = {
-    "=", "<>", "<", "<=", ">", ">=", "BETWEEN", "IN", NULL
-  };
-  gboolean needs_numbers = g_strv_contains (arithmetic, call->function->name);
-
-  for (guint i = 0; i < call->n_operands && g_strv_contains (comparisons, call->function->name);
-       i++)
-    needs_numbers |= pst_sql_type_is_number (call->operands[i]->type);
-  for (guint i = 0; i < call->n_operands && needs_numbers && ((PstOcient *) parser->context)->route;
-       i++)
-    if (is_uncast (call->operands[i]))
-      {
-        PstSpan span = call->operands[i]->span;
-        g_autofree char *cast = g_strdup_printf ("DOUBLE(%.*s)", (int) (span.end - span.start),
-                                                 parser->builder->plan->text + span.start);
-
-        pst_diagnostic_set_fix (pst_build_warning (parser->builder, span, "vendor-differs",
-                                                   _ ("the vendor’s system reads every field as "
-                                                      "text; a cast such as %s works on both"),
-                                                   cast),
-                                span, cast);
-      }
 }
 
 static void
@@ -327,6 +291,7 @@ size_decimal (PstSqlParser *parser, PstExpr *call)
   call->type = pst_sql_decimal_type (parser, pst_span_join (precision->span, scale->span),
                                      given ? precision->value.integer : 0,
                                      scale != precision ? scale->value.integer : 0);
+  pst_ocient_check_type (parser, call->type, call->span);
 }
 
 /* A cast says what the bytes of a binary field mean, and SUBSTRING passes them on. To any other
@@ -348,16 +313,19 @@ static PstExpr *
 build_call (PstSqlParser *parser, const PstFunction *function, PstSpan span, GPtrArray *args)
 {
   read_raw_fields_as_text (parser, function, args);
-  /* Decided by the text, so that one record's 5 and another's 5.0 divide alike. */
-  if (g_str_equal (function->name, "/")
-      && pst_sql_type_is_whole (((PstExpr *) args->pdata[0])->type)
-      && pst_sql_type_is_whole (((PstExpr *) args->pdata[1])->type))
-    function = pst_function_find (PST_IN_OCIENT, "integer /");
+  function = pst_ocient_choose_function (parser, function, args);
 
   PstExpr *call = pst_sql_build_call (parser, function, span, args);
 
+  if (call->kind == PST_EXPR_CALL || call->kind == PST_EXPR_EXPLODED)
+    pst_ocient_refine_type (parser, call);
+  if (call->kind == PST_EXPR_EXPLODED)
+    pst_ocient_check_call (parser, call);
   if (call->kind != PST_EXPR_CALL)
     return call;
+  if (g_str_equal (function->name, "ST_CENTROID") && args->len > 1
+      && (call->operands[1]->kind != PST_EXPR_LITERAL || call->operands[1]->value.boolean))
+    return pst_build_unavailable_value (parser->builder, _ ("a centroid on the spheroid"), span);
   if (is_metadata (call, NULL))
     resolve_metadata (parser, call);
   else if (g_str_equal (function->name, "DECIMAL") && args->len > 1)
@@ -369,7 +337,7 @@ build_call (PstSqlParser *parser, const PstFunction *function, PstSpan span, GPt
     call->flags |= call->operands[0]->flags & PST_EXPR_RAW_FIELD;
   check_lambdas (parser, call);
   check_metadata_apart (parser, call);
-  warn_of_uncast (parser, call);
+  pst_ocient_check_call (parser, call);
   return call;
 }
 
@@ -383,8 +351,8 @@ build_literal (PstSqlParser *parser, PstSpan span, PstValue value, const PstType
   return pst_sql_build_literal (parser, span, value, type);
 }
 
-const PstSqlDialect pst_ocient_dialect = { TRUE, parse_operand, parse_suffix, build_call,
-                                           build_literal };
+const PstSqlDialect pst_ocient_dialect = { TRUE,       parse_operand, parse_suffix,
+                                           build_call, build_literal, pst_ocient_parse_comparison };
 
 PstExpr *
 pst_ocient_parse_expression (PstBuilder *builder, const PstSnippet *snippet)
@@ -392,5 +360,5 @@ pst_ocient_parse_expression (PstBuilder *builder, const PstSnippet *snippet)
   PstSqlParser parser =
       pst_sql_parser_new (builder, snippet, &pst_ocient_dialect, &(PstOcient){ 0 });
 
-  return pst_sql_parse_whole (&parser);
+  return pst_ocient_deny_interval (&parser, pst_sql_parse_whole (&parser));
 }

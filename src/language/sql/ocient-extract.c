@@ -15,6 +15,7 @@
       { "COLUMN_DEFAULT_IF_NULL", PST_KEY_BOOLEAN }, { "CHARSET_NAME", PST_KEY_TEXT },             \
       { "TRIM_WHITESPACE", PST_KEY_BOOLEAN }, { "NULL_STRINGS", PST_KEY_TEXTS },                   \
       { "EMPTY_FIELD_AS_NULL", PST_KEY_BOOLEAN }, { "VALIDATE_CHARACTERS", PST_KEY_BOOLEAN },      \
+      { "STRIP_FIELD_QUOTES", PST_KEY_ANY, PST_KEY_VENDOR_ONLY },                                  \
       { "REPLACE_INVALID_CHARACTERS", PST_KEY_BOOLEAN, PST_KEY_VENDOR_ONLY },                      \
   {                                                                                                \
     "REPLACEMENT_CHARACTER", PST_KEY_TEXT, PST_KEY_VENDOR_ONLY                                     \

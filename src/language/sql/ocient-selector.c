@@ -2,6 +2,12 @@
 #include "format/format.h"
 #include "language/sql/ocient.h"
 
+gboolean
+pst_ocient_selects (const PstExpr *expr, gpointer unused)
+{
+  return expr->kind == PST_EXPR_FIELD || expr->kind == PST_EXPR_INDEX;
+}
+
 static PstExpr *
 chain (PstSqlParser *parser, PstExpr *left, PstExpr *step)
 {
@@ -10,6 +16,10 @@ chain (PstSqlParser *parser, PstExpr *left, PstExpr *step)
 
   PstExpr *path = pst_expr_new_binary (parser->builder->arena, PST_EXPR_CHAIN, left, step);
 
+  if (step->kind == PST_EXPR_FIELD && left->kind == PST_EXPR_VARIABLE)
+    pst_ocient_note_unconfirmed (parser, _ ("a key of a lambda’s parameter"), path->span);
+  if (step->kind == PST_EXPR_INDEX && pst_type_get_kind (left->type) == PST_TYPE_ARRAY)
+    path->type = left->type->elements[0];
   /* As in LAT, so that a converted path means the same. A lambda's variable is one item. */
   if (step->kind == PST_EXPR_FIELD && left->kind != PST_EXPR_VARIABLE)
     path->flags = PST_EXPR_MAPS_ARRAYS;
@@ -52,8 +62,22 @@ parse_key (PstSqlParser *parser)
             _ ("the vendor’s system folds this key to “%s”; in quotes it is the same on both"),
             folded),
         parser->snippet, token->start, token->end, quoted);
+  else
+    pst_ocient_check_name (parser, token, TRUE);
   return pst_expr_new_leaf (parser->builder->arena, PST_EXPR_FIELD, span,
                             pst_sql_take (parser)->value);
+}
+
+/* Steps that start from an item or a member, and not from the record. */
+static PstExpr *
+parse_inner_steps (PstSqlParser *parser, PstExpr *left)
+{
+  PstOcient *ocient = parser->context;
+
+  ocient->n_projections++;
+  left = pst_ocient_parse_steps (parser, left);
+  ocient->n_projections--;
+  return left;
 }
 
 /* After the brace. */
@@ -66,7 +90,7 @@ parse_tuple (PstSqlParser *parser)
   do
     {
       PstExpr *key = parse_key (parser);
-      PstExpr *part = key ? pst_ocient_parse_steps (parser, key) : NULL;
+      PstExpr *part = key ? parse_inner_steps (parser, key) : NULL;
 
       if (!part)
         return NULL;
@@ -75,6 +99,7 @@ parse_tuple (PstSqlParser *parser)
   while (pst_sql_accept (parser, ","));
   if (!pst_sql_expect (parser, "}"))
     return NULL;
+  pst_ocient_note_unconfirmed (parser, "$a.{x,y}", first);
 
   PstExpr *tuple =
       pst_expr_new (parser->builder->arena, PST_EXPR_ARRAY, pst_sql_span_from (parser, first),
@@ -90,10 +115,12 @@ parse_projection (PstSqlParser *parser, PstExpr *array, char mode)
 {
   PstArena *arena = parser->builder->arena;
   PstSpan brackets = pst_sql_span_from (parser, array->span);
-  PstExpr *each = pst_ocient_parse_steps (parser, new_current (parser));
+  PstExpr *each = parse_inner_steps (parser, new_current (parser));
 
   if (!each)
     return NULL;
+  if (mode != '\0')
+    pst_ocient_note_unconfirmed (parser, mode == '!' ? "$a[!]" : "$a[_]", brackets);
   /* A delimited field holds its array as text. */
   if (each->kind == PST_EXPR_CURRENT
       || (array->kind != PST_EXPR_FIELD && array->kind != PST_EXPR_CHAIN))
@@ -112,30 +139,49 @@ parse_projection (PstSqlParser *parser, PstExpr *array, char mode)
                      : projection;
 }
 
+/* After the bracket. A position that the array lacks gives NULL. */
+static PstExpr *
+parse_position (PstSqlParser *parser, PstExpr *left, PstSpan first)
+{
+  const PstOcient *ocient = parser->context;
+  PstExpr *position = pst_sql_parse_expression (parser);
+
+  if (!position || !pst_sql_expect (parser, "]"))
+    return NULL;
+  if (left->kind == PST_EXPR_INDEX && ocient->stream
+      && ocient->stream->format.kind == PST_FORMAT_DELIMITED)
+    left = pst_sql_operate (parser, "[]", left->span, left, NULL);
+  if (position->kind == PST_EXPR_LITERAL && position->value.kind == PST_INTEGER)
+    {
+      if (position->value.integer > 0)
+        return chain (
+            parser, left,
+            new_index (parser, pst_sql_span_from (parser, first), position->value.integer));
+      pst_build_warning (parser->builder, position->span, "bad-argument",
+                         _ ("positions count from 1, so this is always NULL"));
+    }
+  if (ocient->n_projections > 0 && pst_expr_find (position, pst_ocient_selects, NULL))
+    pst_build_error (
+        parser->builder, position->span, "wrong-selector",
+        _ ("after [] or within braces a position cannot select a field; use TRANSFORM"));
+  return pst_sql_operate (parser, "[n]", pst_sql_span_from (parser, left->span), left, position,
+                          NULL);
+}
+
 static PstExpr *
 parse_step (PstSqlParser *parser, PstExpr *left)
 {
   PstSpan first = pst_sql_span (parser, parser->token);
-  PstExpr *step;
-  gint64 position;
 
   if (pst_sql_accept (parser, "[ ]"))
     return parse_projection (parser, left, '\0');
   if (pst_sql_accept (parser, "[ _ ]") || pst_sql_accept (parser, "[ ! ]"))
     return parse_projection (parser, left, *parser->token[-2].value.text);
-  if (pst_sql_accept (parser, "."))
-    step = pst_sql_accept (parser, "{") ? parse_tuple (parser) : parse_key (parser);
-  else if (pst_sql_take (parser) && pst_sql_parse_count (parser, &position)
-           && pst_sql_expect (parser, "]"))
-    {
-      left = left->kind == PST_EXPR_INDEX && ((PstOcient *) parser->context)->stream
-                     && ((PstOcient *) parser->context)->stream->format.kind == PST_FORMAT_DELIMITED
-                 ? pst_sql_operate (parser, "[]", left->span, left, NULL)
-                 : left;
-      step = new_index (parser, pst_sql_span_from (parser, first), position);
-    }
-  else
-    return NULL;
+  if (pst_sql_token_is (pst_sql_take (parser), "["))
+    return parse_position (parser, left, first);
+
+  PstExpr *step = pst_sql_accept (parser, "{") ? parse_tuple (parser) : parse_key (parser);
+
   return step ? chain (parser, left, step) : NULL;
 }
 
@@ -272,8 +318,11 @@ pst_ocient_parse_selector (PstSqlParser *parser, PstSpan first)
                : NULL;
   if (ocient->stream && ocient->stream->format.kind == PST_FORMAT_DELIMITED
       && (token->kind == PST_SQL_WORD || token->kind == PST_SQL_QUOTED_NAME))
-    return select_named_field (parser, pst_span_join (first, pst_sql_span (parser, token)),
-                               pst_sql_take (parser)->value.text);
+    {
+      pst_ocient_check_name (parser, token, TRUE);
+      return select_named_field (parser, pst_span_join (first, pst_sql_span (parser, token)),
+                                 pst_sql_take (parser)->value.text);
+    }
 
   PstExpr *key = parse_key (parser);
 

@@ -85,6 +85,7 @@ pst_ocient_add_options (PstSqlParser *parser, PstSetting *options, const char *u
         return FALSE;
     }
   options->span = pst_sql_span_from (parser, options->span);
+  pst_ocient_check_options (parser, options);
   return TRUE;
 }
 
@@ -211,6 +212,8 @@ parse_inline (PstSqlParser *parser, PstSourceSpec *source)
 {
   const PstSqlToken *data = pst_sql_parse_string (parser);
 
+  if (!((PstOcient *) parser->context)->is_preview)
+    pst_build_note_own_setting (parser->builder, "CREATE PIPELINE … SOURCE INLINE", source->span);
   source->kind = PST_SOURCE_INLINE;
   source->data = data ? data->value.text : NULL;
   return data != NULL;

@@ -18,7 +18,7 @@ parse_column (PstSqlParser *parser)
   PstOcient *ocient = parser->context;
   PstBuilder *builder = parser->builder;
   g_autoptr (GPtrArray) defaults = ocient->defaults = g_ptr_array_new ();
-  PstExpr *expr = pst_sql_parse_expression (parser);
+  PstExpr *expr = pst_ocient_deny_interval (parser, pst_sql_parse_expression (parser));
   const char *name = NULL;
 
   ocient->defaults = NULL;
@@ -33,6 +33,7 @@ parse_column (PstSqlParser *parser)
   if (!pst_build_admit_column (builder, ocient->route->columns->len, expr, span))
     return FALSE;
   pst_build_check_column (builder, expr);
+  pst_ocient_check_name (parser, parser->token - 1, FALSE);
   if (!pst_plan_add_column (builder->plan, ocient->route, name, span, expr))
     pst_build_error (
         builder, span, "duplicate-column",
@@ -87,7 +88,7 @@ parse_route (PstSqlParser *parser)
   PstOcient *ocient = parser->context;
   PstBuilder *builder = parser->builder;
   PstSpan first = pst_sql_span (parser, parser->token);
-  const char *const *parts = pst_sql_parse_qualified_name (parser, _ ("a table’s name"));
+  const char *const *parts = pst_ocient_parse_table_name (parser);
   PstSpan span = pst_sql_span_from (parser, first);
   GPtrArray *exploded = pst_build_list (builder);
 
@@ -177,12 +178,22 @@ parse_stream (PstSqlParser *parser, const char *name, PstSpan name_span, gboolea
          && pst_sql_expect (parser, "EXTRACT") && pst_ocient_parse_extract (parser, ocient->stream);
 }
 
+/* Where this stands in the statement is not known. */
+static void
+skip_foreground (PstSqlParser *parser)
+{
+  pst_sql_accept (parser, "START FOREGROUND");
+}
+
 /* After PIPELINE. */
 static gboolean
 parse_pipeline (PstSqlParser *parser)
 {
   gboolean is_batch = pst_sql_token_is_among (parser->token - 2, "BATCH TRANSACTIONAL");
+  PstOcient *ocient = parser->context;
 
+  ocient->is_continuous = pst_sql_token_is (parser->token - 2, "CONTINUOUS");
+  ocient->is_preview = pst_sql_token_is (parser->token - 2, "PREVIEW");
   if (pst_sql_token_is (parser->token - 2, "TRANSACTIONAL"))
     pst_build_warning (parser->builder, pst_sql_span (parser, parser->token - 2), "vendor-only",
                        _ ("in Penstock, rows appear as they are loaded, and not only at the end"));
@@ -190,7 +201,14 @@ parse_pipeline (PstSqlParser *parser)
 
   const char *name = pst_sql_parse_name (parser, _ ("the pipeline’s name"));
 
-  if (!name || !parse_stream (parser, name, pst_sql_span (parser, parser->token - 1), is_batch))
+  if (!name)
+    return FALSE;
+
+  PstSpan span = pst_sql_span (parser, parser->token - 1);
+
+  pst_ocient_check_name (parser, parser->token - 1, FALSE);
+  skip_foreground (parser);
+  if (!parse_stream (parser, name, span, is_batch))
     return FALSE;
   do
     {
@@ -200,6 +218,7 @@ parse_pipeline (PstSqlParser *parser)
     }
   while (pst_sql_token_is_among (parser->token, "INSERT INTO"));
   pst_ocient_note_column_names (parser);
+  skip_foreground (parser);
   return TRUE;
 }
 
@@ -227,7 +246,14 @@ parse_start (PstSqlParser *parser)
   if (pst_sql_accept (parser, "LIMIT") && !parse_error_limit (parser))
     return FALSE;
   pst_sql_accept (parser, "ERROR");
-  pst_sql_accept (parser, "FILE_ERROR FAIL");
+  if (pst_sql_accept (parser, "FILE_ERROR FAIL") || pst_sql_accept (parser, "FILE_ERROR TOLERATE"))
+    pst_build_warning (parser->builder,
+                       pst_sql_span_from (parser, pst_sql_span (parser, parser->token - 2)),
+                       "vendor-only",
+                       _ ("FILE_ERROR applies only on the vendor’s system; here a file that cannot "
+                          "be read is held back, the others load, and the run’s status is 1"));
+  if (pst_sql_accept (parser, "LIMIT") && !parse_error_limit (parser))
+    return FALSE;
   if (parser->token->kind == PST_SQL_WORD && !pst_sql_token_is (parser->token, "CREATE"))
     {
       pst_build_warning (parser->builder, pst_sql_span (parser, parser->token), "vendor-only",
@@ -239,7 +265,7 @@ parse_start (PstSqlParser *parser)
 }
 
 static gboolean
-parse_create (PstSqlParser *parser, gboolean in_schema)
+parse_create (PstSqlParser *parser)
 {
   pst_sql_accept (parser, "OR REPLACE");
   if (pst_sql_accept (parser, "TABLE"))
@@ -251,7 +277,7 @@ parse_create (PstSqlParser *parser, gboolean in_schema)
       pst_sql_pass_over (parser, "CREATE");
       return TRUE;
     }
-  if (in_schema)
+  if (((PstOcient *) parser->context)->in_schema)
     return pst_sql_fail (parser, _ ("TABLE or PIPELINE FUNCTION")) != NULL;
   if (pst_sql_token_is_among (parser->token, "BATCH CONTINUOUS TRANSACTIONAL"))
     parser->token++;
@@ -259,16 +285,26 @@ parse_create (PstSqlParser *parser, gboolean in_schema)
 }
 
 static gboolean
-parse_statement (PstSqlParser *parser, gboolean in_schema)
+parse_statement (PstSqlParser *parser)
 {
-  if (!in_schema && pst_sql_accept (parser, "PREVIEW PIPELINE"))
+  PstOcient *ocient = parser->context;
+  const PstSqlToken *first = parser->token;
+
+  if (!ocient->in_schema && pst_sql_accept (parser, "PREVIEW PIPELINE"))
     return parse_pipeline (parser);
   if (pst_sql_accept (parser, "START PIPELINE"))
     return parse_start (parser);
-  if (!pst_sql_token_is_among (parser->token, "DROP STOP SHOW EXPORT SELECT GRANT TRUNCATE"))
-    return pst_sql_expect (parser, "CREATE") && parse_create (parser, in_schema);
-  pst_build_warning (parser->builder, pst_sql_span (parser, parser->token), "vendor-only",
-                     _ ("Penstock ignores this statement"));
+  if (pst_sql_accept (parser, "SET SCHEMA"))
+    return (ocient->schema = pst_sql_parse_name (parser, _ ("a schema’s name"))) != NULL;
+  if (pst_sql_accept (parser, "ALTER TABLE") && pst_ocient_parse_added_column (parser))
+    return TRUE;
+  if (!pst_sql_token_is_among (first, PST_OCIENT_IDLE_STATEMENTS " EXPLAIN SELECT"))
+    return pst_sql_expect (parser, "CREATE") && parse_create (parser);
+  pst_build_warning (parser->builder, pst_sql_span (parser, first), "vendor-only",
+                     pst_sql_token_is (first, "ALTER PIPELINE")
+                         ? _ ("Penstock ignores this statement, and previews, runs and deploys the "
+                              "pipeline as its CREATE defines it")
+                         : _ ("Penstock ignores this statement"));
   pst_sql_pass_over (parser, "CREATE");
   return TRUE;
 }
@@ -276,15 +312,15 @@ parse_statement (PstSqlParser *parser, gboolean in_schema)
 static void
 parse_script (PstBuilder *builder, const PstSnippet *snippet, gboolean in_schema)
 {
-  PstOcient ocient;
+  PstOcient ocient = { 0 };
   PstSqlParser parser = pst_sql_parser_new (builder, snippet, &pst_ocient_dialect, &ocient);
 
   while (parser.token->kind != PST_SQL_END && !pst_builder_is_exhausted (builder))
     {
-      ocient = (PstOcient){ 0 };
+      ocient = (PstOcient){ .in_schema = in_schema, .schema = ocient.schema };
       if (pst_sql_accept (&parser, ";"))
         continue;
-      if (parse_statement (&parser, in_schema)
+      if (parse_statement (&parser)
           && (parser.token->kind == PST_SQL_END
               || pst_sql_token_is_among (parser.token, "; CREATE START")
               || pst_sql_fail (&parser, _ ("a comma, or the end of the statement"))))
@@ -311,23 +347,4 @@ pst_sql_read_schema (PstBuilder *builder, const PstSnippet *snippet)
   builder->vocabulary = PST_IN_OCIENT;
   parse_script (builder, snippet, TRUE);
   builder->vocabulary = own;
-}
-
-gboolean
-pst_sql_recognize (const char *text, gsize length, gboolean *is_druid)
-{
-  g_autoptr (PstArena) arena = pst_arena_new ();
-  const PstSnippet *snippet =
-      pst_snippet_new (pst_arena_strndup (arena, text, length), length, arena);
-  PstSqlToken token = { PST_SQL_COMMENT };
-  gboolean has_line_comment = FALSE;
-
-  while ((token = pst_sql_lex (snippet, token.end, arena)).kind == PST_SQL_COMMENT)
-    has_line_comment |= text[token.start] == '-';
-  *is_druid = pst_sql_token_is_among (&token, "SET INSERT REPLACE WITH SELECT");
-  return has_line_comment
-         || (token.kind == PST_SQL_WORD
-             && !strchr (":{",
-                         snippet->text[token.end + strspn (snippet->text + token.end, " \r\n")]))
-         || (token.kind == PST_SQL_WORD && !strchr (snippet->text, '{'));
 }

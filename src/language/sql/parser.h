@@ -20,6 +20,8 @@ typedef struct
                           GPtrArray *args);
   PstExpr *(*build_literal) (PstSqlParser *parser, PstSpan span, PstValue value,
                              const PstType *type);
+  /* Reads a comparison of the dialect's own after `*left`, if one comes next. May be NULL. */
+  gboolean (*parse_comparison) (PstSqlParser *parser, PstExpr **left);
 } PstSqlDialect;
 
 /* A name that stands for an expression: a parameter, or a column. */

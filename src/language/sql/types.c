@@ -137,6 +137,21 @@ parse_size (PstSqlParser *parser, PstTypeKind kind)
 }
 
 static const PstType *
+parse_matrix (PstSqlParser *parser)
+{
+  gboolean is_square = pst_sql_accept (parser, "[");
+  gint64 n_rows = 0, n_columns = 0;
+
+  if ((is_square || pst_sql_accept (parser, "("))
+      && !(pst_sql_parse_count (parser, &n_rows) && pst_sql_expect (parser, is_square ? "] [" : ",")
+           && pst_sql_parse_count (parser, &n_columns)
+           && pst_sql_expect (parser, is_square ? "]" : ")")))
+    return NULL;
+  return pst_type_matrix_of ((guint) MIN (n_rows, G_MAXINT), (guint) MIN (n_columns, G_MAXINT),
+                             parser->builder->arena);
+}
+
+static const PstType *
 parse_complex (PstSqlParser *parser)
 {
   if (parser->token->kind == PST_SQL_STRING
@@ -156,8 +171,8 @@ parse_type (PstSqlParser *parser, guint depth)
 
   if (is_druid && pst_sql_accept (parser, "TYPE ("))
     return parse_complex (parser);
-  if (pst_sql_token_is (parser->token, "MATRIX"))
-    return pst_sql_refuse (parser, "MATRIX");
+  if (!is_druid && pst_sql_accept (parser, "MATRIX"))
+    return parse_matrix (parser);
   if (index == G_N_ELEMENTS (names) || depth > MAX_TYPE_NESTING)
     return pst_sql_fail (parser, _ ("a type, such as VARCHAR or BIGINT"));
   pst_sql_accept (parser, names[index].name);

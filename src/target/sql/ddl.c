@@ -4,9 +4,8 @@
 #include "target/target.h"
 #include "transform/function.h"
 
-/* What the column's expression is known to give; for a column that has shown no value. */
-static const PstType *
-find_written_type (const PstPlan *plan, const PstTable *table, guint column)
+const PstType *
+pst_find_written_type (const PstPlan *plan, const PstTable *table, guint column)
 {
   for (guint i = 0; i < plan->streams->len; i++)
     {
@@ -53,7 +52,7 @@ choose_type (PstSchemas *schemas, const PstPlan *plan, const PstTable *table, gu
     return NULL;
   if (pst_type_get_kind (declared) != PST_TYPE_ANY)
     return declared;
-  seen = seen ? seen : find_written_type (plan, table, index);
+  seen = seen ? seen : pst_find_written_type (plan, table, index);
   return kind != PST_PROPOSE_FOR_REVIEW ? widen_numbers (seen, schemas->arena) : seen;
 }
 

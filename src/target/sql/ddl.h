@@ -18,6 +18,9 @@ const PstTableSchema *pst_schemas_propose (PstSchemas *schemas, const PstPlan *p
                                            const PstTable *table, const PstType *const *seen,
                                            PstProposalKind kind);
 
+/* What the column's expression is known to give, or NULL. */
+const PstType *pst_find_written_type (const PstPlan *plan, const PstTable *table, guint column);
+
 /* Starts the comment on a column whose type a run has guessed. The type's name follows. */
 #define PST_GUESSED_TYPE "Penstock guessed the type "
 

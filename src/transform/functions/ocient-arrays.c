@@ -3,6 +3,7 @@
 #include "transform/functions/characters.h"
 #include "transform/functions/sql.h"
 #include "transform/item-origins.h"
+#include "value/address.h"
 
 static PstValue
 run_as_array (PstCall *call)
@@ -77,22 +78,76 @@ run_element_at (PstCall *call)
 }
 
 static PstValue
+run_position (PstCall *call)
+{
+  gint64 position = call->args[1].integer;
+
+  return position > 0 ? pst_value_get_item (call->args[0], position - 1) : pst_null ();
+}
+
+static PstValue
+run_matrix (PstCall *call)
+{
+  gint64 n_rows = call->args[0].integer, n_columns = call->args[1].integer;
+  guint n_values = call->n_args - 2;
+
+  if (n_rows < 1 || n_values % n_rows != 0 || n_columns != n_values / n_rows)
+    return pst_call_fail (call, call->args[0],
+                          _ ("%lld rows of %lld columns cannot hold %u values"), (long long) n_rows,
+                          (long long) n_columns, n_values);
+
+  const PstValue *values =
+      pst_arena_memdup (call->arena, call->args + 2, n_values * sizeof (PstValue));
+  PstValue *rows = pst_arena_array (call->arena, PstValue, n_rows);
+
+  for (gint64 i = 0; i < n_rows; i++)
+    rows[i] = pst_array (values + i * n_columns, (gsize) n_columns);
+  return pst_array (rows, (gsize) n_rows);
+}
+
+static PstValue
 run_cap (PstCall *call)
 {
   return pst_array (call->args[0].items,
                     (gsize) CLAMP (call->args[1].integer, 0, call->args[0].length));
 }
 
-static PstValue
-run_contains (PstCall *call)
+/* NULL equals nothing. */
+static gboolean
+holds (PstCall *call, PstValue array, PstValue value)
 {
   int order = 1;
 
-  for (guint i = 0; i < call->args[0].length && order != 0; i++)
-    if (call->args[0].items[i].kind != PST_NULL
-        && !pst_sql_compare (call, call->args[0].items[i], call->args[1], &order))
-      return pst_null ();
-  return pst_boolean (order == 0);
+  for (guint i = 0; i < array.length && order != 0 && value.kind != PST_NULL; i++)
+    if (array.items[i].kind != PST_NULL && !pst_sql_compare (call, array.items[i], value, &order))
+      return FALSE;
+  return order == 0;
+}
+
+static PstValue
+run_contains (PstCall *call)
+{
+  return pst_boolean (holds (call, call->args[0], call->args[1]));
+}
+
+enum
+{
+  CONTAINS,
+  IS_CONTAINED,
+  OVERLAPS,
+};
+
+static PstValue
+run_containment (PstCall *call)
+{
+  PstValue whole = call->args[call->variant == IS_CONTAINED];
+  PstValue part = call->args[call->variant != IS_CONTAINED];
+  gboolean decisive = call->variant == OVERLAPS;
+
+  for (guint i = 0; i < part.length && pst_call_take_steps (call, whole.length); i++)
+    if (holds (call, whole, part.items[i]) == decisive)
+      return pst_boolean (decisive);
+  return pst_boolean (!decisive);
 }
 
 enum
@@ -137,6 +192,10 @@ run_keep (PstCall *call)
 static int
 compare_nulls_last (PstValue a, PstValue b)
 {
+  int order;
+
+  if (pst_value_is_address (a) && pst_value_is_address (b) && pst_address_compare (a, b, &order))
+    return order;
   return pst_value_compare (a, b) * (a.kind == PST_NULL || b.kind == PST_NULL ? -1 : 1);
 }
 
@@ -209,6 +268,9 @@ run_zip_with (PstCall *call)
 
 #define TO_ARRAY PST_TYPE_ARRAY, NULLS
 #define ARRAY LIST ("array")
+#define CONTAINMENT(symbol, how)                                                                   \
+  symbol, NULL, PST_IN_OCIENT, { LIST ("left"), LIST ("right") }, PST_TYPE_BOOLEAN,                \
+      NULLS | PST_OPERATOR, run_containment, NULL, how
 
 /* A lambda's name shows its parameters, which are counted from it. */
 const PstFunction pst_ocient_array_functions[] = {
@@ -231,6 +293,35 @@ const PstFunction pst_ocient_array_functions[] = {
     N_ ("An array as it is, or read from its text"),
     "('[a,b]')[]",
     "[\"a\",\"b\"]" },
+  { "[n]",
+    NULL,
+    PST_IN_OCIENT,
+    { ANY ("array"), WHOLE ("position") },
+    PST_TYPE_ANY,
+    NULLS | PST_OPERATOR | PST_CONSTANT_TIME,
+    run_position,
+    NULL,
+    0,
+    N_ ("The item at a position from 1; NULL if there is none"),
+    "ARRAY['a', 'b'][1 + 1]",
+    "\"b\"" },
+  { CONTAINMENT ("@>", CONTAINS), N_ ("Whether the left array has each item of the right"),
+    "ARRAY[1, 2] @> ARRAY[2]", "true" },
+  { CONTAINMENT ("<@", IS_CONTAINED), N_ ("Whether the right array has each item of the left"),
+    "ARRAY[1, 2] <@ ARRAY[2]", "false" },
+  { CONTAINMENT ("&&", OVERLAPS), N_ ("Whether the arrays share an item"),
+    "ARRAY[1, 2] && ARRAY[2, 3]", "true" },
+  { "MAKE_MATRIX",
+    NULL,
+    PST_IN_OCIENT,
+    { WHOLE ("rows"), WHOLE ("columns"), REAL ("value", PST_REPEATED) },
+    TO_ARRAY,
+    run_matrix,
+    NULL,
+    0,
+    N_ ("A matrix, filled row by row"),
+    "MAKE_MATRIX(2, 1, 5, 6)",
+    "[[5.0],[6.0]]" },
   { "TUPLE",
     NULL,
     PST_IN_OCIENT,

@@ -31,7 +31,7 @@ run_cast (PstCall *call)
       && !pst_binary_interpret (call->compiled, value, type, call->arena, &value, &reason))
     return pst_call_fail (call, call->args[0], "%s", reason);
   if (value.kind == PST_STRING && type->kind == PST_TYPE_DATE)
-    pst_timestamp_parse_iso (value.text, value.length, &value);
+    pst_type_try_bind (pst_type_simple (PST_TYPE_TIMESTAMP), &value, call->arena);
   if (!pst_type_bind (type, take_part (value, type->kind), call->arena, &value, &reason))
     return pst_call_fail (call, call->args[0], "%s", reason);
   return G_UNLIKELY (call->evaluator->origins)
@@ -43,23 +43,6 @@ gboolean
 pst_function_is_cast (const PstFunction *function)
 {
   return function->run == run_cast;
-}
-
-static PstValue
-run_point (PstCall *call)
-{
-  GString *text = g_string_append (pst_call_get_buffer (call), "POINT(");
-
-  g_string_append_c (g_string_append_len (text, call->args[0].text, call->args[0].length), ' ');
-  g_string_append_c (g_string_append_len (text, call->args[1].text, call->args[1].length), ')');
-  call->args = &(PstValue){ .kind = PST_STRING, .length = (guint32) text->len, .text = text->str };
-  return run_cast (call);
-}
-
-static PstValue
-run_force_ccw (PstCall *call)
-{
-  return pst_polygon_force_ccw (call->args[0], call->arena);
 }
 
 #define CAST_TO(name, aliases, type)                                                               \
@@ -120,40 +103,7 @@ const PstFunction pst_ocient_cast_functions[] = {
     "UUID('0123456789ABCDEF0123456789ABCDEF')", "\"01234567-89ab-cdef-0123-456789abcdef\"" },
   { CAST_TO ("IP", NULL, IP), N_ ("Converts to an IPv4 or IPv6 address"), "IP('2001:DB8:0::1')",
     "\"2001:db8::1\"" },
-  { CAST_TO ("IPV4", NULL, IPV4), N_ ("Converts to an IPv4 address"), "IPV4(' 192.0.2.1')",
-    "\"192.0.2.1\"" },
-  { CAST_TO ("ST_POINTFROMTEXT", "ST_POINTFROMEWKT", POINT),
-    N_ ("Reads a point in well-known text"), "ST_POINTFROMTEXT('point (190 10)')",
-    "\"POINT(-170 10)\"" },
-  { CAST_TO ("ST_LINEFROMTEXT", "ST_LINEFROMEWKT", LINESTRING),
-    N_ ("Reads a line in well-known text"), "ST_LINEFROMTEXT('LINESTRING(0 0,1 1)')",
-    "\"LINESTRING(0 0,1 1)\"" },
-  { CAST_TO ("ST_POLYGONFROMTEXT", "ST_POLYGONFROMEWKT", POLYGON),
-    N_ ("Reads a polygon in well-known text"), "ST_POLYGONFROMTEXT('POLYGON((0 0,1 0,0 1,0 0))')",
-    "\"POLYGON((0 0,1 0,0 1,0 0))\"" },
-  { "ST_POINT",
-    "ST_MAKEPOINT",
-    PST_IN_OCIENT,
-    { TEXT ("longitude"), TEXT ("latitude") },
-    PST_TYPE_POINT,
-    NULLS,
-    run_point,
-    NULL,
-    0,
-    N_ ("A point from its coordinates"),
-    "ST_POINT(10.75, 59.9)",
-    "\"POINT(10.75 59.9)\"" },
-  { "ST_FORCECCW",
-    NULL,
-    PST_IN_OCIENT,
-    { { "polygon", .converts_to = PST_TYPE_POLYGON } },
-    PST_TYPE_POLYGON,
-    NULLS,
-    run_force_ccw,
-    NULL,
-    0,
-    N_ ("Turns the outer ring counter-clockwise, and holes clockwise"),
-    "ST_FORCECCW('POLYGON((0 0, 0 1, 1 0, 0 0))')",
-    "\"POLYGON((0 0,1 0,0 1,0 0))\"" },
+  { CAST_TO ("IPV4", NULL, IPV4), N_ ("Converts to an IPv4 address, also one that an IP holds"),
+    "IPV4(IP('64:ff9b::192.0.2.1'))", "\"192.0.2.1\"" },
   { 0 },
 };

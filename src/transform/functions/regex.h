@@ -64,3 +64,10 @@ PstValue pst_regex_replace (const PstRegex *regex, PstValue text, PstCall *call)
 PstValue pst_regex_get_group (const PstRegexScan *scan, guint group);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstRegex, pst_regex_free)
+
+/* sql-patterns.c */
+/* Appends what matches just that character. */
+void pst_regex_append_plain (GString *regex, const char *character);
+/* For a pattern of SQL's LIKE. `escape` is one character, or empty. */
+PstRegex *pst_like_regex_new (PstValue pattern, PstValue escape, PstRegexFlags flags,
+                              GError **error);

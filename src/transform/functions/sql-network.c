@@ -96,27 +96,6 @@ run_stringify (PstCall *call)
   return is_of_family (address, G_SOCKET_FAMILY_IPV4) ? write_address (call, address) : pst_null ();
 }
 
-static PstValue
-run_is_ipv4 (PstCall *call)
-{
-  return pst_boolean (run_parse (call).kind != PST_NULL);
-}
-
-static PstValue
-run_subnet (PstCall *call)
-{
-  g_autoptr (GInetAddress) address = read_address (call->args[0]);
-  gint64 n_bits = call->args[1].integer;
-
-  if (!address || n_bits < 0 || n_bits > 8 * (gint64) g_inet_address_get_native_size (address))
-    return pst_call_fail (call, call->args[1], _ ("the address has no prefix of %lld bits"),
-                          (long long) n_bits);
-
-  g_autoptr (GInetAddress) network = keep_prefix (address, n_bits);
-
-  return write_address (call, network);
-}
-
 #define MATCHING                                                                                   \
   { ANY ("address"), TEXT ("subnet", PST_COMPILED) }, PST_TYPE_BOOLEAN, NULLS, run_match, &subnet
 
@@ -151,29 +130,5 @@ const PstFunction pst_sql_network_functions[] = {
     N_ ("An address as dotted text; NULL if it is malformed"),
     "IPV4_STRINGIFY(258)",
     "\"0.0.1.2\"" },
-  { "IS_IPV4",
-    NULL,
-    PST_IN_OCIENT,
-    { TEXT ("address") },
-    PST_TYPE_BOOLEAN,
-    NULLS,
-    run_is_ipv4,
-    NULL,
-    0,
-    N_ ("Whether it is an IPv4 address"),
-    "IS_IPV4('2001:db8::1')",
-    "false" },
-  { "SUBNET",
-    NULL,
-    PST_IN_OCIENT,
-    { { "address", .converts_to = PST_TYPE_IP }, WHOLE ("bits") },
-    PST_TYPE_IP,
-    NULLS,
-    run_subnet,
-    NULL,
-    0,
-    N_ ("The address with all but its first bits cleared"),
-    "SUBNET('192.0.2.77', 26)",
-    "\"192.0.2.64\"" },
   { 0 },
 };

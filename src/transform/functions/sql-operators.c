@@ -5,6 +5,7 @@
 #include "transform/evaluator.h"
 #include "transform/functions/ordering.h"
 #include "transform/functions/sql.h"
+#include "value/address.h"
 #include "value/datetime.h"
 #include "value/number.h"
 #include "value/text.h"
@@ -58,6 +59,8 @@ pst_sql_compare (PstCall *call, PstValue a, PstValue b, int *order)
       *order = 0;
       return FALSE;
     }
+  if (G_UNLIKELY (pst_value_is_address (a) || pst_value_is_address (b)))
+    return pst_sql_compare_addresses (call, a, b, order);
   if (a.kind != b.kind && meet (call, &left, right) && meet (call, &right, left))
     meet (call, &left, right);
   *order = pst_value_compare (left, right);

@@ -3,8 +3,8 @@
 #include "transform/functions/regex.h"
 #include "transform/functions/sql.h"
 
-static void
-append_plain (GString *regex, const char *character)
+void
+pst_regex_append_plain (GString *regex, const char *character)
 {
   if (g_ascii_ispunct (*character))
     g_string_append_c (regex, '\\');
@@ -12,12 +12,28 @@ append_plain (GString *regex, const char *character)
 }
 
 /* Each run between two % is matched at its first place and never tried again, so time is linear. */
+PstRegex *
+pst_like_regex_new (PstValue pattern, PstValue escape, PstRegexFlags flags, GError **error)
+{
+  const char *end = pattern.text + pattern.length;
+  g_autoptr (GString) regex = g_string_new ("\\A(?>");
+
+  for (const char *at = pattern.text; at < end; at = g_utf8_next_char (at))
+    if (escape.length > 0 && (gsize) (end - at) > escape.length
+        && memcmp (at, escape.text, escape.length) == 0)
+      pst_regex_append_plain (regex, at += escape.length);
+    else if (*at == '%' || *at == '_')
+      g_string_append (regex, *at == '%' ? ")(?>.*?" : ".");
+    else
+      pst_regex_append_plain (regex, at);
+  g_string_append (regex, "\\z)");
+  return pst_regex_new (pst_string (regex->str, regex->len), flags | PST_REGEX_DOT_ALL, error);
+}
+
 static gpointer
 compile_like (const PstValue *args, guint n_args, GError **error)
 {
   PstValue escape = n_args > 2 ? args[2] : pst_cstring ("");
-  const char *end = args[1].text + args[1].length;
-  g_autoptr (GString) regex = g_string_new ("\\A(?>");
 
   if (n_args > 2 && pst_text_count_characters (escape) != 1)
     {
@@ -25,16 +41,7 @@ compile_like (const PstValue *args, guint n_args, GError **error)
                            _ ("ESCAPE takes one character"));
       return NULL;
     }
-  for (const char *at = args[1].text; at < end; at = g_utf8_next_char (at))
-    if (escape.length > 0 && (gsize) (end - at) > escape.length
-        && memcmp (at, escape.text, escape.length) == 0)
-      append_plain (regex, at += escape.length);
-    else if (*at == '%' || *at == '_')
-      g_string_append (regex, *at == '%' ? ")(?>.*?" : ".");
-    else
-      append_plain (regex, at);
-  g_string_append (regex, "\\z)");
-  return pst_regex_new (pst_string (regex->str, regex->len), PST_REGEX_DOT_ALL, error);
+  return pst_like_regex_new (args[1], escape, 0, error);
 }
 
 static gpointer
@@ -128,7 +135,7 @@ run_filter (PstCall *call)
 const PstFunction pst_sql_pattern_functions[] = {
   { "LIKE",
     NULL,
-    PST_IN_ANY_SQL,
+    PST_IN_DRUID,
     { TEXT ("text"), PATTERN, TEXT ("escape", PST_COMPILED | PST_OPTIONAL) },
     PST_TYPE_BOOLEAN,
     NULLS | PST_OPERATOR,

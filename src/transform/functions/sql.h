@@ -40,6 +40,9 @@
  * done, which fails the call unless it is lenient. */
 gboolean pst_sql_compare (PstCall *call, PstValue a, PstValue b, int *order);
 
+/* The same where one of them is an address. */
+gboolean pst_sql_compare_addresses (PstCall *call, PstValue a, PstValue b, int *order);
+
 /* Room for an array's items. NULL if that fails the call. */
 PstValue *pst_call_new_items (PstCall *call, guint64 length);
 
