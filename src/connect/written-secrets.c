@@ -12,13 +12,16 @@
   "user\\.info|auth\\.token|session\\.token|secret\\.access\\.key|"                                \
   "jaas\\.config|key\\.pem|keystore\\.key|http://|https://|X-Amz-[\\w-]++|\\bsig|\\btoken|"        \
   "rabbitmq-stream(?:\\+tls)?://|ClientSecret|StorageToken|" AZURE_KEY "))"
+/* The end of a parameter's name in an address. */
+#define PARAMETER                                                                                  \
+  "(?:[\\w-]*?(?<key>(?i:token|secret|password|signature|credential|api[_-]?key))|(?<key>key))"
 #define REFERENCE "\\$\\{(?:env|secret):[^}]*\\}"
 
 static const char in_pipeline[] =
     "(?J)" KEY "[\"']?+\\s*+(?::|=>)?\\s*+"
     "(?:\"(?<value>(?:\\\\.|[^\"\\\\\\n])++)\"|'(?<value>(?:''|[^'])++)')"
     "|" KEY "(?<=//)(?:" REFERENCE "|[^\\s/@:\"'])*+:(?<value>[^\\s/@\"']++)@"
-    "|[?&]" KEY "=(?<value>[^\\s&\"']++)";
+    "|[?&](?:" KEY "|" PARAMETER ")=(?<value>[^\\s&\"']++)";
 static const char in_uri[] = "(?J)(?<key>//)(?:" REFERENCE "|[^/@:])*+:(?<value>[^@]++)@"
                              "|[?&][\\w.]*?" KEY "=(?<value>[^&]++)";
 

@@ -51,6 +51,15 @@ pst_target_guard (PstTarget *target, const char *source, const char *part, gint6
   g_array_append_val (target->guards, guard);
 }
 
+gboolean
+pst_target_is_moving (const PstTarget *target, const PstMove *move)
+{
+  for (guint i = 0; i < target->guards->len; i++)
+    if (pst_moves_are_of_one_part (&g_array_index (target->guards, PstMove, i), move))
+      return TRUE;
+  return g_hash_table_contains (target->moves_by_part, move);
+}
+
 void
 pst_target_remove_failure (PstTarget *target, const char *id)
 {

@@ -129,3 +129,7 @@ pst_copy_string (PstValue value, PstArena *arena)
 {
   return value.kind == PST_STRING ? pst_arena_strndup (arena, value.text, value.length) : NULL;
 }
+
+gboolean pst_moves_are_of_one_part (gconstpointer first, gconstpointer second);
+/* Whether the next commit moves or checks that part. */
+gboolean pst_target_is_moving (const PstTarget *target, const PstMove *move);

@@ -123,8 +123,8 @@ hash_move (gconstpointer data)
   return g_str_hash (move->source) ^ g_str_hash (move->position.part);
 }
 
-static gboolean
-moves_are_of_one_part (gconstpointer first, gconstpointer second)
+gboolean
+pst_moves_are_of_one_part (gconstpointer first, gconstpointer second)
 {
   const PstMove *a = first;
   const PstMove *b = second;
@@ -186,7 +186,7 @@ pst_target_connect (const char *uri, PstPlan *plan, GError **error)
   target->secrets = pst_secrets_new ();
   target->guards = g_array_new (FALSE, FALSE, sizeof (PstMove));
   target->moves = g_ptr_array_new ();
-  target->moves_by_part = g_hash_table_new (hash_move, moves_are_of_one_part);
+  target->moves_by_part = g_hash_table_new (hash_move, pst_moves_are_of_one_part);
   target->removed_failures = g_ptr_array_new ();
   target->arena = pst_arena_new ();
   target->commit_time = G_MAXINT64;

@@ -268,3 +268,16 @@ def test_an_option_is_no_part_of_a_folder(penstock, from_topic, records, tmp_pat
     assert re.search(r'^ReadWritePaths="?/srv/out"?$', unit, re.MULTILINE)
     assert "csv:/srv/out?exact=true" in unit
     assert "csv:out?exact=true" in export("kubernetes", "csv:out?exact=true")
+
+
+@pytest.mark.parametrize("name", ["api_key", "key", "access_token", "X-Goog-Signature"])
+def test_a_key_in_an_address_is_not_exported(penstock, tmp_path, closed_port, name):
+    source = {"type": "http", "uris": [f"http://127.0.0.1:{closed_port}/a?day=7&{name}=hunter22"]}
+    (tmp_path / "p.sql").write_text(
+        'INSERT INTO t SELECT "id" FROM '
+        f"""TABLE(EXTERN('{json.dumps(source)}', '{{"type": "json"}}'))"""
+        ' EXTEND ("id" BIGINT) PARTITIONED BY ALL'
+    )
+    penstock("export", tmp_path / "p.sql", "--as=bundle", "-o", tmp_path / "out")
+    written = "".join(f.read_text() for f in (tmp_path / "out").rglob("*") if f.is_file())
+    assert "hunter22" not in written and f"day=7&{name}=${{env:TOKEN}}" in written

@@ -126,11 +126,10 @@ pst_disk_replace (const char *path, const char *staged, PstDiskWriteFunc write_f
 
   if (fd < 0)
     return FALSE;
-  if (file)
-    write_func (file, data);
-  replaced = (file && fflush (file) == 0 && !ferror (file) && (!exists || copy_rights (fd, &old))
-              && fsync (fd) == 0 && rename (staged, path) == 0)
-             || pst_disk_fail (path, error);
+  replaced =
+      (file && write_func (file, data) && fflush (file) == 0 && !ferror (file)
+       && (!exists || copy_rights (fd, &old)) && fsync (fd) == 0 && rename (staged, path) == 0)
+      || pst_disk_fail (path, error);
   if (file)
     (void) fclose (file);
   else

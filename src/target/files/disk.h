@@ -29,7 +29,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstDiskLock, pst_disk_unlock)
  * descriptor, or -1. Only its owner can read a private one. */
 int pst_disk_create_held (const char *path, gboolean is_private, GError **error);
 
-typedef void (*PstDiskWriteFunc) (FILE *file, gconstpointer data);
+/* FALSE with errno. */
+typedef gboolean (*PstDiskWriteFunc) (FILE *file, gconstpointer data);
 
 /* Atomically, by way of `staged`, and keeping the file's mode and group. The caller syncs its
  * folder. */

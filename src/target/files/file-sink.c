@@ -66,9 +66,10 @@ name_parts (PstFileSink *self, const PstManifest *manifest, GError **error)
 
 /* Reads the manifest, and finishes its commit if a crash cut that short. Hold the lock. */
 static PstManifest *
-recover (PstFileSink *self, GError **error)
+recover (PstFileSink *self, PstArena *arena, GArray *moves, GError **error)
 {
-  g_autoptr (PstManifest) manifest = pst_manifest_read (self->target, self->manifest, error);
+  g_autoptr (PstManifest) manifest =
+      pst_manifest_read (self->target, self->manifest, arena, moves, error);
 
   if (!manifest || !name_parts (self, manifest, error)
       || !pst_disk_remove_abandoned (self->staging, error))
@@ -202,11 +203,20 @@ pst_sink_folder_append (PstSinkFolder *folder, const GString *bytes, GError **er
              && pst_disk_write (folder->fd, bytes, folder->staged, error));
 }
 
+gboolean
+pst_file_sink_read_positions (PstFileSink *self, PstArena *arena, GArray *moves, GError **error)
+{
+  g_autoptr (PstDiskLock) lock = pst_disk_lock (self->lock_file, error);
+  g_autoptr (PstManifest) manifest = lock ? recover (self, arena, moves, error) : NULL;
+
+  return manifest != NULL;
+}
+
 PstSinkTurn *
 pst_file_sink_take_turn (PstFileSink *self, GError **error)
 {
   g_autoptr (PstDiskLock) lock = pst_disk_lock (self->lock_file, error);
-  PstSinkTurn turn = { self, lock ? recover (self, error) : NULL };
+  PstSinkTurn turn = { self, lock ? recover (self, NULL, NULL, error) : NULL };
 
   if (!turn.manifest)
     return NULL;

@@ -50,3 +50,7 @@ GPtrArray *pst_sink_folder_list (const PstSinkFolder *folder, GError **error);
 /* With the commit. */
 void pst_sink_turn_remove (PstSinkTurn *turn, const PstSinkFolder *folder, const char *name);
 gboolean pst_sink_turn_commit (PstSinkTurn *turn, GError **error);
+
+/* As of the last commit; see pst_manifest_read(). */
+gboolean pst_file_sink_read_positions (PstFileSink *self, PstArena *arena, GArray *moves,
+                                       GError **error);

@@ -111,15 +111,8 @@ folder_read_positions (PstTarget *target, PstArena *arena, GArray *moves, GError
 {
   FolderTarget *self = (FolderTarget *) target;
 
-  if (pst_file_sink_is_new (self->sink))
-    return TRUE;
-
-  g_autoptr (PstSinkTurn) turn = pst_file_sink_take_turn (self->sink, error);
-
-  if (turn)
-    pst_manifest_list_positions (turn->manifest, target->plan->id, target->reads_others, arena,
-                                 moves);
-  return turn != NULL;
+  return pst_file_sink_is_new (self->sink)
+         || pst_file_sink_read_positions (self->sink, arena, moves, error);
 }
 
 static gboolean

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <glib/gi18n.h>
 
+#include "format/digest.h"
 #include "format/json/json-parser.h"
 
 typedef struct
@@ -11,6 +12,22 @@ typedef struct
   const char *pipeline;
   PstMove move;
 } Entry;
+
+typedef struct
+{
+  off_t start;
+  gsize length;
+} Extent;
+
+typedef struct
+{
+  PstManifest *manifest;
+  const PstTarget *target;
+  PstArena *arena;
+  GArray *moves;
+  PstArena *scratch;
+  GHashTable *seen; /* a checksum of each position's key */
+} Reading;
 
 static guint
 hash_entry (gconstpointer data)
@@ -34,42 +51,24 @@ void
 pst_manifest_free (PstManifest *manifest)
 {
   g_array_unref (manifest->parts);
-  g_hash_table_unref (manifest->positions);
+  g_hash_table_unref (manifest->moving);
+  g_array_unref (manifest->others);
+  if (manifest->file)
+    (void) fclose (manifest->file);
   pst_arena_free (manifest->arena);
   g_free (manifest);
-}
-
-void
-pst_manifest_list_positions (const PstManifest *manifest, const char *pipeline, gboolean of_others,
-                             PstArena *arena, GArray *moves)
-{
-  GHashTableIter iter;
-  const Entry *entry;
-
-  g_hash_table_iter_init (&iter, manifest->positions);
-  while (g_hash_table_iter_next (&iter, (gpointer *) &entry, NULL))
-    if (g_str_equal (entry->pipeline, pipeline) != of_others)
-      {
-        PstMove move = entry->move;
-
-        move.pipeline = of_others ? g_intern_string (entry->pipeline) : NULL;
-        move.source = g_intern_string (move.source);
-        move.position.part = pst_arena_strdup (arena, move.position.part);
-        move.position.version = pst_arena_strdup (arena, move.position.version);
-        g_array_append_val (moves, move);
-      }
 }
 
 gint64
 pst_manifest_move (PstManifest *manifest, const char *pipeline, const PstMove *move)
 {
   Entry *entry = pst_arena_memdup (manifest->arena, &(Entry){ pipeline, *move }, sizeof (Entry));
-  const Entry *old = g_hash_table_lookup (manifest->positions, entry);
+  const Entry *old = g_hash_table_lookup (manifest->moving, entry);
 
   if (move->position.to == PST_NO_POSITION)
-    g_hash_table_remove (manifest->positions, entry);
+    g_hash_table_remove (manifest->moving, entry);
   else
-    g_hash_table_add (manifest->positions, entry);
+    g_hash_table_add (manifest->moving, entry);
   return old ? old->move.position.to : PST_NO_POSITION;
 }
 
@@ -95,20 +94,56 @@ get_count (PstValue object, const char *key)
   return value.kind == PST_INTEGER ? value.integer : -1;
 }
 
-static gboolean
-read_position (PstManifest *manifest, PstValue object, PstArena *scratch)
+static void
+list_position (const Reading *reading, Entry entry)
 {
-  const char *pipeline = g_intern_string (get_text (object, "pipeline", scratch));
-  PstMove move = {
-    .source = g_intern_string (get_text (object, "source", scratch)),
-    .position.part = get_text (object, "part", manifest->arena),
-    .position.to = get_count (object, "position"),
-    .position.finished = pst_value_equal (pst_value_get (object, "finished"), pst_boolean (TRUE)),
-    .position.version = get_text (object, "part_version", manifest->arena),
-  };
+  entry.move.pipeline = reading->target->reads_others ? entry.pipeline : NULL;
+  entry.move.position.part = pst_arena_strdup (reading->arena, entry.move.position.part);
+  entry.move.position.version = pst_arena_strdup (reading->arena, entry.move.position.version);
+  g_array_append_val (reading->moves, entry.move);
+}
 
-  return pipeline && move.source && move.position.part && move.position.to >= 0
-         && pst_manifest_move (manifest, pipeline, &move) == PST_NO_POSITION;
+static gboolean
+is_first_of_its_part (const Reading *reading, const Entry *entry)
+{
+  const char *key = pst_arena_printf (reading->scratch, "%p %p %s", entry->pipeline,
+                                      entry->move.source, entry->move.position.part);
+
+  return g_hash_table_add (reading->seen, GSIZE_TO_POINTER (pst_digest_of (key, strlen (key)).sum));
+}
+
+static gboolean
+read_position (const Reading *reading, PstValue object, Extent extent)
+{
+  PstManifest *manifest = reading->manifest;
+  PstArena *scratch = reading->scratch;
+  Entry entry = {
+    g_intern_string (get_text (object, "pipeline", scratch)),
+    .move.source = g_intern_string (get_text (object, "source", scratch)),
+    .move.position.part = get_text (object, "part", scratch),
+    .move.position.to = get_count (object, "position"),
+    .move.position.finished =
+        pst_value_equal (pst_value_get (object, "finished"), pst_boolean (TRUE)),
+    .move.position.version = get_text (object, "part_version", scratch),
+  };
+  PstPosition *position = &entry.move.position;
+
+  if (!entry.pipeline || !entry.move.source || !position->part || position->to < 0
+      || (reading->moves && !is_first_of_its_part (reading, &entry)))
+    return FALSE;
+
+  gboolean is_own = g_str_equal (entry.pipeline, reading->target->plan->id);
+
+  if (reading->moves && is_own != reading->target->reads_others)
+    list_position (reading, entry);
+  if (!is_own || !pst_target_is_moving (reading->target, &entry.move))
+    {
+      g_array_append_val (manifest->others, extent);
+      return TRUE;
+    }
+  position->part = pst_arena_strdup (manifest->arena, position->part);
+  position->version = pst_arena_strdup (manifest->arena, position->version);
+  return pst_manifest_move (manifest, entry.pipeline, &entry.move) == PST_NO_POSITION;
 }
 
 static gboolean
@@ -159,8 +194,10 @@ copy_string (FILE *file, GString *out)
 /* The file has an item for every file that was ever loaded, so the objects in its lists are parsed
  * one at a time. `outline` gets the rest, with `{}` for each. FALSE if one is damaged. */
 static gboolean
-read_items (PstManifest *manifest, FILE *file, GString *outline, PstArena *scratch)
+read_items (const Reading *reading, GString *outline)
 {
+  FILE *file = reading->manifest->file;
+  off_t n_taken = 0; /* by the items so far, less their `{}` */
   g_autoptr (GString) item = g_string_new (NULL);
   GString *out = outline;
   gboolean is_sound = TRUE;
@@ -180,9 +217,11 @@ read_items (PstManifest *manifest, FILE *file, GString *outline, PstArena *scrat
         continue;
 
       if (g_str_has_prefix (outline->str + key, "\"parts\""))
-        is_sound &= read_part (manifest, parse (item, scratch));
+        is_sound &= read_part (reading->manifest, parse (item, reading->scratch));
       else
-        is_sound &= read_position (manifest, parse (item, scratch), scratch);
+        is_sound &= read_position (reading, parse (item, reading->scratch),
+                                   (Extent){ n_taken + (off_t) outline->len, item->len });
+      n_taken += (off_t) item->len - (off_t) strlen ("{}");
       out = g_string_append (outline, "{}");
     }
   return is_sound;
@@ -195,20 +234,24 @@ is_list_of (PstValue root, const char *key, guint length)
 }
 
 PstManifest *
-pst_manifest_read (const PstTarget *target, const char *path, GError **error)
+pst_manifest_read (const PstTarget *target, const char *path, PstArena *arena, GArray *moves,
+                   GError **error)
 {
   g_autoptr (PstManifest) manifest = g_new0 (PstManifest, 1);
   g_autoptr (PstArena) scratch = pst_arena_new ();
   g_autoptr (GString) outline = g_string_new (NULL);
-  g_autoptr (FILE) file = NULL;
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  FILE *file;
 
   manifest->parts = g_array_new (FALSE, FALSE, sizeof (PstManifestPart));
-  manifest->positions = g_hash_table_new (hash_entry, entries_are_of_one_part);
+  manifest->moving = g_hash_table_new (hash_entry, entries_are_of_one_part);
+  manifest->others = g_array_new (FALSE, FALSE, sizeof (Extent));
   manifest->arena = pst_arena_new ();
-  if (!(file = fopen (path, "re")) && errno == ENOENT)
+  if (!(file = manifest->file = fopen (path, "re")) && errno == ENOENT)
     return g_steal_pointer (&manifest);
 
-  gboolean is_sound = file && read_items (manifest, file, outline, scratch);
+  gboolean is_sound =
+      file && read_items (&(Reading){ manifest, target, arena, moves, scratch, seen }, outline);
 
   if (!file || ferror (file))
     {
@@ -222,7 +265,8 @@ pst_manifest_read (const PstTarget *target, const char *path, GError **error)
     return NULL;
   manifest->n_commits = get_count (root, "commits");
   if (!is_sound || manifest->n_commits < 0 || !is_list_of (root, "parts", manifest->parts->len)
-      || !is_list_of (root, "positions", g_hash_table_size (manifest->positions)))
+      || !is_list_of (root, "positions",
+                      g_hash_table_size (manifest->moving) + manifest->others->len))
     {
       g_set_error (error, PST_TARGET_ERROR, PST_TARGET_ERROR_FAILED,
                    _ ("%s is damaged, so it is not known what has been loaded"), path);
@@ -265,14 +309,32 @@ append_position (GString *out, const Entry *entry)
   g_string_append (out, " }");
 }
 
-void
+/* `at` is where the old file has been read to. */
+static gboolean
+append_other (GString *out, FILE *old, off_t *at, const Extent *extent)
+{
+  gsize length = g_string_append (out, "\n    ")->len;
+
+  while (*at < extent->start && getc_unlocked (old) != EOF)
+    ++*at;
+  *at += (off_t) extent->length;
+  return fread (g_string_set_size (out, length + extent->length)->str + length, extent->length, 1,
+                old)
+         == 1;
+}
+
+gboolean
 pst_manifest_write (FILE *file, gconstpointer data)
 {
   const PstManifest *manifest = data;
   g_autoptr (GString) out = g_string_new (NULL);
   GHashTableIter iter;
   const Entry *entry;
+  guint n_written = 0;
+  off_t at = 0;
 
+  if (manifest->file && fseeko (manifest->file, 0, SEEK_SET) != 0)
+    return FALSE;
   g_string_printf (
       out, "{\n  \"format_version\" : %d,\n  \"commits\" : %" G_GINT64_FORMAT ",\n  \"parts\" : [",
       PST_TARGET_FORMAT_VERSION, manifest->n_commits);
@@ -280,11 +342,16 @@ pst_manifest_write (FILE *file, gconstpointer data)
     append_part (g_string_append (out, i ? "," : ""),
                  &g_array_index (manifest->parts, PstManifestPart, i));
   g_string_append (out, "\n  ],\n  \"positions\" : [");
-  g_hash_table_iter_init (&iter, manifest->positions);
-  for (guint i = 0; g_hash_table_iter_next (&iter, (gpointer *) &entry, NULL); i++)
+  for (guint i = 0; manifest->file && i < manifest->others->len; i++)
+    if (fputs (out->str, file) == EOF
+        || !append_other (g_string_assign (out, n_written++ ? "," : ""), manifest->file, &at,
+                          &g_array_index (manifest->others, Extent, i)))
+      return FALSE;
+  g_hash_table_iter_init (&iter, manifest->moving);
+  while (g_hash_table_iter_next (&iter, (gpointer *) &entry, NULL))
     {
       (void) fputs (out->str, file);
-      append_position (g_string_assign (out, i ? "," : ""), entry);
+      append_position (g_string_assign (out, n_written++ ? "," : ""), entry);
     }
-  (void) fputs (g_string_append (out, "\n  ]\n}\n")->str, file);
+  return fputs (g_string_append (out, "\n  ]\n}\n")->str, file) != EOF;
 }

@@ -17,20 +17,22 @@ typedef struct
 typedef struct
 {
   gint64 n_commits;
-  GArray *parts;         /* of PstManifestPart */
-  GHashTable *positions; /* of every pipeline that loads the folder */
+  GArray *parts;      /* of PstManifestPart */
+  GHashTable *moving; /* the positions that the target's next commit moves */
+  GArray *others;     /* where the rest are in `file`, since there may be very many */
+  FILE *file;
   PstArena *arena;
 } PstManifest;
 
-/* An empty one if there is no such file. */
-PstManifest *pst_manifest_read (const PstTarget *target, const char *path, GError **error);
+/* An empty one if there is no such file. `moves`, unless NULL, gets the PstMoves that the target is
+ * reading, whose texts last as long as `arena`. */
+PstManifest *pst_manifest_read (const PstTarget *target, const char *path, PstArena *arena,
+                                GArray *moves, GError **error);
 /* A PstDiskWriteFunc, for a PstManifest. */
-void pst_manifest_write (FILE *file, gconstpointer data);
+gboolean pst_manifest_write (FILE *file, gconstpointer data);
 void pst_manifest_free (PstManifest *manifest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstManifest, pst_manifest_free)
 
-/* Appends the pipeline's PstMoves, whose texts last as long as `arena`. */
-void pst_manifest_list_positions (const PstManifest *manifest, const char *pipeline,
-                                  gboolean of_others, PstArena *arena, GArray *moves);
-/* Returns the position that the part had, or PST_NO_POSITION. Borrows its arguments. */
+/* For one of the target's moves. Returns the position that the part had, or PST_NO_POSITION.
+ * Borrows its arguments. */
 gint64 pst_manifest_move (PstManifest *manifest, const char *pipeline, const PstMove *move);

@@ -2,6 +2,7 @@
 #include "target/kafka/kafka-positions.h"
 
 #include <glib/gi18n.h>
+#include <malloc.h>
 
 #include "format/json/json-parser.h"
 #include "value/text.h"
@@ -152,6 +153,9 @@ pst_kafka_positions_read (PstKafkaPositions *self, PstArena *arena, GArray *move
         return FALSE;
       pst_arena_reset (scratch);
     }
+  g_clear_pointer (&latest, g_hash_table_unref);
+  /* The threads that go on from here could not use what this one has freed. */
+  malloc_trim (0);
   return TRUE;
 }
 

@@ -140,7 +140,8 @@ declare_failures (PGconn *connection, PstTarget *target, GError **error)
   if (!find_own_tables (connection, &exist, error))
     return FALSE;
   target->failure_reading = exist ? PST_FAILURES_PAUSED : PST_FAILURES_ENDED;
-  if (exist)
+  /* Enough to merge the sorted runs of millions of failures in one pass. */
+  if (exist && pst_postgres_execute (connection, "SET work_mem = '16MB'", error))
     declared =
         pst_postgres_query (connection, sql, (const char *[]){ target->plan->id, NULL }, error);
   return !exist || declared;
