@@ -12,6 +12,7 @@
     <file>ui/deployment-row.ui</file>
     <file>ui/deployment-view.ui</file>
     <file>ui/deployments-window.ui</file>
+    <file>ui/druid-dialog.ui</file>
     <file>ui/editor.ui</file>
     <file>ui/export-dialog.ui</file>
     <file>ui/expression-bar.ui</file>

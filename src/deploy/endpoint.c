@@ -45,7 +45,7 @@ open_session (const PstEndpoint *endpoint, GUri *uri, GError **error)
 }
 
 static SoupMessage *
-build_message (const PstEndpoint *endpoint, const char *method, GUri *uri, JsonObject *body,
+build_message (const PstEndpoint *endpoint, const char *method, GUri *uri, const char *body,
                GError **error)
 {
   SoupMessage *message;
@@ -60,17 +60,16 @@ build_message (const PstEndpoint *endpoint, const char *method, GUri *uri, JsonO
                                   endpoint->authorization);
   if (body)
     {
-      char *text = pst_json_write (body);
-      g_autoptr (GBytes) bytes = g_bytes_new_take (text, strlen (text));
+      g_autoptr (GBytes) bytes = g_bytes_new (body, strlen (body));
 
       soup_message_set_request_body_from_bytes (message, "application/json", bytes);
     }
   return message;
 }
 
-JsonObject *
-pst_endpoint_call (const PstEndpoint *endpoint, const char *method, const char *path,
-                   JsonObject *body_or_null, guint *status, GCancellable *cancellable,
+GBytes *
+pst_endpoint_send (const PstEndpoint *endpoint, const char *method, const char *path,
+                   const char *body_or_null, guint *status, GCancellable *cancellable,
                    GError **error)
 {
   g_autoptr (GUri) base = pst_http_parse_uri (endpoint->address, error);
@@ -81,13 +80,22 @@ pst_endpoint_call (const PstEndpoint *endpoint, const char *method, const char *
       session ? build_message (endpoint, method, uri, body_or_null, error) : NULL;
   g_autoptr (GInputStream) stream =
       message ? pst_http_send (session, message, NULL, cancellable, error) : NULL;
-  g_autoptr (GBytes) text =
-      stream ? pst_http_read_body (stream, MAX_ANSWER_SIZE, cancellable, error) : NULL;
-  JsonObject *answer;
 
-  if (!text)
+  if (!stream)
     return NULL;
   *status = soup_message_get_status (message);
-  answer = pst_json_read_answer (text);
-  return answer ? answer : json_object_new ();
+  return pst_http_read_body (stream, MAX_ANSWER_SIZE, cancellable, error);
+}
+
+JsonObject *
+pst_endpoint_call (const PstEndpoint *endpoint, const char *method, const char *path,
+                   JsonObject *body_or_null, guint *status, GCancellable *cancellable,
+                   GError **error)
+{
+  g_autofree char *body = body_or_null ? pst_json_write (body_or_null) : NULL;
+  g_autoptr (GBytes) text =
+      pst_endpoint_send (endpoint, method, path, body, status, cancellable, error);
+  JsonObject *answer = pst_json_read_answer (text);
+
+  return answer || !text ? answer : json_object_new ();
 }

@@ -20,3 +20,7 @@ gboolean pst_endpoint_check_private (const PstEndpoint *endpoint, GError **error
 JsonObject *pst_endpoint_call (const PstEndpoint *endpoint, const char *method, const char *path,
                                JsonObject *body_or_null, guint *status, GCancellable *cancellable,
                                GError **error);
+/* The same with JSON as text, whose numbers and strings json-glib could alter. */
+GBytes *pst_endpoint_send (const PstEndpoint *endpoint, const char *method, const char *path,
+                           const char *body_or_null, guint *status, GCancellable *cancellable,
+                           GError **error);

@@ -2,6 +2,7 @@ designer_sources = files(
   'application.c',
   'compare/compare-dialog.c',
   'compare/comparison-sheet.c',
+  'compare/druid-dialog.c',
   'compare/sheet.c',
   'compare/text-pane.c',
   'compare/versions-view.c',

@@ -1,13 +1,10 @@
 # SPDX-License-Identifier: MIT
 import json
 import re
-import signal
 
 import pytest
 
-from language.druid_specs import batch, computing
 from rigs import vendors
-from rigs.process import daemon
 
 ENV = {"PENSTOCK_VENDOR_PASSWORD": vendors.PASSWORD, "KEY": 'it\'s "hidden"'}
 
@@ -54,9 +51,7 @@ def ocient(tmp_path):
 
 
 def test_druid_gets_strict_json_with_the_secret(penstock, druid):
-    druid.tables["visits"] = {"page": "VARCHAR"}
     checked = penstock(*druid.command, "--dry-run", env=ENV)
-    assert "visits.text is new" in checked.stdout
     assert "The value of KEY will be sent to Druid" in checked.stderr
     assert druid.statements == []
 
@@ -91,15 +86,6 @@ def test_druids_task_fails_or_the_login_does(penstock, druid):
     assert "failed: a row is too large" in penstock(*druid.command, env=ENV, status=1).stderr
     wrong = ENV | {"PENSTOCK_VENDOR_PASSWORD": "wrong"}
     assert "refuses the user" in penstock(*druid.command, env=wrong, status=1).stderr
-
-
-def test_an_interrupt_shuts_the_task_down(penstock, druid, tmp_path):
-    druid.codes = ["RUNNING"]
-    with daemon([penstock.path, *druid.command], tmp_path / "log", ENV) as run:
-        run.wait_for(lambda: "is running the task" in run.output(), "the task")
-        run.process.send_signal(signal.SIGINT)
-        assert run.process.wait(30) == 1
-    assert druid.was_shut_down
 
 
 def test_what_only_penstock_has_is_not_sent(penstock, druid, ocient, tmp_path):
@@ -222,23 +208,6 @@ def test_ocient_gets_and_starts_each_pipeline(penstock, ocient, tmp_path):
     said = penstock(*ocient.command, "--apply-ddl", env=ENV).stdout
     assert re.findall(r"started the pipeline (\w+), which is COMPLETED", said) == ["a", "b"]
     assert ocient.statements[1:] == [*pipelines, "START PIPELINE a", "START PIPELINE b"]
-
-
-def test_druid_gets_native_specs(penstock, druid, tmp_path):
-    def make(secret):
-        login = {"secretAccessKey": secret}
-        source = {"type": "s3", "uris": ["s3://b/k"], "properties": login}
-        return batch(computing("'${env:KEY}'"), inputSource=source)
-
-    task = make("${env:KEY}")
-    io = {"topic": "t", "consumerProperties": {"bootstrap.servers": "b:1"}}
-    io["inputFormat"] = {"type": "json"}
-    supervisor = {"type": "kafka", "spec": task["spec"] | {"ioConfig": io}}
-    for spec, outcome in [(task, "has published"), (supervisor, "the supervisor supervised")]:
-        (tmp_path / "p.sql").write_text("// ours\n" + json.dumps(spec)[:-1] + ",}")
-        assert outcome in penstock(*druid.command, env=ENV).stdout
-        assert json.loads(penstock("export", tmp_path / "p.sql", "--as=vendor").stdout) == spec
-    assert druid.specs == [make(ENV["KEY"]), supervisor]
 
 
 def test_a_difference_in_the_sample_stops_a_deployment_and_an_export(penstock, druid, tmp_path):

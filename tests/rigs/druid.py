@@ -80,7 +80,7 @@ class Harness:
         self._process.stdin.flush()
 
 
-def _compile(classpath: str, sources: list[Path]) -> Path:
+def compile_java(classpath: str, sources: list[Path]) -> Path:
     def fill(folder: Path) -> None:
         folder.mkdir()
         (folder / "log4j2.xml").write_text(NO_LOGGING)
@@ -96,7 +96,7 @@ def harness(jars: Jars, source: Path, *more_sources: Path) -> Iterator[Harness]:
     """Runs the class in `source` for the length of the block. It starts in the background, with a
     temporary folder of its own."""
     classpath = jars.classpath()
-    classes = _compile(classpath, [source, *more_sources, Path(__file__).with_name("Rig.java")])
+    classes = compile_java(classpath, [source, *more_sources, Path(__file__).with_name("Rig.java")])
     with tempfile.TemporaryDirectory() as folder, (Path(folder) / "log").open("w+") as log:
         options = [*JAVA_OPTIONS, f"-Djava.io.tmpdir={folder}", "-cp", f"{classes}:{classpath}"]
         process = subprocess.Popen(

@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: MIT
-"""Stand-ins for Druid's and Ocient's HTTP APIs, written from their references. They run no SQL."""
+"""Stand-ins for what cannot run here, written from the vendors' references. They run no SQL.
+
+That is Ocient, and Druid's SQL tasks and logins, whose extensions druid_cluster.py lacks."""
 
 import base64
 import json
@@ -35,8 +37,6 @@ class Vendor:
 class Druid(Vendor):
     refusal: Answer | None = None
     codes: list[str] = field(default_factory=lambda: ["RUNNING", "SUCCESS"])
-    was_shut_down: bool = False
-    specs: list[Any] = field(default_factory=list)
 
     def answer(self, method: str, path: str, body: Any) -> Answer:
         match method, path.removeprefix(TASK_PATH):
@@ -45,15 +45,10 @@ class Druid(Vendor):
             case "GET", "/druid/v2/sql/task/enabled":
                 return 200, {"enabled": True}
             case "POST", "/druid/v2/sql":
-                return 200, [{"COLUMN_NAME": c} for c in self.columns_asked_for(body["query"])]
+                return 200, []
             case "POST", "/druid/v2/sql/task":
                 self.statements.append(body["query"])
                 return self.refusal or (202, {"taskId": TASK_ID, "state": "RUNNING"})
-            case "POST", "/druid/indexer/v1/task" | "/druid/indexer/v1/supervisor":
-                self.specs.append(body)
-                is_task = path.endswith("task")
-                if is_task == (body["type"] != "kafka"):
-                    return 200, {"task": TASK_ID} if is_task else {"id": "supervised"}
             case "GET", "/status":
                 code = self.codes.pop(0) if len(self.codes) > 1 else self.codes[0]
                 return 200, {"task": TASK_ID, "status": {"statusCode": code, "errorMsg": None}}
@@ -61,9 +56,6 @@ class Druid(Vendor):
                 error = {"errorCode": "RowTooLarge", "errorMessage": "a row is too large"}
                 status = {"status": "FAILED", "errorReport": {"error": error}}
                 return 200, {"multiStageQuery": {"payload": {"status": status}}}
-            case "POST", "/shutdown":
-                self.was_shut_down = True
-                return 200, {"task": TASK_ID}
         return 404, None
 
 

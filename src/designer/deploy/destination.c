@@ -62,6 +62,20 @@ pst_destination_get_host (JsonObject *destination)
                          pst_json_get_text (destination, "authorities") };
 }
 
+PstVendorLogin
+pst_destination_get_vendor (JsonObject *destination)
+{
+  return (PstVendorLogin){
+    .dialect = pst_destination_get_place (destination) == PST_PLACE_OCIENT ? PST_DIALECT_OCIENT
+                                                                           : PST_DIALECT_DRUID,
+    .address = pst_json_show_text (destination, "address"),
+    .database = pst_json_show_text (destination, "database"),
+    .user = pst_json_get_text (destination, "user"),
+    .password = pst_json_get_text (destination, "secret"),
+    .authorities = pst_json_get_text (destination, "authorities"),
+  };
+}
+
 /* json-glib's counts of references are not atomic, so the other thread gets its own objects. */
 typedef struct
 {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "deploy/host/client.h"
+#include "deploy/vendor/vendor.h"
 #include "designer/session/session.h"
 
 /* Where and how a pipeline was last deployed, as the Deploy dialog was filled in: its "place",
@@ -21,8 +22,9 @@ JsonObject *pst_destination_recall (PstSession *session);
 void pst_destination_remember (PstSession *session, JsonObject *destination);
 
 PstPlace pst_destination_get_place (JsonObject *destination);
-/* It borrows from the destination. */
+/* These borrow from the destination. */
 PstHostLogin pst_destination_get_host (JsonObject *destination);
+PstVendorLogin pst_destination_get_vendor (JsonObject *destination);
 
 /* Only the latest request of each kind is answered. */
 typedef enum

@@ -43,25 +43,11 @@ work_free (gpointer data)
   g_free (work);
 }
 
-static PstVendorLogin
-get_login (JsonObject *destination)
-{
-  return (PstVendorLogin){
-    .dialect = pst_destination_get_place (destination) == PST_PLACE_DRUID ? PST_DIALECT_DRUID
-                                                                          : PST_DIALECT_OCIENT,
-    .address = pst_json_show_text (destination, "address"),
-    .database = pst_json_show_text (destination, "database"),
-    .user = pst_json_get_text (destination, "user"),
-    .password = pst_json_get_text (destination, "secret"),
-    .authorities = pst_json_get_text (destination, "authorities"),
-  };
-}
-
 static void
 preflight (gpointer data, GCancellable *cancellable)
 {
   Work *work = data;
-  PstVendorLogin login = get_login (work->destination);
+  PstVendorLogin login = pst_destination_get_vendor (work->destination);
 
   work->report = pst_vendor_preflight (&login, pst_json_get_object (work->destination, "spec"),
                                        work->sample, cancellable);
@@ -105,7 +91,7 @@ static void
 deploy_in_thread (GTask *task, gpointer session, gpointer data, GCancellable *cancellable)
 {
   Work *work = data;
-  PstVendorLogin login = get_login (work->destination);
+  PstVendorLogin login = pst_destination_get_vendor (work->destination);
   GError *error = NULL;
   char *outcome =
       pst_vendor_deploy (&login, pst_json_get_object (work->destination, "spec"), work->ddl,

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "designer/compare/compare-dialog.h"
+#include "designer/compare/druid-dialog.h"
 #include "designer/deploy/deploy-dialog.h"
 #include "designer/deploy/export-dialog.h"
 #include "designer/testing/test-dialog.h"
@@ -23,6 +24,13 @@ offer_deployed_version (PstWindow *self)
 {
   if (pst_window_require_plan (self))
     pst_compare_dialog_present (GTK_WINDOW (self), self->session, TRUE);
+}
+
+static void
+offer_druid (PstWindow *self)
+{
+  if (pst_window_require_plan (self))
+    pst_druid_dialog_present (GTK_WINDOW (self), self->session);
 }
 
 static void
@@ -77,6 +85,7 @@ static const struct
   const char *name;
   void (*offer) (PstWindow *self);
 } actions[] = {
+  { "win.check-with-druid", offer_druid },
   { "win.choose-target", offer_target },
   { "win.compare-saved", offer_saved_version },
   { "win.compare-deployed", offer_deployed_version },
