@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: MIT
+import json
 import shutil
 
+from designer.test_samples import write_record
+from language.test_vendor_only import RECORD, TIME, native
 from rigs.penstock import PROJECT
 from runner.test_statements import druid
 
@@ -25,3 +28,14 @@ def test_a_row_leads_to_its_own_statement(designer, tmp_path):
         window.wait_for_caret("Pipeline", " AS n")
         editor = window.find("Pipeline", "text").queryText()
         assert editor.getText(0, editor.caretOffset).endswith("n + 2")
+
+
+def test_a_kinesis_supervisor_previews_pasted_records(designer, tmp_path):
+    spec = json.loads(native("kinesis", stream="s", inputFormat={"type": "json"}))
+    spec["spec"]["dataSchema"]["metricsSpec"] = [{"type": "thetaSketch", "name": "tills"}]
+    (tmp_path / "pipeline.json").write_text(json.dumps(spec, indent=1))
+    with designer(tmp_path / "pipeline.json") as window:
+        window.find("The pipeline has no source that Penstock can read.*")
+        window.keys("ctrl+shift+v")
+        write_record(window, "Paste Records", json.dumps(RECORD))
+        window.wait_for_row(1, [TIME, "north", "—"])
