@@ -83,6 +83,7 @@ typedef struct
 
   gboolean is_json;             /* a pipeline is JSON, with its expressions inside strings */
   gboolean is_jmespath;         /* its expressions are */
+  gboolean has_sampler;         /* its vendor's system can preview it too */
   gboolean has_sql_options;     /* `KEY value`, where the others have JSON objects */
   gboolean has_dotted_paths;    /* `a.b` is a field, also within the items of an array */
   gboolean selects_by_position; /* among the fields of a delimited record */

@@ -180,6 +180,7 @@ const PstDialectClass pst_dialect_druid_spec = {
   .native_functions = pst_native_functions,
   .get_key_sets = get_key_sets,
   .is_json = TRUE,
+  .has_sampler = TRUE,
   .compile = pst_druid_spec_compile,
   .parse_expression = pst_druid_spec_parse_expression,
   .find_place = find_place,
