@@ -62,7 +62,6 @@ def test_a_dropped_table_is_not_created_again_half_empty(penstock, any_target, t
     assert any_target.ids("t") == [1, 2]
 
 
-@pytest.mark.parametrize("any_target", ["sqlite", "postgresql", "jsonl"], indirect=True)
 def test_a_table_dropped_during_a_run_ends_it(penstock, any_target, tmp_path):
     pipeline = local_pipeline(tmp_path, TABLE, [{"id": 1}])
     with running(penstock, pipeline, any_target, "--watch-every=1") as run:
