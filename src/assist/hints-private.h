@@ -36,3 +36,10 @@ const PstExpr *pst_hinter_find_input (const PstRoute *route, const PstExpr *colu
 void pst_hint_1970 (PstHinter *self, const PstRoute *route, const PstPreviewTable *table,
                     guint column);
 void pst_hint_rounded_times (PstHinter *self, const PstRoute *route, const PstPreviewTable *table);
+
+/* vendor-hints.c */
+
+void pst_hint_readings (PstHinter *self, const PstStream *stream, GCancellable *cancellable);
+/* Returns whether it gave one. */
+gboolean pst_hint_mixed_dimension (PstHinter *self, const PstRoute *route,
+                                   const PstPreviewTable *table, guint column);

@@ -9,6 +9,7 @@
 #include "language/tokens.h"
 #include "language/writing.h"
 #include "plan/spelling.h"
+#include "transform/ingest/envelope.h"
 #include "transform/null-cause.h"
 #include "value/number.h"
 #include "value/text.h"
@@ -231,7 +232,9 @@ hint_at_node (const PstExpr *expr, gpointer data)
   PstHinter *self = data;
   const Sightings *sightings = g_hash_table_lookup (self->sightings, expr);
 
-  if (is_explained (expr, self) || meets_json_text (self, expr))
+  /* A part of a message is seldom in its value too. */
+  if (is_explained (expr, self) || expr->function == &pst_envelope_function
+      || meets_json_text (self, expr))
     return FALSE;
   if (expr->kind == PST_EXPR_FIELD && sightings && !sightings->found
       && !hint_bare_word (self, expr))
@@ -428,6 +431,7 @@ hint_at_route (PstHinter *self, const PstRoute *route)
       const PstPreviewColumn *column = &table->columns[i];
 
       if (!expr || expr->kind == PST_EXPR_LITERAL || column->unavailable
+          || pst_hint_mixed_dimension (self, route, table, i)
           || pst_expr_find (expr, is_explained, self))
         continue;
       if (column->n_nulls == table->n_rows)
@@ -461,6 +465,7 @@ find_hints (PstPreview *preview, PstDiagnostics *diagnostics, GCancellable *canc
       const PstStream *stream = self.plan->streams->pdata[i];
 
       watch_stream (&self, stream, cancellable);
+      pst_hint_readings (&self, stream, cancellable);
       pst_stream_foreach_expr (stream, hint_at_node, &self);
       for (guint j = 0; j < stream->routes->len; j++)
         hint_at_route (&self, stream->routes->pdata[j]);

@@ -9,4 +9,5 @@ engine_sources += files(
   'starter-probe.c',
   'starter.c',
   'time-hints.c',
+  'vendor-hints.c',
 )

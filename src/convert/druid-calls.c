@@ -35,7 +35,8 @@ write_steps (PstConversion *self, const PstExpr *path)
 static const PstPhrase *
 read_input (PstConversion *self, const PstExpr *call)
 {
-  const PstExpr *path = call->operands[0];
+  const PstExpr *path =
+      call->operands[0]->likeness ? call->operands[0]->likeness : call->operands[0];
   const char *steps = write_steps (self, path);
 
   if (path->kind == PST_EXPR_LITERAL)

@@ -100,7 +100,9 @@ translate_step (PstConversion *self, const PstRoute *route, const PstStep *step,
 static void
 translate_grouping (PstConversion *self, const PstGrouping *grouping, RouteText *text)
 {
-  static const char *const functions[] = { "COUNT", "SUM", "MIN", "MAX", "AVG" };
+  static const char *const functions[] = {
+    "COUNT", "SUM", "MIN", "MAX", "AVG", "EARLIEST", "LATEST"
+  };
 
   for (guint i = 0; i < grouping->inputs->len; i++)
     {

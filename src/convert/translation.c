@@ -127,6 +127,8 @@ translate_call (PstConversion *self, const PstExpr *call)
   /* These check what the clauses of those names ask, which are converted or refused themselves. */
   if (pst_convert_is_call (call, "OVERWRITE WHERE") || pst_convert_is_call (call, "GROUP BY"))
     return pst_convert_expr (self, call->operands[0]);
+  if (call->function->flags & PST_SETTING)
+    return pst_phrase_lacking (self, call, call->function->name);
   if (self->from == self->to)
     return pst_convert_repeat_druid_call (self, call);
   if ((call->function->flags & PST_OURS) && !pst_function_is_built_in (call->function->name))
@@ -201,6 +203,9 @@ translate_node (PstConversion *self, const PstExpr *expr)
 const PstPhrase *
 pst_convert_expr (PstConversion *self, const PstExpr *expr)
 {
+  if (expr->likeness)
+    return pst_convert_expr (self, expr->likeness);
+
   PstPhrase *phrase = pst_phrase_copy (self, translate_node (self, expr));
 
   if (phrase->size > PST_MAX_PIPELINE_SIZE)

@@ -59,6 +59,13 @@ const PstFormat *pst_format_get (PstFormatKind kind);
 gboolean pst_fail_record (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
 gboolean pst_fail_file (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
+static inline void
+pst_reader_take_liberty (PstReader *reader, PstLiberty liberty, gint64 line)
+{
+  if (G_UNLIKELY (!g_atomic_int_get (&reader->origin->liberties[liberty])))
+    g_atomic_int_set (&reader->origin->liberties[liberty], (int) CLAMP (line, 1, G_MAXINT));
+}
+
 /* Ways to cut a record. */
 
 /* The next `length` bytes. It is an error if the file ends first. */

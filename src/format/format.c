@@ -5,6 +5,7 @@
 #include "format/binary.h"
 #include "format/format-private.h"
 #include "format/schema.h"
+#include "format/several.h"
 #include "format/sniff.h"
 #include "value/text.h"
 
@@ -236,7 +237,9 @@ pst_record_decode (const PstRecord *record, const PstFormatSpec *spec,
       && !pst_sniff_check (pst_bytes (record->bytes, record->length), spec, error))
     return FALSE;
   if ((format->is_text && !unwrap_text (&bare, spec, arena, error))
-      || !format->decode (&bare, spec, selection, arena, value, error))
+      || (!format->decode (&bare, spec, selection, arena, value, error)
+          && !(spec->splits_messages && record->origin->kind == PST_ORIGIN_PARTITION
+               && pst_message_decode_several (&bare, spec, selection, arena, value, error))))
     {
       pst_sniff_explain (record, spec, error);
       return FALSE;

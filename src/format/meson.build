@@ -47,6 +47,7 @@ engine_sources += files(
   'reader.c',
   'record.c',
   'schema.c',
+  'several.c',
   'sniff.c',
   'xml/xml-framing.c',
   'xml/xml-reader.c',

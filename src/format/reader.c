@@ -89,7 +89,10 @@ check_start (PstReader *reader, GError **error)
     pst_input_follow_bom (input, &charset);
   reader->origin->is_converted = reader->spec->charset != NULL;
   if (charset)
-    pst_input_set_charset (input, charset);
+    {
+      pst_input_set_charset (input, charset);
+      pst_reader_take_liberty (reader, PST_LIBERTY_CHARSET, 1);
+    }
   while (!shows_its_format (input) && pst_input_extend (input))
     continue;
   return input->length == 0
@@ -119,6 +122,8 @@ pst_reader_next (PstReader *reader, PstRecord *record, GCancellable *cancellable
               ? cut_refused (reader, record)
               : pst_format_get (reader->spec->kind)->cut (reader, record, &problem)))
     {
+      if (G_UNLIKELY (pst_record_is_filler (record)))
+        pst_reader_take_liberty (reader, PST_LIBERTY_FILLER, record->line);
       reader->n_records++;
       return TRUE;
     }

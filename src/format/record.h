@@ -9,6 +9,18 @@ typedef enum
   PST_ORIGIN_PARTITION,
 } PstOriginKind;
 
+/* What a reader has made good, and one that goes plainly line by line would not. */
+typedef enum
+{
+  PST_LIBERTY_MARK,    /* a byte order mark or a Ctrl-Z was dropped from a line of delimited text */
+  PST_LIBERTY_CHARSET, /* the file is not UTF-8 */
+  PST_LIBERTY_LONE_RETURN, /* ends a line */
+  PST_LIBERTY_BLANK_LINE,
+  PST_LIBERTY_FILLER,
+  PST_LIBERTY_SHARED_LINE, /* a JSON record follows other text on its line */
+  PST_N_LIBERTIES,
+} PstLiberty;
+
 /* The file or Kafka partition that records came from. They share it, and it never changes once
  * one of them has been read. */
 typedef struct
@@ -21,6 +33,8 @@ typedef struct
   gboolean is_converted; /* its reader had a character set; this is not stored */
   GSList *schemas;       /* what schema.c has compiled from that */
   GSList *layouts;       /* what delimited-layout.c has */
+  /* The first line at which each was taken, or 0. Its reader sets them, atomically, as it goes. */
+  int liberties[PST_N_LIBERTIES];
 } PstOrigin;
 
 PstOrigin *pst_origin_new_file (const char *name, gint64 modified);

@@ -157,6 +157,20 @@ pst_build_call (PstBuilder *builder, const PstFunction *function, PstSpan span,
 }
 
 PstExpr *
+pst_build_setting (PstBuilder *builder, const PstFunction *function, PstSpan span, PstExpr *operand,
+                   PstValue identity, gconstpointer compiled)
+{
+  PstExpr *call = pst_expr_new_unary (builder->arena, PST_EXPR_CALL, span, operand);
+
+  call->function = function;
+  call->value = pst_value_copy (identity, builder->arena);
+  call->compiled = compiled;
+  call->type =
+      pst_type_simple (function->returns == PST_TYPE_ANY ? PST_TYPE_JSON : function->returns);
+  return call;
+}
+
+PstExpr *
 pst_build_operation (PstBuilder *builder, const char *symbol, PstSpan span, PstExpr *const *args,
                      guint n_args)
 {

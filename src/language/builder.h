@@ -69,6 +69,9 @@ PstExpr *pst_build_literal (PstBuilder *builder, PstSpan span, PstValue value);
 /* Checks the arguments that are known now, and compiles those that can be. */
 PstExpr *pst_build_call (PstBuilder *builder, const PstFunction *function, PstSpan span,
                          PstExpr *const *args, guint n_args);
+/* A call of a PST_SETTING function. `identity` holds all that `compiled` was made of. */
+PstExpr *pst_build_setting (PstBuilder *builder, const PstFunction *function, PstSpan span,
+                            PstExpr *operand, PstValue identity, gconstpointer compiled);
 /* A call of an operator, or of a function that is sure to be in the builder's vocabulary. */
 PstExpr *pst_build_operation (PstBuilder *builder, const char *symbol, PstSpan span,
                               PstExpr *const *args, guint n_args);

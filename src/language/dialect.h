@@ -16,6 +16,7 @@ typedef enum
 } PstDialect;
 
 struct PstBuilder;
+struct PstComparing;
 typedef struct PstTokens PstTokens;
 typedef struct PstEmitter PstEmitter;
 
@@ -99,6 +100,9 @@ typedef struct
   PstExpr *(*parse_expression) (struct PstBuilder *builder, const PstSnippet *snippet);
   /* The text need not compile. */
   PstCursorPlace (*find_place) (const char *text, guint offset);
+
+  /* Tells PST_DIFFERS() where the vendor would read a record otherwise. */
+  void (*compare_reading) (const struct PstComparing *comparing);
 
   /* Quote. Each gives part of an expression, not yet escaped for a JSON file. */
 

@@ -1,4 +1,5 @@
 engine_sources += files(
   'connecting.c',
+  'discovery.c',
   'pipeline.c',
 )

@@ -70,6 +70,8 @@ struct PstExpr
   guint n_slots;
   const PstFunction *function;
   gconstpointer compiled; /* what the function made of its constant arguments, or NULL */
+  /* Of a setting's call, or NULL: the nearest that SQL's functions come to it, for conversion. */
+  const PstExpr *likeness;
 };
 
 /* Copies the array of operands. */

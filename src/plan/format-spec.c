@@ -50,7 +50,7 @@ pst_format_spec_equal (const PstFormatSpec *a, const PstFormatSpec *b)
   return a->kind == b->kind && g_strcmp0 (a->charset, b->charset) == 0
          && a->trim_whitespace == b->trim_whitespace && a->empty_as_null == b->empty_as_null
          && pst_text_lists_equal (a->null_strings, b->null_strings)
-         && a->whole_arrays == b->whole_arrays
+         && a->whole_arrays == b->whole_arrays && a->splits_messages == b->splits_messages
          && pst_delimited_spec_equal (&a->delimited, &b->delimited)
          && binary_equal (&a->binary, &b->binary) && schemas_equal (&a->schema, &b->schema)
          && g_strcmp0 (a->record_element, b->record_element) == 0

@@ -84,7 +84,8 @@ typedef struct
   gboolean empty_as_null;
   const char *const *null_strings; /* ends with NULL */
 
-  gboolean whole_arrays; /* JSON: a top-level array is one record, not a list of them */
+  gboolean whole_arrays;    /* JSON: a top-level array is one record, not a list of them */
+  gboolean splits_messages; /* a message may hold several JSON values or lines, each a record */
   PstDelimitedSpec delimited;
   PstBinarySpec binary;
   PstSchemaSpec schema;

@@ -42,6 +42,8 @@ pst_plan_new (const char *text, gsize length, const PstCompileOptions *options)
     pst_arena_adopt (plan->arena, g_strdupv ((char **) options->vendor_functions),
                      (GDestroyNotify) g_strfreev),
     pst_arena_strdup (plan->arena, options->schema),
+    pst_arena_adopt (plan->arena, g_strdupv ((char **) options->discovered),
+                     (GDestroyNotify) g_strfreev),
   };
   plan->text = pst_arena_strndup (plan->arena, text, length);
   plan->folder = pst_arena_adopt (plan->arena, g_path_get_dirname (file), g_free);

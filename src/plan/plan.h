@@ -79,6 +79,9 @@ typedef enum
   PST_AGGREGATE_MIN,
   PST_AGGREGATE_MAX,
   PST_AGGREGATE_AVG,
+  /* Each takes pairs of a time and a value. */
+  PST_AGGREGATE_FIRST,
+  PST_AGGREGATE_LAST,
 } PstAggregateKind;
 
 /* It passes over nulls. */
@@ -87,6 +90,7 @@ typedef struct
   PstAggregateKind kind;
   gboolean distinct;
   guint slot;
+  gboolean adds_floats; /* rounding at each step */
 } PstAggregate;
 
 /* A row for each group, in place of each row. The route's columns then read only slots. */
@@ -130,6 +134,7 @@ struct PstStream
   const PstExpr *filter;           /* applies before every route; or NULL */
   GPtrArray *routes;               /* of PstRoute, at most one to each table */
   const PstSelection *selection;
+  const struct PstDiscovery *discovery; /* if its records name some of its columns; or NULL */
 };
 
 /* What a text is compiled with. */
@@ -137,7 +142,8 @@ typedef struct
 {
   const char *path;                    /* the pipeline's file, or NULL for unsaved text */
   const char *const *vendor_functions; /* ends with NULL; or NULL */
-  const char *schema; /* CREATE TABLE and CREATE PIPELINE FUNCTION statements; or NULL */
+  const char *schema;            /* CREATE TABLE and CREATE PIPELINE FUNCTION statements; or NULL */
+  const char *const *discovered; /* fields that records have shown; ends with NULL; or NULL */
 } PstCompileOptions;
 
 typedef struct PstPlan

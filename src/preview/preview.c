@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "language/language.h"
+#include "pipeline/discovery.h"
 #include "preview/changes.h"
 #include "preview/flow.h"
 #include "preview/route-result.h"
@@ -417,7 +418,7 @@ pst_preview_new (PstPlan *plan, PstSample *sample, const PstPreviewOptions *opti
   g_autoptr (PstPreview) self = g_atomic_rc_box_new0 (PstPreview);
   const PstPreview *previous = options ? options->previous : NULL;
 
-  self->plan = plan ? pst_plan_ref (plan) : NULL;
+  plan = self->plan = plan ? pst_plan_discover (plan, sample) : NULL;
   self->sample = pst_sample_ref (sample);
   self->trial = options && options->trial ? pst_trial_ref (options->trial) : NULL;
   self->results = g_ptr_array_new_with_free_func ((GDestroyNotify) pst_route_result_free);

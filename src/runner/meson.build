@@ -1,5 +1,6 @@
 engine_sources += files(
   'attempt.c',
+  'discovering.c',
   'error-topics.c',
   'failure-sample.c',
   'identity.c',

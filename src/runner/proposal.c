@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "pipeline/discovery.h"
 #include "runner/record-loop.h"
 #include "runner/run.h"
 
@@ -122,8 +123,9 @@ pst_propose_schemas (PstPlan *plan, const PstSqlSystem *system, const PstSample 
 }
 
 char *
-pst_propose_ddl (PstPlan *plan, const PstSqlSystem *system, const PstSample *sample)
+pst_propose_ddl (PstPlan *given, const PstSqlSystem *system, const PstSample *sample)
 {
+  g_autoptr (PstPlan) plan = pst_plan_discover (given, sample);
   g_autoptr (PstSchemas) proposed =
       pst_propose_schemas (plan, system, sample, PST_PROPOSE_FOR_REVIEW);
 

@@ -10,7 +10,7 @@
 PstSchemas *pst_propose_schemas (PstPlan *plan, const PstSqlSystem *system, const PstSample *sample,
                                  PstProposalKind kind);
 /* The DDL that creates what is missing, for a person to review. */
-char *pst_propose_ddl (PstPlan *plan, const PstSqlSystem *system, const PstSample *sample);
+char *pst_propose_ddl (PstPlan *given, const PstSqlSystem *system, const PstSample *sample);
 
 /* Whether a column of it has no declared type. */
 gboolean pst_table_lacks_types (const PstTable *table);

@@ -5,6 +5,7 @@
 
 #include "base/messages.h"
 #include "connect/registry/schema-finder.h"
+#include "runner/discovering.h"
 #include "runner/identity.h"
 #include "runner/lost-tables.h"
 #include "runner/proposal.h"
@@ -309,8 +310,9 @@ replay (Replay *self, const char *uri, GCancellable *cancellable, GError **error
 }
 
 PstRunReport *
-pst_replay (PstPlan *plan, const PstRunOptions *options, GCancellable *cancellable)
+pst_replay (PstPlan *given, const PstRunOptions *options, GCancellable *cancellable)
 {
+  g_autoptr (PstPlan) plan = pst_run_discover (given, options, TRUE, cancellable);
   gint64 started = g_get_monotonic_time ();
   Replay self = {
     .plan = plan,

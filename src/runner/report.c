@@ -75,6 +75,7 @@ pst_run_report_new (const PstPlan *plan)
 {
   PstRunReport *report = g_new0 (PstRunReport, 1);
 
+  report->plan = pst_plan_ref ((PstPlan *) plan);
   pst_run_progress_init (&report->totals, plan);
   report->first_failures = g_ptr_array_new_with_free_func (g_free);
   report->notices = g_array_new (FALSE, FALSE, sizeof (PstNotice));
@@ -89,6 +90,7 @@ pst_run_report_free (PstRunReport *report)
   g_ptr_array_unref (report->first_failures);
   g_free (report->recent_failure);
   g_array_unref (report->notices);
+  pst_plan_unref (report->plan);
   g_clear_error (&report->error);
   g_free (report);
 }

@@ -35,6 +35,7 @@ typedef struct
   char *recent_failure;      /* such a line, from the last batch that had a failure; or NULL */
   GArray *notices;           /* of PstNotice, for pst_explain_notices() */
   GError *error;             /* why the run failed, or NULL */
+  PstPlan *plan;             /* as it ran, with any columns that it discovered */
 } PstRunReport;
 
 PstRunReport *pst_run_report_new (const PstPlan *plan);

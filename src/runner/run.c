@@ -5,6 +5,7 @@
 
 #include "base/sandbox.h"
 #include "connect/pause.h"
+#include "runner/discovering.h"
 #include "value/text.h"
 
 /* About a minute in all. */
@@ -289,8 +290,9 @@ tell_what_counts_hide (PstRun *run)
 }
 
 PstRunReport *
-pst_run (PstPlan *plan, const PstRunOptions *options, GCancellable *cancellable)
+pst_run (PstPlan *given, const PstRunOptions *options, GCancellable *cancellable)
 {
+  g_autoptr (PstPlan) plan = pst_run_discover (given, options, FALSE, cancellable);
   PstRunReport *report = pst_run_report_new (plan);
   PstRun run = {
     .plan = plan,

@@ -51,7 +51,7 @@ typedef struct
 /* Loads the plan's streams into a target, from where the last run stopped. Blocks until they end,
  * or until `cancellable` fires: what has been read is then committed, which is no error.
  * The report, never NULL, refers to the plan. */
-PstRunReport *pst_run (PstPlan *plan, const PstRunOptions *options, GCancellable *cancellable);
+PstRunReport *pst_run (PstPlan *given, const PstRunOptions *options, GCancellable *cancellable);
 
 /* Adds an error for what keeps the plan from being run. FALSE if there is any. */
 gboolean pst_run_check (const PstPlan *plan, PstDiagnostics *diagnostics);

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "base/messages.h"
+#include "pipeline/discovery.h"
 #include "runner/positions.h"
 #include "runner/proposal.h"
 #include "runner/record-loop.h"
@@ -347,7 +348,8 @@ pst_trial_run (PstPlan *plan, PstSample *sample, const char *uri, PstValue now,
   g_autoptr (PstTrial) trial = make_trial (sample);
   g_autoptr (GArray) unchecked = g_array_new (FALSE, FALSE, sizeof (PstUnchecked));
   Trying self = { trial, .unchecked = unchecked, .now = now, .cancellable = cancellable };
-  PstPlan *reached = reach_target (&self, plan, uri);
+  g_autoptr (PstPlan) discovered = pst_plan_discover (plan, sample);
+  PstPlan *reached = reach_target (&self, discovered, uri);
   g_autoptr (PstPlan) bound =
       self.is_judged && !self.target ? pst_plan_ref (reached) : bind_to_proposal (reached, sample);
 

@@ -48,8 +48,6 @@ struct PstEvaluator
   gpointer observer_data;
 };
 
-/* Starts on a record, for which notices count once. */
-void pst_evaluator_begin_record (PstEvaluator *evaluator, const PstRecord *record, PstArena *arena);
 /* Forgets the failure, and grants memory and steps anew. */
 void pst_evaluator_begin_result (PstEvaluator *evaluator);
 

@@ -80,6 +80,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstEvaluator, pst_evaluator_free)
 void pst_evaluator_set_now (PstEvaluator *evaluator, PstValue now);
 void pst_evaluator_set_observer (PstEvaluator *evaluator, PstObserver observer, gpointer data);
 
+/* Starts on a record, for which notices count once. */
+void pst_evaluator_begin_record (PstEvaluator *evaluator, const PstRecord *record, PstArena *arena);
 /* Evaluates one expression on its own. Returns NULL, or the failure. Both it and `*result` lie in
  * `arena`. `record` may be NULL. */
 const PstFailure *pst_evaluator_run (PstEvaluator *evaluator, const PstExpr *expr,

@@ -68,6 +68,7 @@ typedef enum
   PST_CONSTANT_TIME =
       1 << 8,              /* does not go through the array or object that is its first argument */
   PST_FALLS_BACK = 1 << 9, /* gives its first argument that has a value */
+  PST_SETTING = 1 << 16,   /* does what a setting says, and is in no vocabulary */
 } PstFunctionFlags;
 
 #define PST_MAX_PARAMETERS 6

@@ -3,6 +3,7 @@
 
 #include <gio/gio.h>
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "value/number.h"
 #include "value/text.h"
@@ -49,6 +50,25 @@ find_group (PstRollup *self, PstValue key)
   return group;
 }
 
+static guint
+hash_key (gconstpointer key)
+{
+  return pst_value_hash (*(const PstValue *) key);
+}
+
+/* Druid keeps -0.0 apart from 0.0. */
+static gboolean
+keys_equal (gconstpointer first, gconstpointer second)
+{
+  const PstValue *a = first, *b = second;
+
+  for (guint i = 0; i < a->length; i++)
+    if (a->items[i].kind == PST_DOUBLE && b->items[i].kind == PST_DOUBLE && a->items[i].real == 0
+        && !signbit (a->items[i].real) != !signbit (b->items[i].real))
+      return FALSE;
+  return pst_value_equal (*a, *b);
+}
+
 PstRollup *
 pst_rollup_new (const PstRoute *route)
 {
@@ -57,7 +77,7 @@ pst_rollup_new (const PstRoute *route)
   *self = (PstRollup){ route,
                        route->grouping,
                        pst_arena_new (),
-                       pst_value_set_new (),
+                       g_hash_table_new (hash_key, keys_equal),
                        pst_value_set_new (),
                        g_ptr_array_new () };
   /* With no keys there is one row, also of no records. */
@@ -97,6 +117,16 @@ add (PstValue sum, PstValue number)
   return pst_double (pst_number_to_double (sum) + pst_number_to_double (number));
 }
 
+/* As in Java, NaN is both the least and the greatest. */
+static gboolean
+is_beyond (PstValue value, PstValue extreme, PstAggregateKind kind)
+{
+  if (value.kind == PST_DOUBLE && extreme.kind == PST_DOUBLE
+      && (isnan (value.real) || isnan (extreme.real)))
+    return isnan (value.real);
+  return pst_value_compare (value, extreme) * (kind == PST_AGGREGATE_MIN ? -1 : 1) > 0;
+}
+
 static void
 accumulate (PstRollup *self, Total *total, const PstAggregate *aggregate, PstValue value)
 {
@@ -109,13 +139,19 @@ accumulate (PstRollup *self, Total *total, const PstAggregate *aggregate, PstVal
     case PST_AGGREGATE_SUM:
     case PST_AGGREGATE_AVG:
       total->value = add (total->count > 0 ? total->value : pst_integer (0), value);
+      if (aggregate->adds_floats)
+        total->value.real = (float) total->value.real;
+      break;
+    case PST_AGGREGATE_FIRST:
+    case PST_AGGREGATE_LAST:
+      if (total->count == 0
+          || (pst_value_compare (value.items[0], total->value.items[0]) < 0)
+                 == (aggregate->kind == PST_AGGREGATE_FIRST))
+        total->value = pst_value_copy (value, self->arena);
       break;
     case PST_AGGREGATE_MIN:
     case PST_AGGREGATE_MAX:
-      if (total->count == 0
-          || pst_value_compare (value, total->value)
-                     * (aggregate->kind == PST_AGGREGATE_MIN ? -1 : 1)
-                 > 0)
+      if (total->count == 0 || is_beyond (value, total->value, aggregate->kind))
         total->value = pst_value_copy (value, self->arena);
       break;
     }
@@ -186,7 +222,7 @@ conclude (const Total *total, PstAggregateKind kind)
     return pst_integer (total->count);
   if (kind == PST_AGGREGATE_AVG && total->count > 0)
     return pst_double (pst_number_to_double (total->value) / (double) total->count);
-  return total->value;
+  return kind >= PST_AGGREGATE_FIRST ? pst_value_get_item (total->value, 1) : total->value;
 }
 
 static PstFate

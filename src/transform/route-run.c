@@ -35,6 +35,7 @@ typedef struct
   PstValue *cells;
   guint n_rows;
   guint n_rows_allocated;
+  guint first_row; /* of this record, where a message holds several */
   guint64 n_rows_exploded;
   const PstExpr *stopped_by;
   const GPtrArray *inputs; /* of the route's grouping, while the rows are on their way to it */
@@ -333,7 +334,7 @@ find_cell (RouteRun *run, guint index, PstValue *cell)
 {
   const PstColumnEval *eval = &run->evals[index];
 
-  if (eval->frequency == ONCE_PER_RECORD && run->n_rows > 0)
+  if (eval->frequency == ONCE_PER_RECORD && run->n_rows > run->first_row)
     return reuse_cell (run, eval, pst_value_load (&run->cells[index]), cell);
   if (G_UNLIKELY (eval->frequency == NEVER))
     return reuse_cell (run, eval, pst_null (), cell);
@@ -493,6 +494,18 @@ get_fate (const RouteRun *run)
   return (PstFate){ PST_FATE_LOADED, run->n_rows, run->cells };
 }
 
+/* No route that reads such messages explodes, so each record's row is its first. */
+G_GNUC_NO_INLINE static void
+take_each_record (RouteRun *run, PstValue records)
+{
+  for (guint i = 0; i < records.length && !run->evaluator->failure; i++)
+    {
+      run->record = records.items[i];
+      run->first_row = run->n_rows;
+      take_steps (run, 0);
+    }
+}
+
 PstFate
 pst_route_run_record (PstEvaluator *evaluator, const PstRoute *route, const PstColumnEval *evals,
                       PstValue record, const PstKnownCells *known)
@@ -503,7 +516,10 @@ pst_route_run_record (PstEvaluator *evaluator, const PstRoute *route, const PstC
   };
 
   pst_evaluator_begin_result (evaluator);
-  take_steps (&run, 0);
+  if (G_LIKELY (!(record.flags & PST_VALUE_SEVERAL)))
+    take_steps (&run, 0);
+  else
+    take_each_record (&run, record);
   return get_fate (&run);
 }
 

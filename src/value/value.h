@@ -24,10 +24,11 @@ typedef enum
 
 typedef enum
 {
-  PST_VALUE_PLAIN = 1 << 0,  /* a string known to need no escaping in JSON */
-  PST_VALUE_SINGLE = 1 << 1, /* a double that holds a 32-bit float, and prints as one */
-  PST_VALUE_IPV4 = 1 << 2,   /* a string that was bound as an IPV4 */
-  PST_VALUE_IP = 1 << 3,     /* or as an IP */
+  PST_VALUE_PLAIN = 1 << 0,   /* a string known to need no escaping in JSON */
+  PST_VALUE_SINGLE = 1 << 1,  /* a double that holds a 32-bit float, and prints as one */
+  PST_VALUE_SEVERAL = 1 << 2, /* an array of the records that one message holds */
+  PST_VALUE_IPV4 = 1 << 2,    /* a string that was bound as an IPV4 */
+  PST_VALUE_IP = 1 << 3,      /* or as an IP */
   PST_VALUE_ADDRESS = PST_VALUE_IPV4 | PST_VALUE_IP,
 } PstValueFlags;
 
@@ -219,6 +220,13 @@ pst_value_get_item (PstValue array, gint64 index)
   index += index < 0 ? array.length : 0;
   return array.kind == PST_ARRAY && index >= 0 && index < array.length ? array.items[index]
                                                                        : pst_null ();
+}
+
+/* An array of the one or several records that were decoded. */
+static inline PstValue
+pst_value_list_records (const PstValue *decoded)
+{
+  return decoded->flags & PST_VALUE_SEVERAL ? *decoded : pst_array (decoded, 1);
 }
 
 /* Null if `object` has no such key, or is no object. */

@@ -76,7 +76,7 @@ test_wording (void)
     { LAT, "`\"a\\tb\\\\\"`", SQL, NULL, "E'a\\tb\\\\'" },
     { LAT, "concat(s, '-', o.n)", DRUID, RECORD,
       "CONCAT(COALESCE(\"s\", ''), '-', COALESCE(JSON_VALUE(\"o\", '$.n'), ''))" },
-    { LAT, "xs[].a", DRUID, RECORD, "\"expr\": \"$.xs[*].a\"" },
+    { LAT, "xs[].a", DRUID, RECORD, "\"type\": \"jq\", \"name\": \"xs[*].a\"" },
     { LAT, "EXPLODE(xs[].a)", DRUID, RECORD,
       "JSON_VALUE(\"unnested\".\"item\", '$.a' RETURNING BIGINT)" },
     { SQL, "$xs[].a", LAT, NULL, "\"xs && map(&a, xs)\"" },

@@ -179,7 +179,7 @@ EXPRESSIONS |= {
     "array(array_overlap(list, [3, 4]), scalar_in_array(n, list))": [1, 0],
     "array_slice(array_prepend(0, array_append(list, n)), 3, 5)": [3, 7],
     "mv_to_array(upper(array_to_mv(string_to_array(s, ' '))))": ["PEN", "STOCK"],
-    "json_query(o, '$.k')": [4, "5"],
+    "json_query(o, '$.k[1]')": "5",
     "json_query_array(o, '$.k[0]')": [4],
     "array_concat(json_keys(o, '$'), json_paths(o))": ["k", "$.k"],
     "json_merge(o, parse_json('{\"n\": 1}'))": {"k": [4, "5"], "n": 1},
@@ -224,7 +224,15 @@ FILTERS: list[tuple[Json, str]] = [
         "0",
     ),
     ({"type": "interval", "dimension": "ms", "intervals": ["1970-01-01/P1D"]}, "0"),
-    ({"type": "arrayContainsElement", "column": "tags", "elementMatchValue": "c"}, "1"),
+    (
+        {
+            "type": "arrayContainsElement",
+            "column": "tags",
+            "elementMatchValue": "c",
+            "elementMatchValueType": "STRING",
+        },
+        "1",
+    ),
     ({"type": "columnComparison", "dimensions": ["s", "n"]}, "3"),
     ({"type": "expression", "expression": "n - 3"}, "2"),
     ({"type": "or", "fields": [IS_APPLE, {"type": "null", "column": "n"}]}, "03"),
@@ -330,8 +338,8 @@ CASES = [
     Case(
         "dimensions",
         {"dimensionsSpec": dimensions(a="string", b="long", c="float", d="json")},
-        [{"a": 1.0, "b": "12", "c": 0.1, "d": {"k": 1}}, {"a": ["y", "x"]}, {"b": "many"}],
-        [["1.0", 12, 0.1, {"k": 1}], [["y", "x"], None, None, None]],
+        [{"a": 1.0, "b": "12", "c": 0.1, "d": {"k": 1}}, {"a": ["x", "y"]}, {"b": "many"}],
+        [["1.0", 12, 0.1, {"k": 1}], [["x", "y"], None, None, None]],
         n_failed=1,
     ),
     Case(

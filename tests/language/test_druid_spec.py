@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: MIT
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -43,30 +45,28 @@ FAULTS = [
     (filtering(type="selecter"), "error", "unknown-value", '"selecter'),
     (filtering(type="selector", dimension="a", vaule="x"), "warning", "unknown-key", '"vaule'),
     (filtering(type="selector", dimension="a", pattern="x"), "warning", "unknown-key", '"pattern'),
-    (filtering(type="null", column="a", extractionFn={}), "error", "vendor-only", '"extractionFn'),
     (
-        filtering(type="bound", dimension="a", lower="1", ordering="strlen"),
+        filtering(type="selector", dimension="a", extractionFn={"type": "javascript"}),
         "error",
         "vendor-only",
-        '"strlen',
+        '"javascript',
+    ),
+    (
+        filtering(type="bound", dimension="a", lower="1", ordering="version"),
+        "error",
+        "vendor-only",
+        '"version',
     ),
     (filtering(type="regex", dimension="a", pattern="(x"), "error", "bad-argument", "(x"),
     (filtering(type="and", fields=[]), "error", "missing-key", '"filter'),
     (metric(type="thetaSketch", name="m", size=8), "warning", "vendor-only", "thetaSketch"),
     (metric(type="longSun", name="m"), "error", "unknown-value", '"longSun'),
     (metric(type="count", name="id"), "error", "duplicate-column", '"id"\n'),
-    (granular(queryGranularity="month"), "error", "vendor-only", '"month'),
+    (granular(queryGranularity="all", segmentGranularity="all"), "error", "vendor-only", '"all'),
     (granular(queryGranularity="hours"), "error", "unknown-value", '"hours'),
     (granular(intervals=["2031"]), "error", "wrong-type", '"2031'),
     (batch({"rollup": False}), "warning", "unknown-key", '"rollup'),
     (batch({"parser": {}}), "error", "vendor-only", '"parser'),
-    (batch({"dimensionsSpec": {}}), "warning", "vendor-only", "dimensionsSpec"),
-    (
-        batch({"dimensionsSpec": {}, "granularitySpec": {}}),
-        "error",
-        "vendor-only",
-        "dimensionsSpec",
-    ),
     (batch({}, appendToExisting=False), "warning", "vendor-only", '"appendToExisting'),
     (batch({}) | {"type": "compact"}, "error", "vendor-only", '"compact'),
 ]
@@ -84,13 +84,38 @@ def test_faults(penstock, tmp_path, spec, severity, code, place):
 
 def test_what_only_druid_computes_previews_but_does_not_run(penstock, tmp_path):
     (tmp_path / "records").write_text('{"id": "a", "more": 1}')
-    path = write(
-        tmp_path, batch({"dimensionsSpec": {"dimensions": ["id"], "useSchemaDiscovery": True}})
-    )
+    path = write(tmp_path, metric(type="thetaSketch", name="m", fieldName="more"))
     (table,) = json.loads(penstock("preview", path, "--json").stdout)["tables"]
-    assert [column["name"] for column in table["columns"]] == ["__time", "id", "*"]
+    assert [column["name"] for column in table["columns"]] == ["__time", "id", "m"]
     assert table["rows"][0][1] == "a"
-    assert "dimensions that are not listed" in penstock("run", path, status=1).stderr
+    assert "thetaSketch" in penstock("run", path, status=1).stderr
+
+
+@pytest.mark.parametrize("rollup", [False, True])
+def test_a_run_discovers_its_columns(penstock, tmp_path, rollup):
+    target = Target("sqlite", tmp_path / "out")
+    (tmp_path / "records").write_text(to_lines([{"a": 1}, {"b": "x", "c": None}]))
+    path = write(tmp_path, batch({"dimensionsSpec": {}, "granularitySpec": {"rollup": rollup}}))
+    penstock("run", path, target.option)
+    assert [list(row.items())[1:] for row in target.rows("t")] == [
+        [("a", "1"), ("b", None)],
+        [("a", None), ("b", "x")],
+    ]
+
+
+def test_a_field_that_comes_later_is_set_aside_until_it_has_a_column(penstock, tmp_path):
+    database = tmp_path / "out.db"
+    path = write(tmp_path, batch({"dimensionsSpec": {}}))
+    (tmp_path / "records").write_text(to_lines([{"a": 1}]))
+    penstock("run", path, f"--target=sqlite:{database}")
+    (tmp_path / "records").write_text(to_lines([{"a": 1}, {"a": 2}, {"a": 3, "late": "x"}]))
+    done = penstock("run", path, f"--target=sqlite:{database}", status=3)
+    assert "no column was discovered for the field “late”" in done.stdout + done.stderr
+    with closing(sqlite3.connect(database, isolation_level=None)) as connection:
+        connection.execute("ALTER TABLE t ADD late TEXT")
+        penstock("replay", path, f"--target=sqlite:{database}")
+        rows = connection.execute("SELECT a, late FROM t").fetchall()
+    assert rows == [("1", None), ("2", None), ("3", "x")]
 
 
 def test_drop_existing_replaces_the_intervals(penstock, tmp_path):

@@ -37,13 +37,13 @@ static void
 test_failures (void)
 {
   static const char *const cases[][3] = {
-    { SPEC ("auto", PLAIN), "~14/03/2024~", "~14/03/2024~ does not fit TIMESTAMP" },
-    { SPEC ("iso", DAILY), "~14/03/2024~", "~14/03/2024~ does not fit TIMESTAMP" },
+    { SPEC ("auto", PLAIN), "~14/03/2024~", "~14/03/2024~ is no time of the format “auto”" },
+    { SPEC ("iso", DAILY), "~14/03/2024~", "~14/03/2024~ is no time of the format “iso”" },
     { SPEC ("posix", PLAIN), "~noon~", "~noon~" },
     { SPEC ("dd.MM.yyyy", PLAIN), "~14/03/2024~", "~14/03/2024~ cannot be read as a time" },
-    { SPEC ("auto", PLAIN), "~2024-01-05 10:00:00 PST~", "“PST” follows the time" },
-    { SPEC ("auto", PLAIN), "null", "has no value" },
-    { SPEC ("auto", PLAIN), "1714557600000000", "1714557600000000 ms since 1970" },
+    { SPEC ("auto", PLAIN), "~2024-01-05 10:00:00 PST~", "ignores the zone" },
+    { SPEC ("auto", PLAIN), "null", "has no “v”" },
+    { SPEC ("auto", PLAIN), "1714557600000000", "1714557600000000 is a time outside the years" },
     { DRUID ("VARCHAR", "FLOOR(TIME_PARSE(v) TO DAY) AS __time", ""), "~soon~", "~soon~" },
     { DRUID ("VARCHAR", "CAST(v AS TIMESTAMP) AS __time", ""), "~soon~", "~soon~" },
     { OCIENT ("INT NOT NULL", "NULL_IF($v, 'n/a')"), "~n/a~", "NULL_IF gives NULL for ~n/a~" },

@@ -4,6 +4,7 @@
 
 #include "language/sql/druid.h"
 #include "convert/translation.h"
+#include "transform/functions/json-path.h"
 #include "value/text.h"
 
 #define JSON_TYPE "TYPE('COMPLEX<json>')"
@@ -194,7 +195,22 @@ find_input (const PstPhrase *phrase)
   return NULL;
 }
 
-/* Outside UNNEST, only a flattenSpec can go into each item, and it drops the nulls. */
+/* In jq, a step that meets the wrong kind of value gives none. */
+static const char *
+write_jq_steps (PstConversion *self, const char *path)
+{
+  const char *written = "";
+  PstValue steps;
+
+  pst_json_path_parse (pst_cstring (path), PST_JSON_PATH_FUNCTION, self->arena, &steps);
+  for (guint i = 0; i < steps.length; i++)
+    written =
+        pst_arena_printf (self->arena, "%s[%s]?", written,
+                          pst_emitter_keep (self->emitter, pst_value_to_json (steps.items[i])));
+  return written;
+}
+
+/* Outside UNNEST, only a flattenSpec can go into each item. JsonPath would keep the nulls. */
 static const PstPhrase *
 read_from_each (PstConversion *self, const PstExpr *expr, const PstPhrase *array,
                 const PstPhrase *item)
@@ -202,13 +218,18 @@ read_from_each (PstConversion *self, const PstExpr *expr, const PstPhrase *array
   const PstRemark *input = find_input (array->document);
   const char *first = input ? pst_convert_druid_write_step (self, pst_cstring (input->text)) : NULL;
 
-  if (!first || input->input_path || !item->document || find_input (item->document))
+  if (!first || input->input_path || !item->document || find_input (item->document)
+      || self->stream->format.kind == PST_FORMAT_PARQUET)
     return pst_phrase_lacking (self, expr, _ ("this projection"));
 
   const char *path =
       pst_arena_printf (self->arena, "$%s%s[*]%s", first, array->path + 1, item->path + 1);
+  const char *query = pst_arena_printf (
+      self->arena, "(.%s | select(type == \"array\") | map(.%s | values)) // null",
+      write_jq_steps (self, pst_arena_printf (self->arena, "$%s%s", first, array->path + 1)),
+      write_jq_steps (self, item->path));
   PstPhrase *column =
-      pst_convert_druid_read_input (self, path + 1 + (path[1] == '.'), JSON_TYPE, path);
+      pst_convert_druid_read_input (self, path + 1 + (path[1] == '.'), JSON_TYPE, query);
 
   for (guint i = 0; i < 2; i++)
     for (const PstRemark *remark = (i ? item : array)->document->remarks; remark;

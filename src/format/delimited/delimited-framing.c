@@ -143,6 +143,8 @@ take_line (PstReader *reader, PstRecord *record, Line *line)
   record->length = line->length;
   record->line = reader->line;
   record->problem = line->problem;
+  if (G_UNLIKELY (line->with_end > line->length && input->bytes[line->with_end - 1] == '\r'))
+    pst_reader_take_liberty (reader, PST_LIBERTY_LONE_RETURN, reader->line);
   reader->has_open_quote = line->n_vain == input->length;
   reader->line += 1 + (line->has_quotes ? count_line_feeds (input->bytes, line->length) : 0);
   pst_input_consume (input, line->with_end);
@@ -189,13 +191,17 @@ pst_delimited_take_line (PstReader *reader, PstRecord *record, gsize *with_end, 
   char comment = reader->spec->delimited.comment;
   Line line;
 
-  if (G_UNLIKELY (reader->line == 1))
-    pst_input_skip_bom (&reader->input);
+  if (G_UNLIKELY (reader->line == 1) && pst_input_skip_bom (&reader->input))
+    pst_reader_take_liberty (reader, PST_LIBERTY_MARK, 1);
   while (take_line (reader, record, &line))
     {
-      if ((comment && record->length > 0 && *record->bytes == comment)
-          || (skip_blank && is_blank (reader->spec, record)))
+      if (comment && record->length > 0 && *record->bytes == comment)
         continue;
+      if (skip_blank && is_blank (reader->spec, record))
+        {
+          pst_reader_take_liberty (reader, PST_LIBERTY_BLANK_LINE, record->line);
+          continue;
+        }
       *with_end = line.problem ? line.length : line.with_end;
       if (G_LIKELY (record->length == 0 || line.problem))
         return TRUE;
@@ -204,6 +210,8 @@ pst_delimited_take_line (PstReader *reader, PstRecord *record, gsize *with_end, 
       pst_record_drop_end_mark (record, line.length == line.with_end);
       if (G_UNLIKELY (record->length == 0))
         record->problem = pst_filler;
+      else if (G_UNLIKELY (record->length < line.length))
+        pst_reader_take_liberty (reader, PST_LIBERTY_MARK, record->line);
       return TRUE;
     }
   return FALSE;

@@ -269,7 +269,10 @@ skip_to_record (PstReader *reader)
       char byte = input->bytes[0];
 
       if (byte == '[' && framing->has_lists && !framing->in_list)
-        framing->in_list = TRUE;
+        {
+          framing->in_list = TRUE;
+          framing->taken_line = reader->line;
+        }
       else if (byte == ']' && framing->in_list)
         framing->in_list = FALSE;
       else if (byte == PST_UTF8_BOM[0] && pst_input_skip_bom (input))
@@ -317,7 +320,9 @@ pst_json_cut (PstReader *reader, PstRecord *record, GError **error)
   framing->begun = TRUE;
   if (skip_to_record (reader))
     {
-      record->line = reader->line;
+      if (G_UNLIKELY (reader->line == framing->taken_line))
+        pst_reader_take_liberty (reader, PST_LIBERTY_SHARED_LINE, reader->line);
+      record->line = framing->taken_line = reader->line;
       return (!framing->in_list && !reader->spec->whole_arrays && cut_usual_line (reader, record))
              || cut_by_brackets (reader, record);
     }

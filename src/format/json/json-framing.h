@@ -20,6 +20,7 @@ typedef struct
   gsize at;
   gboolean too_large;
   char beginning[PST_JSON_KEPT_OF_LARGE_RECORD];
+  gint64 taken_line; /* the last on which a record or a list began */
 } PstJsonFraming;
 
 gboolean pst_json_cut (PstReader *reader, PstRecord *record, GError **error);

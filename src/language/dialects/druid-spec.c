@@ -2,6 +2,7 @@
 /* A native spec's columns and filters are objects that refer to each other, so it has few edits. */
 
 #include "language/druid-spec/druid-spec.h"
+#include "language/comparing.h"
 #include "language/dialects/dialects.h"
 
 static const PstKeySet *const *
@@ -183,6 +184,7 @@ const PstDialectClass pst_dialect_druid_spec = {
   .has_sampler = TRUE,
   .compile = pst_druid_spec_compile,
   .parse_expression = pst_druid_spec_parse_expression,
+  .compare_reading = pst_druid_compare_reading,
   .find_place = find_place,
   .write_name = pst_json_write_name,
   .write_path = write_path,

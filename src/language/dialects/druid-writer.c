@@ -115,7 +115,9 @@ write_flatten_spec (PstEmitter *self, const GArray *inputs)
   for (guint i = 0; i < inputs->len; i++)
     {
       const PstOutlineInput *input = &g_array_index (inputs, PstOutlineInput, i);
-      PstOptions field = { self, .text = "\"type\": \"path\"" };
+      PstOptions field = { self, .text = input->path && *input->path != '$'
+                                             ? "\"type\": \"jq\""
+                                             : "\"type\": \"path\"" };
 
       pst_options_put_text (&field, PST_SPELLED (.druid = "name"), input->name);
       pst_options_put_text (&field, PST_SPELLED (.druid = "expr"), input->path);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "language/sql/druid.h"
+#include "language/comparing.h"
 #include "language/dialects/dialects.h"
 #include "language/sql/sql.h"
 #include "value/arithmetic.h"
@@ -257,6 +258,7 @@ const PstDialectClass pst_dialect_druid = {
   .time_column = PST_DRUID_TIME_COLUMN,
   .compile = pst_druid_compile,
   .parse_expression = pst_druid_parse_expression,
+  .compare_reading = pst_druid_compare_reading,
   .find_place = pst_sql_find_place,
   .write_name = pst_write_quoted_name,
   .write_literal = write_literal,

@@ -1,15 +1,38 @@
 /* SPDX-License-Identifier: MIT */
 /* A spec's columns, and their rollup. */
 
+#include "format/decoder.h"
 #include "language/druid-spec/native.h"
-
-/* The column that stands for those that Druid would discover. */
-#define OTHER_COLUMNS "*"
+#include "transform/functions/catalog.h"
+#include "transform/ingest/discovery.h"
+#include "transform/ingest/envelope.h"
+#include "transform/ingest/storing.h"
 
 static PstSpan
 inside (const PstNative *self, const PstSetting *text)
 {
   return pst_build_strip_quotes (self->builder, text->span);
+}
+
+/* Whether there may be one more after the column that was read last. */
+static gboolean
+admit_last (PstNative *self, const GArray *columns)
+{
+  const PstSqlBinding *last = &g_array_index (columns, PstNativeColumn, columns->len - 1).column;
+
+  return pst_build_admit_column (self->builder, columns->len, last->expr, last->span);
+}
+
+static PstExpr *
+build_dimension (PstNative *self, const char *name, PstSpan span, PstTypeKind kind,
+                 PstMultiValueHandling handling)
+{
+  PstExpr *delimiter, *value = pst_native_read_value (self, name, span, &delimiter);
+  PstExpr *stored =
+      pst_native_store (self, &pst_dimension_functions[handling], kind, value, delimiter);
+
+  return LIKEN (self, stored,
+                pst_native_to_column (self, pst_native_find (self, name, span), kind));
 }
 
 static void
@@ -28,108 +51,156 @@ read_dimension (PstNative *self, PstSetting *dimension, GArray *columns)
   const PstSetting *name = dimension->snippet ? dimension : pst_settings_find (dimension, "name");
   const char *type = pst_settings_get_text (dimension, "type");
   const PstType *known = pst_druid_find_native_type (type ? type : "string", self->builder->arena);
+  PstTypeKind kind = known ? known->kind : PST_TYPE_JSON;
+  PstMultiValueHandling handling =
+      pst_settings_has_choice (dimension, "multiValueHandling", "sorted_set") ? PST_VALUES_DISTINCT
+      : pst_settings_has_choice (dimension, "multiValueHandling", "array")    ? PST_VALUES_AS_GIVEN
+                                                                              : PST_VALUES_SORTED;
 
-  if (pst_settings_has_choice (dimension, "multiValueHandling", "sorted_set"))
-    pst_native_refuse (self, pst_settings_find (dimension, "multiValueHandling"));
+  if (name && !*name->value.text)
+    pst_build_error (self->builder, name->span, "bad-name", _ ("%s needs “%s”"), _ ("a dimension"),
+                     "name");
   /* Listing that one only sets the order of stored rows. */
-  if (name && !g_str_equal (name->value.text, PST_DRUID_TIME_COLUMN))
-    add_dimension (
-        columns, name->value.text, name->span,
-        pst_native_to_column (self, pst_native_find (self, name->value.text, inside (self, name)),
-                              known ? known->kind : PST_TYPE_JSON));
+  else if (name && g_str_equal (name->value.text, PST_DRUID_TIME_COLUMN) && kind != PST_TYPE_BIGINT)
+    pst_build_error (self->builder, name->span, "time-column",
+                     _ ("as a dimension, __time must have the type long"));
+  else if (name && !g_str_equal (name->value.text, PST_DRUID_TIME_COLUMN))
+    add_dimension (columns, name->value.text, name->span,
+                   build_dimension (self, name->value.text, inside (self, name), kind, handling));
 }
 
-/* All the fields that a record can have, if the spec says; or NULL. */
-static GPtrArray *
-list_fields (PstNative *self)
+typedef struct
 {
-  const PstSetting *flattened = pst_settings_find (self->input.flatten, "fields");
-  const char *const *names = self->input.stream->format.delimited.names;
-  GPtrArray *fields = pst_build_list (self->builder);
+  PstNative *native;
+  struct PstDiscovery *discovery;
+  PstGathering settled; /* its names, in order */
+  GArray *columns;
+  PstSpan span;
+} Discovering;
 
-  if (self->envelope
-      || (!names && pst_settings_get_boolean (self->input.flatten, "useFieldDiscovery", TRUE)))
-    return NULL;
-  for (; names && *names; names++)
-    g_ptr_array_add (fields, (gpointer) *names);
-  for (guint i = 0; i < pst_native_count (flattened); i++)
-    g_ptr_array_add (fields, (gpointer) ((const PstSetting *) flattened->children->pdata[i])->name);
-  return fields;
+/* Whether it is new. */
+static gboolean
+settle (Discovering *self, const char *name)
+{
+  PstArena *arena = self->native->builder->arena;
+  PstValue key = pst_cstring (name ? name : "");
+
+  if (g_hash_table_contains (self->discovery->settled, &key))
+    return FALSE;
+  pst_gather (&self->settled, key, arena);
+  return g_hash_table_add (self->discovery->settled, pst_arena_memdup (arena, &key, sizeof key));
+}
+
+static gboolean
+settle_field (const PstExpr *expr, gpointer self)
+{
+  if (expr->kind == PST_EXPR_FIELD)
+    settle (self, expr->value.text);
+  return FALSE;
+}
+
+/* With no transforms and no format, each name in it stays a field. */
+static void
+settle_names_in (Discovering *self, PstSetting *expression, PstSetting *filter)
+{
+  PstNative bare = pst_native_begin (self->native->builder);
+
+  pst_native_begin_likeness (&bare);
+  if (expression && expression->snippet)
+    pst_expr_find (pst_native_read_expression (&bare, expression), settle_field, self);
+  if (filter)
+    pst_expr_find (pst_native_read_filter (&bare, filter), settle_field, self);
+  pst_native_end_likeness (&bare, &(PstExpr){ 0 }, NULL);
 }
 
 static void
-exclude (GHashTable *excluded, const char *name)
+settle_exclusions (Discovering *self, const PstSetting *schema)
 {
-  if (name)
-    g_hash_table_add (excluded, (gpointer) name);
-}
-
-static GHashTable *
-list_exclusions (PstNative *self, const PstSetting *schema, const GArray *columns)
-{
-  GHashTable *excluded = g_hash_table_new (g_str_hash, g_str_equal);
   const PstSetting *metrics = pst_settings_find (schema, "metricsSpec");
   const char *time = pst_settings_get_text (pst_settings_find (schema, "timestampSpec"), "column");
 
-  exclude (excluded, time ? time : "timestamp");
-  exclude (excluded, "");
+  settle (self, time ? time : "timestamp");
+  settle (self, "");
   for (const char *const *name = pst_settings_get_texts (
-           self->builder, pst_settings_find (schema, "dimensionsSpec"), "dimensionExclusions");
+           self->native->builder, pst_settings_find (schema, "dimensionsSpec"),
+           "dimensionExclusions");
        name && *name; name++)
-    exclude (excluded, *name);
-  for (guint i = 0; i < columns->len; i++)
-    exclude (excluded, g_array_index (columns, PstNativeColumn, i).column.name);
+    settle (self, *name);
+  for (guint i = 0; i < self->columns->len; i++)
+    settle (self, g_array_index (self->columns, PstNativeColumn, i).column.name);
   for (guint i = 0; i < pst_native_count (metrics); i++)
-    for (const PstSetting *metric = metrics->children->pdata[i]; metric;
-         metric = pst_settings_find (metric, "aggregator"))
-      {
-        exclude (excluded, pst_settings_get_text (metric, "name"));
-        exclude (excluded, pst_settings_get_text (metric, "fieldName"));
-      }
-  return excluded;
+    {
+      const char *name = NULL;
+
+      for (const PstSetting *metric = metrics->children->pdata[i]; metric;
+           metric = pst_settings_find (metric, "aggregator"))
+        {
+          name = name ? name : pst_settings_get_text (metric, "name");
+          settle (self, pst_settings_get_text (metric, "fieldName"));
+          settle (self, pst_settings_get_text (metric, "timeColumn"));
+          settle_names_in (self, pst_settings_find (metric, "expression"),
+                           pst_settings_find (metric, "filter"));
+        }
+      settle (self, name);
+    }
 }
 
-/* A table's columns are fixed before a record is read, so only fields that the spec names can be
- * discovered. What a metric's expression reads is left out too, and that is not worked out. */
 static void
-discover_dimensions (PstNative *self, const PstSetting *schema, const PstSetting *cause,
+discover (Discovering *self, const char *name)
+{
+  if (settle (self, name) && admit_last (self->native, self->columns))
+    add_dimension (
+        self->columns, name, self->span,
+        build_dimension (self->native, name, self->span,
+                         self->discovery->takes_nested ? PST_TYPE_JSON : PST_TYPE_VARCHAR,
+                         PST_VALUES_SORTED));
+}
+
+static void
+discover_each (Discovering *self, const char *const *names)
+{
+  for (; names && *names; names++)
+    discover (self, *names);
+}
+
+/* Those that the spec names, and then those that records have shown. */
+static void
+discover_dimensions (PstNative *native, const PstSetting *schema, const PstSetting *cause,
                      GArray *columns)
 {
-  const PstSetting *spec = pst_settings_find (schema, "dimensionsSpec");
-  const PstSetting *metrics = pst_settings_find (schema, "metricsSpec");
-  g_autoptr (GHashTable) excluded = list_exclusions (self, schema, columns);
-  PstTypeKind kind = pst_settings_get_boolean (spec, "useSchemaDiscovery", FALSE)
-                         ? PST_TYPE_JSON
-                         : PST_TYPE_VARCHAR;
-  PstSpan span = pst_build_strip_quotes (self->builder, cause->name_span);
-  const GPtrArray *fields = list_fields (self);
+  PstBuilder *builder = native->builder;
+  PstStream *stream = native->input.stream;
+  const PstEnvelope *envelope = native->input.envelope;
+  const PstSetting *flattened = pst_settings_find (native->input.flatten, "fields");
+  struct PstDiscovery *discovery = pst_arena_new0 (builder->arena, struct PstDiscovery, 1);
+  Discovering self = { native, discovery, .columns = columns,
+                       pst_build_strip_quotes (builder, cause->name_span) };
 
-  for (guint i = 0; i < pst_native_count (metrics); i++)
-    for (const PstSetting *metric = metrics->children->pdata[i]; metric;
-         metric = pst_settings_find (metric, "aggregator"))
-      fields = pst_settings_get_text (metric, "expression") || pst_settings_find (metric, "filter")
-                   ? NULL
-                   : fields;
-  if (!fields)
-    add_dimension (columns, OTHER_COLUMNS, span,
-                   pst_build_unavailable_value (self->builder,
-                                                _ ("the dimensions that are not listed"), span));
-  for (guint i = 0; fields && i < fields->len; i++)
-    if (fields->pdata[i] && !g_hash_table_contains (excluded, fields->pdata[i]))
-      add_dimension (columns, fields->pdata[i], span,
-                     pst_native_to_column (
-                         self,
-                         pst_native_find (self, fields->pdata[i], spec ? spec->span : schema->span),
-                         kind));
-}
-
-/* Whether there may be one more after the column that was read last. */
-static gboolean
-admit_last (PstNative *self, const GArray *columns)
-{
-  const PstSqlBinding *last = &g_array_index (columns, PstNativeColumn, columns->len - 1).column;
-
-  return pst_build_admit_column (self->builder, columns->len, last->expr, last->span);
+  *discovery = (struct PstDiscovery){
+    pst_arena_adopt (builder->arena, pst_value_set_new (), (GDestroyNotify) g_hash_table_unref),
+    !stream->format.delimited.names
+        && pst_settings_get_boolean (native->input.flatten, "useFieldDiscovery", TRUE),
+    pst_settings_get_boolean (pst_settings_find (schema, "dimensionsSpec"), "useSchemaDiscovery",
+                              FALSE),
+    stream->format.kind == PST_FORMAT_DELIMITED,
+    envelope ? envelope->header_prefix : NULL,
+  };
+  settle_exclusions (&self, schema);
+  discover_each (&self, stream->format.delimited.names);
+  for (guint i = 0; i < pst_native_count (flattened); i++)
+    discover (&self, ((const PstSetting *) flattened->children->pdata[i])->name);
+  if (envelope)
+    discover_each (&self, (const char *[]){ envelope->timestamp_name, envelope->topic_name,
+                                            envelope->key_name, NULL });
+  if (!discovery->takes_fields && !discovery->header_prefix)
+    return;
+  discover_each (&self, builder->plan->options.discovered);
+  pst_gather (&self.settled, pst_boolean (discovery->takes_nested), builder->arena);
+  stream->discovery = discovery;
+  native->discovery =
+      pst_build_setting (builder, &pst_discovery_function, self.span,
+                         pst_expr_new (builder->arena, PST_EXPR_CURRENT, self.span, NULL, 0),
+                         pst_gathering_to_array (&self.settled), discovery);
 }
 
 static void
@@ -182,22 +253,27 @@ group_column (PstNative *self, PstGrouping *grouping, PstNativeColumn *column)
   PstExpr *input = column->column.expr;
   PstExpr *result = pst_build_stand_in (self->builder, input->span);
 
+  PstTypeKind kind = pst_native_kind_of (input);
+
+  result->type = input->type;
+  if (column->time)
+    input = pst_native_store (self, &pst_timed_metric_function, PST_TYPE_JSON, column->time, input);
   pst_build_check_filter (self->builder, input);
   result->slot = self->builder->plan->n_slots++;
-  result->type = input->type;
   g_ptr_array_add (grouping->inputs, input);
   column->column.expr = result;
   grouping->n_keys += column->is_key;
   if (column->is_key)
     return;
-  result->function = pst_function_find (PST_IN_DRUID, column->aggregate);
-  g_ptr_array_add (
-      grouping->aggregates,
-      pst_arena_memdup (self->builder->arena,
-                        &(PstAggregate){ result->function->variant, FALSE, result->slot },
-                        sizeof (PstAggregate)));
-  if (pst_native_kind_of (input) == PST_TYPE_FLOAT
-      && result->function->variant == PST_AGGREGATE_SUM)
+
+  PstAggregate aggregate = { *column->aggregate, FALSE, result->slot,
+                             kind == PST_TYPE_FLOAT && *column->aggregate == PST_AGGREGATE_SUM };
+
+  result->function =
+      column->time ? &pst_timed_metric_function : &pst_druid_aggregates[aggregate.kind];
+  g_ptr_array_add (grouping->aggregates,
+                   pst_arena_memdup (self->builder->arena, &aggregate, sizeof aggregate));
+  if (aggregate.adds_floats)
     column->column.expr = pst_sql_cast (&self->sql, result, input->type, input->span);
 }
 
@@ -212,13 +288,8 @@ roll_up (PstNative *self, GArray *columns)
     {
       PstNativeColumn *column = &g_array_index (columns, PstNativeColumn, i);
 
-      if (column->is_key && g_str_equal (column->column.name, OTHER_COLUMNS))
-        pst_build_error (self->builder, column->column.span, "vendor-only",
-                         _ ("only Druid itself can roll up by dimensions that it discovers; list "
-                            "them all, or set “rollup” to false"));
-      else if (column->is_key
-               || (column->aggregate
-                   && !pst_expr_find_kind (column->column.expr, PST_EXPR_UNAVAILABLE)))
+      if (column->is_key
+          || (column->aggregate && !pst_expr_find_kind (column->column.expr, PST_EXPR_UNAVAILABLE)))
         group_column (self, grouping, column);
       else
         column->column.expr =
@@ -238,7 +309,7 @@ pst_native_add_columns (PstNative *self, GArray *columns, gboolean rolls_up)
       PstExpr *expr = column->column.expr;
 
       /* A row that a count's filter drops counts as none. */
-      if (!rolls_up && g_strcmp0 (column->aggregate, "COUNT") == 0
+      if (!rolls_up && column->aggregate && *column->aggregate == PST_AGGREGATE_COUNT
           && expr->kind != PST_EXPR_LITERAL)
         expr = OPERATE (self, "COALESCE", expr->span, expr,
                         pst_native_literal (self, expr->span, pst_integer (0)));

@@ -103,16 +103,13 @@ read_format (PstNative *self, PstSetting *format)
   if (self->input.stream->source.kind == PST_SOURCE_KAFKA
       && pst_settings_has_choice (format, "type", "kafka"))
     {
-      pst_settings_check (self->builder, format, &pst_native_envelope_keys);
-      self->envelope = format;
+      pst_native_read_envelope (self, format);
       format = pst_settings_find (format, "valueFormat");
     }
   if (!format || !pst_setting_expect (self->builder, format, PST_KEY_OBJECT))
     return;
   pst_druid_read_format (&self->input, format);
-  if (self->input.stream->format.kind == PST_FORMAT_DELIMITED
-      && pst_settings_get_boolean (format, "tryParseNumbers", FALSE))
-    pst_native_refuse (self, pst_settings_find (format, "tryParseNumbers"));
+  self->input.stream->format.splits_messages = self->is_supervisor;
 }
 
 static PstTable *

@@ -85,6 +85,8 @@ static const PstKey metric[] = {
   { "expression", PST_KEY_TEXT },
   { "filter", PST_KEY_OBJECT },
   { "aggregator", PST_KEY_OBJECT },
+  { "timeColumn", PST_KEY_TEXT },
+  { "maxStringBytes", PST_KEY_COUNT },
   { NULL },
 };
 const PstKeySet pst_native_metric_keys = { N_ ("a metric"), metric, sections };
@@ -150,15 +152,15 @@ static const PstKey filter[] = {
   { "expression", PST_KEY_TEXT },
   { "field", PST_KEY_OBJECT },
   { "fields", PST_KEY_ARRAY },
-  { "dimensions", PST_KEY_TEXTS },
+  { "dimensions", PST_KEY_ARRAY },
   { "filterTuning", PST_KEY_OBJECT },
-  { "extractionFn", PST_KEY_OBJECT, PST_KEY_UNSUPPORTED },
+  { "extractionFn", PST_KEY_OBJECT },
   { NULL },
 };
 const PstKeySet pst_native_filter_keys = { N_ ("a filter"), filter };
 
 static const PstKey query[] = {
-  { "type", PST_KEY_TEXT, PST_KEY_REQUIRED },
+  { "type", PST_KEY_TEXT, PST_KEY_REQUIRED, "contains insensitive_contains fragment regex all" },
   { "value", PST_KEY_TEXT },
   { "values", PST_KEY_TEXTS },
   { "pattern", PST_KEY_TEXT },

@@ -1,43 +1,105 @@
 /* SPDX-License-Identifier: MIT */
 #include "language/druid-spec/native.h"
 #include "plan/spelling.h"
+#include "transform/ingest/storing.h"
 
-static const struct
+#define DEFAULT_STRING_BYTES 1024
+
+typedef struct
 {
   const char *type;
-  const char *aggregate;
-  PstTypeKind kind;
-} metrics[] = {
-  { "count", "COUNT" },
+  PstAggregateKind aggregate;
+  PstTypeKind kind; /* none for one that reads no field */
+} Metric;
+
+static const Metric metrics[] = {
   { "filtered" },
-  { "longSum", "SUM", PST_TYPE_BIGINT },
-  { "longMin", "MIN", PST_TYPE_BIGINT },
-  { "longMax", "MAX", PST_TYPE_BIGINT },
-  { "doubleSum", "SUM", PST_TYPE_DOUBLE },
-  { "doubleMin", "MIN", PST_TYPE_DOUBLE },
-  { "doubleMax", "MAX", PST_TYPE_DOUBLE },
-  { "floatSum", "SUM", PST_TYPE_FLOAT },
-  { "floatMin", "MIN", PST_TYPE_FLOAT },
-  { "floatMax", "MAX", PST_TYPE_FLOAT },
+  { "count", PST_AGGREGATE_COUNT },
+  { "longSum", PST_AGGREGATE_SUM, PST_TYPE_BIGINT },
+  { "longMin", PST_AGGREGATE_MIN, PST_TYPE_BIGINT },
+  { "longMax", PST_AGGREGATE_MAX, PST_TYPE_BIGINT },
+  { "longFirst", PST_AGGREGATE_FIRST, PST_TYPE_BIGINT },
+  { "longLast", PST_AGGREGATE_LAST, PST_TYPE_BIGINT },
+  { "doubleSum", PST_AGGREGATE_SUM, PST_TYPE_DOUBLE },
+  { "doubleMin", PST_AGGREGATE_MIN, PST_TYPE_DOUBLE },
+  { "doubleMax", PST_AGGREGATE_MAX, PST_TYPE_DOUBLE },
+  { "doubleFirst", PST_AGGREGATE_FIRST, PST_TYPE_DOUBLE },
+  { "doubleLast", PST_AGGREGATE_LAST, PST_TYPE_DOUBLE },
+  { "floatSum", PST_AGGREGATE_SUM, PST_TYPE_FLOAT },
+  { "floatMin", PST_AGGREGATE_MIN, PST_TYPE_FLOAT },
+  { "floatMax", PST_AGGREGATE_MAX, PST_TYPE_FLOAT },
+  { "floatFirst", PST_AGGREGATE_FIRST, PST_TYPE_FLOAT },
+  { "floatLast", PST_AGGREGATE_LAST, PST_TYPE_FLOAT },
+  { "stringFirst", PST_AGGREGATE_FIRST, PST_TYPE_VARCHAR },
+  { "stringLast", PST_AGGREGATE_LAST, PST_TYPE_VARCHAR },
 };
 
 static PstExpr *
-read_input (PstNative *self, const PstSetting *metric, PstTypeKind kind)
+read_field (PstNative *self, const PstSetting *metric, const PstSetting *name, PstTypeKind kind)
+{
+  PstSpan span = pst_build_strip_quotes (self->builder, name->span);
+  PstExpr *value = pst_native_read_value (self, name->value.text, span, NULL);
+  PstExpr *stored =
+      kind != PST_TYPE_VARCHAR
+          ? pst_native_store (self, &pst_metric_function, kind, value, NULL)
+          : pst_native_store (
+              self, &pst_text_metric_function, kind, value,
+              pst_native_literal (self, span,
+                                  pst_integer (pst_settings_get_count (metric, "maxStringBytes",
+                                                                       DEFAULT_STRING_BYTES))));
+
+  return LIKEN (self, stored,
+                pst_native_to_column (self, pst_native_find (self, name->value.text, span), kind));
+}
+
+static PstExpr *
+read_input (PstNative *self, const PstSetting *metric, const Metric *type)
 {
   const PstSetting *input = pst_settings_choose (
-      self->builder, metric, (const char *[]){ "fieldName", "expression", NULL });
+      self->builder, metric,
+      (const char *[]){ "fieldName", type->aggregate < PST_AGGREGATE_FIRST ? "expression" : NULL,
+                        NULL });
 
+  if (input && g_str_equal (input->name, "expression"))
+    return pst_native_to (self, pst_native_read_expression (self, input), type->kind);
   if (input)
-    return pst_native_to_column (
-        self,
-        g_str_equal (input->name, "expression")
-            ? pst_native_read_expression (self, input)
-            : pst_native_find (self, input->value.text,
-                               pst_build_strip_quotes (self->builder, input->span)),
-        kind);
+    return read_field (self, metric, input, type->kind);
   pst_build_error (self->builder, pst_setting_get_label (metric), "missing-key",
                    _ ("%s needs “%s”"), _ ("a metric"), "fieldName");
   return pst_build_stand_in (self->builder, metric->span);
+}
+
+static PstExpr *
+choose (PstNative *self, PstExpr *test, PstExpr *value, PstSpan span)
+{
+  return pst_build_bounded (self->builder, OPERATE (self, "CASE", span, test, value));
+}
+
+static PstExpr *
+is_known (PstNative *self, PstExpr *value)
+{
+  return OPERATE (self, "NOT", value->span, OPERATE (self, "IS NULL", value->span, value));
+}
+
+static PstNativeColumn
+read_own_metric (PstNative *self, const PstSetting *metric, const Metric *type)
+{
+  const PstSetting *clock = pst_settings_find (metric, "timeColumn");
+  PstExpr *value = type->kind ? read_input (self, metric, type)
+                              : pst_native_literal (self, metric->span, pst_integer (1));
+  PstExpr *time;
+
+  if (type->aggregate < PST_AGGREGATE_FIRST)
+    return (PstNativeColumn){ { .expr = value }, &type->aggregate };
+  time = clock ? read_field (self, metric, clock, PST_TYPE_BIGINT)
+               : pst_native_find (self, PST_DRUID_TIME_COLUMN, metric->span);
+  /* Only a number counts even if it is null. */
+  return (PstNativeColumn){
+    { .expr = clock ? choose (self, is_known (self, time), value, value->span) : value },
+    &type->aggregate,
+    .time = type->kind == PST_TYPE_VARCHAR ? choose (self, is_known (self, value), time, time->span)
+                                           : time
+  };
 }
 
 static PstNativeColumn
@@ -51,9 +113,13 @@ read_filtered_metric (PstNative *self, const PstSetting *metric)
     pst_build_error (self->builder, pst_setting_get_label (metric), "missing-key",
                      _ ("%s needs “%s”"), _ ("a metric"), inner ? "filter" : "aggregator");
   else if (result.aggregate)
-    result.column.expr = pst_build_bounded (
-        self->builder, OPERATE (self, "CASE", metric->span, pst_native_read_filter (self, filter),
-                                result.column.expr));
+    {
+      PstExpr *test = pst_native_read_filter (self, filter);
+
+      result.column.expr =
+          result.column.expr ? choose (self, test, result.column.expr, metric->span) : NULL;
+      result.time = result.time ? choose (self, test, result.time, metric->span) : NULL;
+    }
   return result;
 }
 
@@ -66,7 +132,7 @@ build_other_metric (PstNative *self, const PstSetting *type)
 
   for (guint i = 0; i < G_N_ELEMENTS (metrics); i++)
     names[i] = metrics[i].type;
-  nearest = g_regex_match_simple ("(?:First|Last|Any|Mean)$", type->value.text, 0, 0)
+  nearest = g_regex_match_simple ("(?:Any|Mean)$", type->value.text, 0, 0)
                 ? NULL
                 : pst_nearest_name (type->value.text, names);
   if (!nearest)
@@ -94,14 +160,9 @@ pst_native_read_metric (PstNative *self, PstSetting *metric)
     return result;
   if (i == G_N_ELEMENTS (metrics))
     result.column.expr = build_other_metric (self, pst_settings_find (metric, "type"));
-  else if (!metrics[i].aggregate)
-    result = read_filtered_metric (self, metric);
   else
-    result = (PstNativeColumn){
-      { .expr = metrics[i].kind ? read_input (self, metric, metrics[i].kind)
-                                : pst_native_literal (self, metric->span, pst_integer (1)) },
-      metrics[i].aggregate
-    };
+    result =
+        i == 0 ? read_filtered_metric (self, metric) : read_own_metric (self, metric, &metrics[i]);
   if ((name = pst_settings_find (metric, "name")) && name->snippet)
     result.column = (PstSqlBinding){ NULL, name->value.text, name->span, result.column.expr };
   return result;

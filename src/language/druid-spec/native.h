@@ -15,10 +15,11 @@ struct PstNative
   PstDruidInput input;
   PstRoute *route;
   gboolean is_supervisor;
-  const PstSetting *envelope; /* an inputFormat of type kafka; or NULL */
-  GHashTable *uses;           /* by field */
+  PstDiagnostics *said; /* the builder's own, while a likeness is built */
+  GHashTable *uses;     /* by field */
   /* Of PstSqlBinding: what hides the input's fields. First `__time`, and then the transforms. */
   GPtrArray *computed;
+  PstExpr *discovery; /* a filter, if the records may have fields that no column takes; or NULL */
 };
 
 #define OPERATE(self, symbol, span, ...)                                                           \
@@ -74,6 +75,26 @@ PstExpr *pst_native_call (PstNative *self, const char *name, PstSpan name_span, 
 /* LONG, DOUBLE, STRING or an ARRAY<…> of one; or NULL. */
 const PstType *pst_native_find_type (PstNative *self, const char *name);
 
+/* stored.c */
+gboolean pst_native_is_computed (const PstNative *self, const char *name);
+/* The field or the transform's result. If `delimiter` is given, the caller splits it at that. */
+PstExpr *pst_native_read_value (PstNative *self, const char *name, PstSpan span,
+                                PstExpr **delimiter);
+/* A call of one of storing.h. `setting` may be NULL. */
+PstExpr *pst_native_store (PstNative *self, const PstFunction *function, PstTypeKind kind,
+                           PstExpr *value, PstExpr *setting);
+/* Gives `exact` that likeness, unless it is NULL or building it is an error. */
+#define LIKEN(self, exact, likeness)                                                               \
+  (pst_native_begin_likeness (self), pst_native_end_likeness (self, exact, likeness))
+void pst_native_begin_likeness (PstNative *self);
+PstExpr *pst_native_end_likeness (PstNative *self, PstExpr *exact, const PstExpr *likeness);
+/* NULL after an error, which it also is to lack that group. */
+const struct PstRegex *pst_native_compile_regex (PstNative *self, PstSpan span, const char *pattern,
+                                                 gint64 group);
+
+/* envelope.c */
+void pst_native_read_envelope (PstNative *self, PstSetting *format);
+
 /* filter.c. Never NULL. */
 PstExpr *pst_native_read_filter (PstNative *self, PstSetting *filter);
 
@@ -88,6 +109,11 @@ typedef struct
 } PstGranularity;
 
 PstExpr *pst_native_read_timestamp (PstNative *self, PstSetting *spec);
+/* Sets `*zone`, unless `name` is NULL or wrong. */
+gboolean pst_native_read_zone (PstNative *self, const PstSetting *name, PstZone *zone);
+/* NULL after an error. */
+const struct PstTimePattern *pst_native_compile_time_pattern (PstNative *self, PstSpan span,
+                                                              const char *text);
 /* `unsaid` is a granularity's name. */
 PstGranularity pst_native_read_granularity (PstNative *self, const PstSetting *spec,
                                             const char *key, const char *unsaid);
@@ -96,6 +122,8 @@ PstExpr *pst_native_floor_time (PstNative *self, PstExpr *time, const PstGranula
 /* Of PstTimeRange, widened to the edges of `grain`, which may be NULL. */
 const GArray *pst_native_read_intervals (PstNative *self, const PstSetting *list,
                                          const PstGranularity *grain);
+/* `parsed`, or what a transform puts in its place, which `__time` then names. */
+PstExpr *pst_native_settle_time (PstNative *self, PstExpr *parsed);
 /* NULL if there are no ranges. */
 PstExpr *pst_native_test_ranges (PstNative *self, PstExpr *time, const GArray *ranges,
                                  PstSpan span);
@@ -103,9 +131,10 @@ PstExpr *pst_native_test_ranges (PstNative *self, PstExpr *time, const GArray *r
 /* columns.c */
 typedef struct
 {
-  PstSqlBinding column;  /* of a metric, `expr` is what one row adds to it */
-  const char *aggregate; /* its SQL name; NULL for a dimension, or if only Druid computes it */
+  PstSqlBinding column;              /* of a metric, `expr` is what one row adds to it */
+  const PstAggregateKind *aggregate; /* NULL for a dimension, or if only Druid computes it */
   gboolean is_key;
+  PstExpr *time; /* of a first or last metric: null for a row that does not count */
 } PstNativeColumn;
 
 /* Appends the dimensions and the metrics to an array of PstNativeColumn. */

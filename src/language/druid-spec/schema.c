@@ -46,22 +46,6 @@ read_transforms (PstNative *self, const PstSetting *list)
   return transforms;
 }
 
-/* A transform can replace only a time that could be read. */
-static PstExpr *
-settle_time (PstNative *self, PstExpr *parsed)
-{
-  PstExpr *time = pst_native_find (self, PST_DRUID_TIME_COLUMN, parsed->span);
-
-  if (time == parsed)
-    return parsed;
-  time = pst_native_to_column (self, time, PST_TYPE_TIMESTAMP);
-  if (parsed->kind == PST_EXPR_LITERAL)
-    return time;
-  return OPERATE (
-      self, "CASE", time->span,
-      OPERATE (self, "NOT", parsed->span, OPERATE (self, "IS NULL", parsed->span, parsed)), time);
-}
-
 static Row
 build_row (PstNative *self, PstSetting *schema)
 {
@@ -82,7 +66,7 @@ build_row (PstNative *self, PstSetting *schema)
   g_ptr_array_extend (self->computed,
                       read_transforms (self, pst_settings_find (transforms, "transforms")), NULL,
                       NULL);
-  row.time = settle_time (self, time.column.expr);
+  row.time = pst_native_settle_time (self, time.column.expr);
   row.filter = filter ? pst_native_read_filter (self, filter) : NULL;
   g_array_append_val (row.columns, time);
   pst_native_read_columns (self, schema, row.columns);
@@ -98,7 +82,7 @@ add_filter (PstNative *self, const PstExpr *filter)
   pst_plan_add_filter (self->builder->plan, self->route, filter);
 }
 
-/* A record with no time is let through, to fail and not be filtered. */
+/* In SQL, a record with no time is let through, to fail and not be filtered. */
 static void
 keep_within (PstNative *self, PstExpr *time, const GArray *ranges, const PstSetting *spec)
 {
@@ -143,6 +127,7 @@ pst_native_read_schema (PstNative *self, PstSetting *schema)
     row = build_row (self, schema);
   add_filter (self, row.filter);
   keep_within (self, row.time, ranges, spec);
+  add_filter (self, self->discovery);
   g_array_index (row.columns, PstNativeColumn, 0).column.expr =
       pst_native_floor_time (self, row.time, &query, &segment);
   pst_native_add_columns (self, row.columns, pst_settings_get_boolean (spec, "rollup", TRUE));

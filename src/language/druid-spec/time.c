@@ -5,6 +5,7 @@
 
 #include "plan/spelling.h"
 #include "transform/functions/sql.h"
+#include "transform/ingest/storing.h"
 #include "value/arena-lists.h"
 #include "value/datetime.h"
 #include "value/period.h"
@@ -57,7 +58,7 @@ parse_count (PstNative *self, PstExpr *field, const char *format)
 }
 
 static PstExpr *
-parse_time (PstNative *self, PstExpr *field, const PstSetting *format)
+liken_parsing (PstNative *self, PstExpr *field, const PstSetting *format)
 {
   const char *name = format ? format->value.text : "auto";
   gboolean is_auto = g_ascii_strcasecmp (name, "auto") == 0;
@@ -79,28 +80,113 @@ parse_time (PstNative *self, PstExpr *field, const PstSetting *format)
                  : time;
 }
 
-PstExpr *
-pst_native_read_timestamp (PstNative *self, PstSetting *spec)
+static PstExpr *
+liken_timestamp (PstNative *self, const PstSetting *spec, PstExpr *field, PstValue missing)
 {
-  const PstSetting *column = pst_settings_find (spec, "column");
   const PstSetting *format = pst_settings_find (spec, "format");
-  const char *name = column ? column->value.text : "timestamp";
-  PstSpan span = column ? pst_build_strip_quotes (self->builder, column->span) : spec->span;
-  PstValue missing = read_instant (self, pst_settings_find (spec, "missingValue"), &utc);
-  PstExpr *field = pst_native_find (self, name, span), *time, *given;
+  PstExpr *time = liken_parsing (self, field, format), *given;
 
-  if (missing.kind != PST_NULL && g_str_equal (name, NO_COLUMN))
-    return pst_native_literal (self, spec->span, missing);
-  time = parse_time (self, field, format);
   if (missing.kind == PST_NULL)
     return pst_expr_copy (self->builder->arena, time, spec->span);
   given = parse_count (self, field, format ? format->value.text : "")
               ? time
               : pst_native_to (self, field, PST_TYPE_VARCHAR);
-  time = OPERATE (self, "CASE", spec->span, OPERATE (self, "IS NULL", span, given),
+  return OPERATE (self, "CASE", spec->span, OPERATE (self, "IS NULL", field->span, given),
                   pst_native_literal (self, spec->span, missing), time);
-  time->flags |= PST_EXPR_MAY_LACK_FIELDS;
-  return time;
+}
+
+const PstTimePattern *
+pst_native_compile_time_pattern (PstNative *self, PstSpan span, const char *text)
+{
+  PstExpr *pattern =
+      pst_native_literal (self, pst_build_strip_quotes (self->builder, span), pst_cstring (text));
+
+  return OPERATE (self, "TIME_PARSE", span, pst_native_literal (self, span, pst_cstring ("")),
+                  pattern)
+      ->compiled;
+}
+
+static PstTimeFormat
+find_time_format (const char *name)
+{
+  static const char *const names[] = { "auto",  "iso",   NULL,   "millis",
+                                       "posix", "micro", "nano", "ruby" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    if (names[i] && g_ascii_strcasecmp (name, names[i]) == 0)
+      return i;
+  return PST_TIMES_PATTERN;
+}
+
+PstExpr *
+pst_native_read_timestamp (PstNative *self, PstSetting *spec)
+{
+  const PstSetting *column = pst_settings_find (spec, "column");
+  const PstSetting *format = pst_settings_find (spec, "format");
+  PstValue format_name = format ? format->value : pst_cstring ("auto");
+  PstSpan span = column ? pst_build_strip_quotes (self->builder, column->span) : spec->span;
+  PstTimestampSpec read = { find_time_format (format_name.text),
+                            .missing =
+                                read_instant (self, pst_settings_find (spec, "missingValue"), &utc),
+                            column ? column->value.text : "timestamp", format_name.text };
+
+  if (read.missing.kind != PST_NULL && g_str_equal (read.column, NO_COLUMN))
+    return pst_native_literal (self, spec->span, read.missing);
+  if (format && read.format == PST_TIMES_PATTERN)
+    read.pattern = pst_native_compile_time_pattern (self, format->span, format->value.text);
+
+  PstExpr *time = pst_build_setting (self->builder, &pst_timestamp_function, spec->span,
+                                     pst_native_read_value (self, read.column, span, NULL),
+                                     pst_setting_to_value (spec, self->builder->arena),
+                                     pst_arena_memdup (self->builder->arena, &read, sizeof read));
+
+  time->type = pst_type_simple (PST_TYPE_TIMESTAMP);
+  return LIKEN (
+      self, time,
+      liken_timestamp (self, spec, pst_native_find (self, read.column, span), read.missing));
+}
+
+static PstExpr *
+liken_new_time (PstNative *self, PstExpr *time, PstExpr *parsed)
+{
+  time = pst_native_to_column (self, time, PST_TYPE_TIMESTAMP);
+  if (parsed->kind == PST_EXPR_LITERAL)
+    return time;
+  return OPERATE (
+      self, "CASE", time->span,
+      OPERATE (self, "NOT", parsed->span, OPERATE (self, "IS NULL", parsed->span, parsed)), time);
+}
+
+/* A transform can replace only a time that could be read. */
+PstExpr *
+pst_native_settle_time (PstNative *self, PstExpr *parsed)
+{
+  PstExpr *time = pst_native_find (self, PST_DRUID_TIME_COLUMN, parsed->span);
+
+  if (time == parsed)
+    return parsed;
+
+  PstExpr *settled = pst_native_store (
+      self, &pst_new_time_function, PST_TYPE_TIMESTAMP,
+      pst_native_read_value (self, PST_DRUID_TIME_COLUMN, time->span, NULL), parsed);
+
+  PstExpr *named = pst_expr_copy (self->builder->arena, settled, settled->span);
+
+  pst_sql_bind (
+      &self->sql, self->computed,
+      (PstSqlBinding){ NULL, PST_DRUID_TIME_COLUMN, time->span,
+                       LIKEN (self, named, pst_native_to (self, time, PST_TYPE_TIMESTAMP)) });
+  return LIKEN (self, settled, liken_new_time (self, time, parsed));
+}
+
+gboolean
+pst_native_read_zone (PstNative *self, const PstSetting *name, PstZone *zone)
+{
+  if (!name || pst_zone_find (name->value.text, name->value.length, zone))
+    return name != NULL;
+  pst_build_error (self->builder, name->span, "unknown-value", _ ("there is no time zone “%s”"),
+                   name->value.text);
+  return FALSE;
 }
 
 static void
@@ -161,10 +247,7 @@ read_period (PstNative *self, const PstSetting *object, PstGranularity *grain)
                        _ ("this needs a “period” such as PT15M, or a “duration” in milliseconds"));
       grain->period = NULL;
     }
-  if (zone && !pst_zone_find (zone->value.text, zone->value.length, &rules))
-    pst_build_error (self->builder, zone->span, "unknown-value", _ ("there is no time zone “%s”"),
-                     zone->value.text);
-  else if (zone)
+  if (pst_native_read_zone (self, zone, &rules))
     grain->zone = zone->value.text;
   grain->origin = read_instant (self, pst_settings_find (object, "origin"), &utc);
 }
@@ -193,25 +276,53 @@ pst_native_read_granularity (PstNative *self, const PstSetting *spec, const char
   return grain;
 }
 
-PstExpr *
-pst_native_floor_time (PstNative *self, PstExpr *time, const PstGranularity *query,
-                       const PstGranularity *segment)
+static PstExpr *
+round_down (PstNative *self, PstExpr *time, const PstGranularity *grain)
 {
-  const PstGranularity *grain = query->is_all ? segment : query;
   PstSpan span = time->span;
 
-  if (query->is_all ? !segment->period
-                    : segment->period && measure (query->period) > measure (segment->period))
-    pst_build_error (
-        self->builder, query->setting->span, "vendor-only",
-        _ ("here the queryGranularity must be a period no longer than the segmentGranularity"));
-  if (!grain->period)
-    return time;
   return OPERATE (
       self, "TIME_FLOOR", span, time, pst_native_literal (self, span, pst_cstring (grain->period)),
       grain->zone || grain->origin.kind != PST_NULL ? pst_native_literal (self, span, grain->origin)
                                                     : NULL,
       grain->zone ? pst_native_literal (self, span, pst_cstring (grain->zone)) : NULL);
+}
+
+/* Whether each segment surely starts at an edge of the query's periods. */
+static gboolean
+is_aligned (const PstGranularity *query, const PstGranularity *segment)
+{
+  gint64 step = (gint64) measure (query->period);
+
+  if (g_strcmp0 (query->zone, segment->zone) != 0
+      || !pst_value_equal (query->origin, segment->origin))
+    return FALSE;
+  return g_str_equal (query->period, segment->period)
+         || (!query->zone && MILLIS_PER_DAY % step == 0
+             && (gint64) measure (segment->period) % step == 0);
+}
+
+PstExpr *
+pst_native_floor_time (PstNative *self, PstExpr *time, const PstGranularity *query,
+                       const PstGranularity *segment)
+{
+  const PstGranularity *grain = query->is_all ? segment : query;
+
+  if (query->is_all && !segment->period)
+    pst_build_error (
+        self->builder, query->setting->span, "vendor-only",
+        _ ("here the queryGranularity “all” needs a segmentGranularity that is a period"));
+  if (!grain->period)
+    return time;
+
+  PstExpr *rounded = round_down (self, time, grain), *checked;
+
+  if (!segment->period || is_aligned (grain, segment))
+    return rounded;
+  checked = pst_native_store (self, &pst_rounded_time_function, PST_TYPE_TIMESTAMP, rounded,
+                              round_down (self, time, segment));
+  checked->likeness = rounded;
+  return checked;
 }
 
 static PstValue

@@ -5,6 +5,7 @@
 #include "language/druid-spec/native.h"
 
 #include "transform/functions/metadata.h"
+#include "transform/ingest/envelope.h"
 #include "value/number.h"
 
 #define BIT(kind) (1U << (kind))
@@ -52,29 +53,16 @@ build_metadata (PstNative *self, const char *name, PstSpan span)
   return call;
 }
 
-static const char *
-name_in_envelope (const PstNative *self, const char *key, const char *unsaid)
-{
-  const char *name = pst_settings_get_text (self->envelope, key);
-
-  return name ? name : unsaid;
-}
-
-/* The parts of a message beside its value; or NULL. */
+/* The time and the topic of a message, under names that its own fields will not have; or NULL. */
 static PstExpr *
 find_in_envelope (PstNative *self, const char *name, PstSpan span)
 {
-  if (g_str_equal (name, name_in_envelope (self, "timestampColumnName", "kafka.timestamp")))
+  if (!g_str_has_prefix (name, "kafka."))
+    return NULL;
+  if (g_str_equal (name, self->input.envelope->timestamp_name))
     return build_metadata (self, "record_timestamp", span);
-  if (g_str_equal (name, name_in_envelope (self, "topicColumnName", "kafka.topic")))
-    return build_metadata (self, "topic", span);
-  if ((pst_settings_find (self->envelope, "keyFormat")
-       && g_str_equal (name, name_in_envelope (self, "keyColumnName", "kafka.key")))
-      || (pst_settings_find (self->envelope, "headerFormat")
-          && g_str_has_prefix (name,
-                               name_in_envelope (self, "headerColumnPrefix", "kafka.header."))))
-    return pst_build_unavailable_value (self->builder, name, span);
-  return NULL;
+  return g_str_equal (name, self->input.envelope->topic_name) ? build_metadata (self, "topic", span)
+                                                              : NULL;
 }
 
 PstExpr *
@@ -85,7 +73,7 @@ pst_native_find (PstNative *self, const char *name, PstSpan span)
   for (guint i = self->computed->len; i-- > 0;)
     if (g_str_equal (((const PstSqlBinding *) self->computed->pdata[i])->name, name))
       return ((const PstSqlBinding *) self->computed->pdata[i])->expr;
-  found = self->envelope ? find_in_envelope (self, name, span) : NULL;
+  found = self->input.envelope ? find_in_envelope (self, name, span) : NULL;
   return found ? found
                : pst_expr_new_leaf (self->builder->arena, PST_EXPR_FIELD, span, pst_cstring (name));
 }
@@ -99,7 +87,8 @@ pst_native_refer (PstNative *self, const char *name, PstSpan span)
 static gboolean
 has_only_text (const PstNative *self)
 {
-  return self->input.stream && self->input.stream->format.kind == PST_FORMAT_DELIMITED;
+  return self->input.stream && self->input.stream->format.kind == PST_FORMAT_DELIMITED
+         && !self->input.tries_numbers;
 }
 
 gboolean

@@ -45,47 +45,13 @@ static const PstKey delimited_keys[] = {
   { "type", PST_KEY_TEXT },
   { "columns", PST_KEY_TEXTS },
   { "findColumnsFromHeader", PST_KEY_BOOLEAN },
+  { "hasHeaderRow", PST_KEY_BOOLEAN },
   { "skipHeaderRows", PST_KEY_COUNT },
   { "listDelimiter", PST_KEY_TEXT },
   { "delimiter", PST_KEY_TEXT },
   { "tryParseNumbers", PST_KEY_BOOLEAN },
   { NULL },
 };
-static const PstKey flatten_keys[] = { { "useFieldDiscovery", PST_KEY_BOOLEAN },
-                                       { "fields", PST_KEY_ARRAY },
-                                       { NULL } };
-static const PstKey field_keys[] = {
-  { "name", PST_KEY_TEXT, PST_KEY_REQUIRED },
-  { "type", PST_KEY_TEXT, PST_KEY_REQUIRED, "root path jq tree" },
-  { "expr", PST_KEY_TEXT },
-  { "nodes", PST_KEY_TEXTS },
-  { NULL },
-};
-
-static void
-read_flatten_spec (PstDruidInput *input, PstSetting *flatten)
-{
-  PstBuilder *builder = input->builder;
-  g_autoptr (GHashTable) names = g_hash_table_new (g_str_hash, g_str_equal);
-
-  pst_settings_check (builder, flatten, &(PstKeySet){ "flattenSpec", flatten_keys });
-  input->flatten = flatten;
-
-  const PstSetting *fields = pst_settings_find (flatten, "fields");
-
-  for (guint i = 0; fields && i < fields->children->len; i++)
-    {
-      PstSetting *field = fields->children->pdata[i];
-
-      if (!field->snippet && pst_setting_expect (builder, field, PST_KEY_OBJECT))
-        pst_settings_check (builder, field,
-                            &(PstKeySet){ N_ ("a field of flattenSpec"), field_keys });
-      field->name = field->snippet ? field->value.text : pst_settings_get_text (field, "name");
-      if (field->name && !g_hash_table_add (names, (gpointer) field->name))
-        pst_build_error (builder, field->span, "duplicate-key", _ ("“%s” is given twice"),
-                         field->name);
-    }
-}
 
 static void
 read_delimited (PstDruidInput *input, PstSetting *settings, const char *type)
@@ -106,10 +72,13 @@ read_delimited (PstDruidInput *input, PstSetting *settings, const char *type)
   input->list_delimiter = pst_settings_find (settings, "listDelimiter")
                               ? pst_settings_get_text (settings, "listDelimiter")
                               : "\x01";
+  input->tries_numbers = pst_settings_get_boolean (settings, "tryParseNumbers", FALSE);
   spec->delimiters = pst_settings_get_delimiters (builder, is_csv ? NULL : settings, "delimiter",
                                                   is_csv ? "," : "\t");
   spec->quote = is_csv ? '"' : '\0';
-  spec->named_by_header = pst_settings_get_boolean (settings, "findColumnsFromHeader", FALSE);
+  spec->named_by_header =
+      pst_settings_get_boolean (settings, "findColumnsFromHeader",
+                                pst_settings_get_boolean (settings, "hasHeaderRow", FALSE));
   spec->names =
       spec->named_by_header ? NULL : pst_settings_get_texts (builder, settings, "columns");
   spec->n_header_lines =
@@ -169,7 +138,7 @@ read_nested (PstDruidInput *input, PstSetting *settings, const Nested *nested)
   PstFormatSpec *format = &input->stream->format;
 
   pst_settings_check (input->builder, settings, &nested->keys);
-  read_flatten_spec (input, pst_settings_find (settings, "flattenSpec"));
+  pst_druid_read_flatten_spec (input, pst_settings_find (settings, "flattenSpec"));
   if (pst_settings_get_boolean (settings, "extractUnionsByType", FALSE))
     {
       pst_build_vendor_input (input->builder, &input->stream->source, "extractUnionsByType",
@@ -207,6 +176,6 @@ pst_druid_read_format (PstDruidInput *input, PstSetting *settings)
       pst_druid_read_other_input (input->builder, settings, &input->stream->source, known, TRUE);
       if (flatten && flatten->value.kind != PST_NULL
           && pst_setting_expect (input->builder, flatten, PST_KEY_OBJECT))
-        read_flatten_spec (input, flatten);
+        pst_druid_read_flatten_spec (input, flatten);
     }
 }

@@ -3,7 +3,6 @@
 
 #include "language/json-settings.h"
 #include "language/sql/druid.h"
-#include "transform/functions/json-path.h"
 #include "value/datetime.h"
 
 #define OTHERS "*"
@@ -14,90 +13,6 @@ typedef struct
   PstDruidInput input;
   GPtrArray *columns;
 } Table;
-
-static PstExpr *
-follow (PstArena *arena, PstSpan span, const PstValue *step, const PstValue *end)
-{
-  PstExpr *path = pst_expr_new (arena, PST_EXPR_CURRENT, span, NULL, 0);
-
-  for (; step < end && step->kind != PST_NULL; step++)
-    {
-      PstExpr *next = pst_expr_new_leaf (
-          arena, step->kind == PST_STRING ? PST_EXPR_FIELD : PST_EXPR_INDEX, span, *step);
-
-      path = path->kind == PST_EXPR_CURRENT
-                 ? next
-                 : pst_expr_new_binary (arena, PST_EXPR_CHAIN, path, next);
-    }
-  if (step == end)
-    return path;
-
-  PstExpr *each = follow (arena, span, step + 1, end);
-
-  path = pst_expr_new_binary (arena, PST_EXPR_PROJECT, path, each);
-  return each->kind == PST_EXPR_PROJECT || each->kind == PST_EXPR_FLATTEN
-             ? pst_expr_new_unary (arena, PST_EXPR_FLATTEN, span, path)
-             : path;
-}
-
-static gboolean
-list_steps (PstBuilder *builder, const PstSetting *field, PstValue *steps)
-{
-  const char *const *nodes = pst_settings_get_texts (builder, field, "nodes");
-  const char *expr = pst_settings_get_text (field, "expr");
-  gboolean is_jq = pst_settings_has_choice (field, "type", "jq");
-
-  if (pst_settings_has_choice (field, "type", "tree"))
-    {
-      guint length = nodes ? g_strv_length ((char **) nodes) : 0;
-      PstValue *keys = pst_arena_array (builder->arena, PstValue, length);
-
-      for (guint i = 0; i < length; i++)
-        keys[i] = pst_cstring (nodes[i]);
-      *steps = pst_array (keys, length);
-      return length > 0;
-    }
-  return expr && !(is_jq && strchr (expr, '*'))
-         && pst_json_path_parse (
-             pst_cstring (pst_arena_printf (builder->arena, "%s%s", is_jq ? "$" : "", expr)),
-             PST_JSON_PATH_FLATTEN, builder->arena, steps);
-}
-
-static PstExpr *
-select_field (const PstDruidInput *input, const char *name, PstSpan span)
-{
-  PstBuilder *builder = input->builder;
-  const PstSetting *field = pst_settings_find (pst_settings_find (input->flatten, "fields"), name);
-  const PstSetting *expr = pst_settings_find (field, "expr");
-  PstValue steps;
-
-  if (!field && !pst_settings_get_boolean (input->flatten, "useFieldDiscovery", TRUE))
-    return pst_build_literal (builder, span, pst_null ());
-  if (!field || field->snippet || pst_settings_has_choice (field, "type", "root"))
-    return pst_expr_new_leaf (builder->arena, PST_EXPR_FIELD, span, pst_cstring (name));
-  if (list_steps (builder, field, &steps) && steps.length < PST_MAX_NESTING / 4)
-    return follow (builder->arena, expr ? expr->span : field->span, steps.items,
-                   steps.items + steps.length);
-  pst_build_error (builder, expr ? expr->span : field->span, "vendor-only",
-                   _ ("here a path is made of keys, indexes and [*]; only Druid itself runs "
-                      "filters and functions in one"));
-  return pst_build_stand_in (builder, span);
-}
-
-PstExpr *
-pst_druid_read_field (PstSqlParser *parser, const PstDruidInput *input, const char *name,
-                      PstSpan span, const PstType *type)
-{
-  PstExpr *delimiter =
-      input->list_delimiter && *input->list_delimiter
-          ? pst_sql_build_literal (parser, span, pst_cstring (input->list_delimiter), NULL)
-          : NULL;
-  PstExpr *read =
-      pst_sql_operate (parser, "EXTERN", span, select_field (input, name, span), delimiter, NULL);
-
-  read->type = type;
-  return read;
-}
 
 static void
 add_column (Table *table, const char *name, PstSpan span, const PstType *type)

@@ -78,15 +78,25 @@ typedef struct
   PstStream *stream;
   gboolean is_positional;     /* the fields have the names of the columns */
   const PstSetting *flatten;  /* or NULL */
+  GHashTable *flattened;      /* of its fields' PstExpr, by name; or NULL */
   const char *list_delimiter; /* for delimited text */
+  gboolean tries_numbers;
+  const struct PstEnvelope *envelope; /* or NULL */
+  PstValue envelope_settings;
 } PstDruidInput;
 
-/* Sets the stream's format, and the last two fields. */
+/* Sets the stream's format, and what the input needs to read its fields. */
 void pst_druid_read_format (PstDruidInput *input, PstSetting *settings);
 
-/* druid-table.c */
-/* The input's field of that name, read as `type`. */
+/* druid-fields.c */
+void pst_druid_read_flatten_spec (PstDruidInput *input, PstSetting *flatten);
+/* The input's field of that name. Sets `*delimiter` to what is yet to split it, or to NULL. */
+PstExpr *pst_druid_select_field (PstSqlParser *parser, const PstDruidInput *input, const char *name,
+                                 PstSpan span, PstExpr **delimiter);
+/* The same, read as `type`. */
 PstExpr *pst_druid_read_field (PstSqlParser *parser, const PstDruidInput *input, const char *name,
                                PstSpan span, const PstType *type);
+
+/* druid-table.c */
 /* By a name such as "long" or "ARRAY<STRING>", which may be NULL; or NULL. */
 const PstType *pst_druid_find_native_type (const char *name, PstArena *arena);
