@@ -3,6 +3,7 @@
 
 #include "convert/translation.h"
 #include "transform/function.h"
+#include "transform/jmespath/jackson.h"
 
 #define MAX_OPERANDS 3
 
@@ -11,6 +12,7 @@ typedef enum
   STRICT = 1 << 0,      /* JMESPath's fails on a null, where SQL's gives null */
   MAY_FAIL = 1 << 1,    /* in every dialect alike */
   LAST_RESORT = 1 << 2, /* taken unless an earlier row is known to fit */
+  OF_DOUBLES = 1 << 3,  /* only for a call that adds doubles, as LAT's library does */
 } Flags;
 
 /* Each of the three forms is a function's name; or a pattern, which is only written; or NULL. Of
@@ -43,6 +45,19 @@ has_no_backslash (PstValue text)
 /* In Ocient's LIKE a backslash escapes, and in Druid's it does not. */
 static const PstTrait like_pattern = { N_ ("text with no backslash"),
                                        PST_OR_NULL (PST_TAKES_STRING), 0, has_no_backslash };
+static gboolean
+is_written_plainly (PstValue value)
+{
+  for (guint i = 0; value.kind >= PST_ARRAY && i < value.length; i++)
+    if (!is_written_plainly (value.kind == PST_ARRAY ? value.items[i] : value.members[i].value))
+      return FALSE;
+  return !pst_value_is_number (value) || pst_jackson_writes_plainly (value);
+}
+
+static const PstTrait written_plainly = {
+  N_ ("free of numbers that LAT writes in its own way, as it writes 1.50 as 1.5"), PST_KINDS_ALL, 0,
+  is_written_plainly
+};
 static const PstTrait anything = { NULL, PST_KINDS_ALL };
 static const PstTrait some_text = { N_ ("text, and never null"), PST_TAKES_STRING };
 static const PstTrait some_number = { N_ ("a number, and never null"), PST_TAKES_NUMBER };
@@ -61,6 +76,7 @@ static const PstTrait some_number = { N_ ("a number, and never null"), PST_TAKES
 #define GIVES_WHOLE PST_OR_NULL (PST_KIND_WHOLE)
 #define GIVES_TEXT PST_OR_NULL (PST_TAKES_STRING)
 #define GIVES_ARRAY PST_OR_NULL (PST_TAKES_ARRAY)
+#define DOUBLE_TOTAL "REDUCE(%1, DOUBLE(0), (total, item) -> total + DOUBLE(item))"
 #define TOTAL "REDUCE(%1, 0, (total, item) -> total + TO_NUMBER(item))"
 
 static const Equivalent equivalents[] = {
@@ -131,6 +147,13 @@ static const Equivalent equivalents[] = {
     GIVES_ARRAY,
     STRICT },
   { "sort", "ARRAY_SORT", NULL, { &sortable }, GIVES_ARRAY, STRICT | LAST_RESORT },
+  { "sum", "DECIMAL(" DOUBLE_TOTAL ")", NULL, { NUMBERS }, GIVES_NUMBER, STRICT | OF_DOUBLES },
+  { "avg",
+    "DECIMAL(" DOUBLE_TOTAL " / NULL_IF(ARRAY_LENGTH(%1), 0))",
+    NULL,
+    { NUMBERS },
+    GIVES_NUMBER,
+    STRICT | OF_DOUBLES },
   { "sum", TOTAL, NULL, { NUMBERS }, GIVES_NUMBER, STRICT },
   { "avg",
     "TO_NUMBER(" TOTAL ") / NULL_IF(ARRAY_LENGTH(%1), 0)",
@@ -176,7 +199,7 @@ static const Equivalent equivalents[] = {
   { NULL, "%", "MOD(%1, %2)", { SMALL, &pst_trait_small_divisor }, GIVES_WHOLE },
   { "to_number", NULL, "%>1", { NUMBER }, GIVES_NUMBER },
   { "to_number", "TO_NUMBER(%1)", NULL, { &pst_trait_numeral }, GIVES_NUMBER },
-  { "to_string", "COALESCE(CHAR(%1), 'null')", NULL, { ANY }, PST_TAKES_STRING },
+  { "to_string", "COALESCE(CHAR(%1), 'null')", NULL, { &written_plainly }, PST_TAKES_STRING },
   { "to_string",
     NULL,
     "COALESCE(CAST(%1 AS VARCHAR), 'null')",
@@ -213,6 +236,8 @@ applies (const PstConversion *self, const Equivalent *equivalent, const PstExpr 
 
   while (n_operands < MAX_OPERANDS && equivalent->operands[n_operands])
     n_operands++;
+  if ((equivalent->flags & OF_DOUBLES) && !(call->flags & PST_EXPR_AS_JACKSON))
+    return FALSE;
   return n_operands == call->n_operands && get_form (equivalent, self->emitter->dialect)
          && g_strcmp0 (get_form (equivalent, self->emitter->original), call->function->name) == 0;
 }
@@ -220,6 +245,12 @@ applies (const PstConversion *self, const Equivalent *equivalent, const PstExpr 
 static const PstTrait *
 get_trait (const PstConversion *self, const Equivalent *equivalent, guint index)
 {
+  /* LAT's length() counts as Druid does, and its other functions do not. */
+  if (g_strcmp0 (equivalent->lat, "length") == 0 && equivalent->operands[index] == NARROW)
+    return (self->from->counts_utf16 || !self->from->is_sql)
+                   == (self->to->counts_utf16 || !self->to->is_sql)
+               ? TEXT
+               : NARROW;
   return equivalent->operands[index] == NARROW && !self->from->counts_utf16
                  && !self->to->counts_utf16
              ? TEXT

@@ -141,11 +141,13 @@ translate_slice (PstConversion *self, const PstExpr *slice)
   if (!pattern || !self->current.phrase || slice->operands[2]->value.kind != PST_NULL
       || start.integer != 0 || stop.integer <= 0)
     return pst_phrase_lacking (self, slice, _ ("this slice"));
+  /* A slice of null is empty. */
   return pst_phrase_giving (
-      pst_phrase (self, OPERAND, pattern,
-                  pst_convert_take (self, self->current.phrase, &pst_trait_array),
-                  pst_convert_literal (self, slice, stop)),
-      PST_OR_NULL (PST_TAKES_ARRAY));
+      pst_phrase (self, OPERAND, "COALESCE(%1, ARRAY[])",
+                  pst_phrase (self, OPERAND, pattern,
+                              pst_convert_take (self, self->current.phrase, &pst_trait_array),
+                              pst_convert_literal (self, slice, stop))),
+      PST_TAKES_ARRAY);
 }
 
 static const PstPhrase *

@@ -20,3 +20,4 @@ typedef struct PstComparing
 } PstComparing;
 
 void pst_druid_compare_reading (const PstComparing *self);
+void pst_ocient_compare_reading (const PstComparing *self);

@@ -51,20 +51,6 @@ spell_items (const Mender *self, const PstExpr *projection)
   return pst_arena_printf (self->arena, "%s || `[]`", cut (self, input->span.start, end));
 }
 
-/* The array of a projection that does nothing but drop nulls. */
-static const char *
-spell_array (Mender *self, const PstExpr *input)
-{
-  if (input->kind == PST_EXPR_VALUES)
-    return pst_arena_printf (self->arena, "values(%s || `{}`)",
-                             spell_or_current (spell (self, input->operands[0])));
-  self->is_hopeless |=
-      input->kind == PST_EXPR_SLICE
-      || (input->kind == PST_EXPR_CHAIN && input->operands[1]->kind == PST_EXPR_SLICE);
-  return spell_or_current (
-      spell (self, input->kind == PST_EXPR_FLATTEN ? input->operands[0] : input));
-}
-
 /* map() keeps the nulls that a projection drops. `items` is NULL unless they have been mended. */
 static const char *
 write_as_map (Mender *self, const PstExpr *projection, const char *items)
@@ -80,7 +66,7 @@ write_as_map (Mender *self, const PstExpr *projection, const char *items)
   else if (each->kind == PST_EXPR_CURRENT)
     {
       self->is_hopeless |= has_filter;
-      return items ? spell_or_current (items) : spell_array (self, input);
+      return spell_or_current (items ? items : spell (self, input));
     }
   return pst_arena_printf (self->arena, "map(&%s, %s)", body,
                            items ? spell_or_current (items) : spell_items (self, projection));

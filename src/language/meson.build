@@ -9,6 +9,7 @@ engine_sources += files(
   'dialects/formats.c',
   'dialects/lat-writer.c',
   'dialects/lat.c',
+  'dialects/ocient-reading.c',
   'dialects/ocient-writer.c',
   'dialects/ocient.c',
   'dialects/options.c',

@@ -81,6 +81,21 @@ explain_json_text (const PstPlan *plan, const PstNotice *notice, PstDiagnostics 
 }
 
 static void
+explain_sum (const PstPlan *plan, const PstNotice *notice, PstDiagnostics *diagnostics)
+{
+  PstSpan span = notice->expr->operands[0]->span;
+  g_autofree char *fix = g_strdup_printf ("map(&add(@, `0`), %.*s)", (int) (span.end - span.start),
+                                          plan->text + span.start);
+
+  pst_diagnostic_set_fix (
+      pst_diagnose_warning (diagnostics, notice->expr->span, "as-doubles",
+                            _ ("as in LAT, %s() adds doubles, so that 0.1 and 0.2 make "
+                               "0.30000000000000004; here it is exact on %s"),
+                            notice->expr->function->name, fix),
+      span, fix);
+}
+
+static void
 explain_difference (const PstNotice *notice, PstDiagnostics *diagnostics)
 {
   const PstDifference *difference = &notice->difference;
@@ -128,6 +143,22 @@ pst_explain_notices (const PstPlan *plan, const GArray *notices, PstDiagnostics 
               diagnostics, notice->expr->span, "empty-subnet",
               _ ("in an IP, an IPv4 address starts at bit 96, so this gives “::”; "
                  "cast with IPV4(), or add 96 to the bits"));
+          break;
+        case PST_NOTICE_SUM_OF_DOUBLES:
+          explain_sum (plan, notice, diagnostics);
+          break;
+        case PST_NOTICE_COMPARED_AS_DOUBLES:
+          pst_diagnose_warning (
+              diagnostics, notice->expr->span, "as-doubles",
+              _ ("as in LAT, numbers are compared as doubles, which have about 16 "
+                 "digits and tell -0.0 from 0; compare long ids with to_string()"));
+          break;
+        case PST_NOTICE_UNLIKE_NUMBERS:
+          pst_diagnose_warning (
+              diagnostics, notice->expr->span, "unlike-numbers",
+              _ ("as in LAT, contains() tells 1 from 1.0, and from a 1 that a "
+                 "function has computed; compare with ==, or apply to_string() to "
+                 "the items and to the value"));
           break;
         case PST_NOTICE_UNORDERED:
           pst_diagnose_warning (diagnostics, notice->expr->span, "unordered",

@@ -50,6 +50,8 @@ typedef enum
    * texts join under `+`, one makes the arithmetic a double's, and only “true” is true. */
   PST_EXPR_TELLS_TEXT = 1 << 6,
   PST_EXPR_MAY_LACK_FIELDS = 1 << 7, /* CALL: says what to do where its fields do not exist */
+  PST_EXPR_AS_JACKSON = 1 << 20, /* CALL, SLICE: as LAT's library has it, and not the standard */
+  PST_EXPR_COMPARES_FIELDS = 1 << 21, /* CALL: its operands are all text to the vendor */
 } PstExprFlags;
 
 typedef struct PstExpr PstExpr;

@@ -146,6 +146,14 @@ typedef struct
   const char *const *discovered; /* fields that records have shown; ends with NULL; or NULL */
 } PstCompileOptions;
 
+/* How a vendor's rows would depart from ours, for a preview to look out for. */
+typedef enum
+{
+  PST_VENDOR_READS_DOUBLES = 1 << 0,
+  PST_VENDOR_ZEROES_EMPTY_DECIMALS = 1 << 1,
+  PST_VENDOR_LIMITS_EXPLOSIONS = 1 << 2,
+} PstVendorHabits;
+
 typedef struct PstPlan
 {
   PstArena *arena;
@@ -165,6 +173,7 @@ typedef struct PstPlan
   /* The first thing beside its expressions, such as a source, that only the vendor's system can
    * run; or NULL. */
   const PstExpr *vendor_only;
+  PstVendorHabits vendor_habits;
   GPtrArray *unconfirmed;    /* of PstProperty: what the vendor is believed to have, each once */
   guint n_slots;             /* for variables and exploded items */
   PstZone zone;              /* for the time functions that are given none */

@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "transform/difference.h"
 #include "transform/item-origins.h"
 #include "value/arena-lists.h"
 
@@ -223,16 +224,6 @@ find_harmful_losses (Check *check, const PstLineage *thinned, GHashTable *items_
   return is_rearranged ? losses : harmful;
 }
 
-/* `xs[]` has no spelling that opens the inner arrays and keeps their nulls. */
-static gboolean
-only_flattens (const PstLineage *thinned)
-{
-  return thinned->expr->kind == PST_EXPR_PROJECT && thinned->expr->n_operands == 2
-         && thinned->expr->operands[1]->kind == PST_EXPR_CURRENT
-         && !(thinned->expr->flags & PST_EXPR_KEEPS_NULLS) && thinned->inputs[0]
-         && thinned->inputs[0]->kind == PST_LINEAGE_JOINED;
-}
-
 /* Notices the first node of `explosion` that would mend it by keeping the places of what it drops.
  */
 static gboolean
@@ -250,8 +241,7 @@ notice_loss (Check *check, const Explosion *explosion, GHashTable *items_with_ro
           find_harmful_losses (check, lineage, items_with_rows, is_last, is_rearranged);
 
       is_rearranged |= lineage->kind == PST_LINEAGE_SLICED;
-      if (losses && !only_flattens (lineage)
-          && lineage->expr->span.start >= explosion->expr->span.start
+      if (losses && lineage->expr->span.start >= explosion->expr->span.start
           && lineage->expr->span.end <= explosion->expr->span.end)
         {
           culprit = lineage->expr;
@@ -340,6 +330,9 @@ pst_drift_check (PstEvaluator *evaluator, const GPtrArray *exploded, PstValue re
 
   const PstExpr *blamed = blame (&check)->expr;
 
+  PST_DIFFERS (evaluator, blamed, "%s",
+               _ ("the vendor’s system would put a value on another item’s row, where the record "
+                  "fails here"));
   pst_evaluator_fail (
       evaluator, blamed, pst_null (),
       pst_arena_printf (evaluator->arena, "%s (explode-drift)", describe_drift (&check, arena)));

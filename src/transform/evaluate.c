@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* What each kind of node means. Calls are in call.c. */
 
+#include <glib/gi18n.h>
+
 #include "transform/budget.h"
+#include "transform/difference.h"
 #include "transform/item-origins.h"
 
 gboolean
@@ -41,6 +44,18 @@ new_items (PstEvaluator *evaluator, const PstExpr *expr, guint64 length)
   return pst_arena_array (evaluator->arena, PstValue, length);
 }
 
+static PstValue
+list_values (PstEvaluator *evaluator, const PstExpr *expr, PstValue object)
+{
+  PstValue *items = new_items (evaluator, expr, object.length);
+
+  if (!items)
+    return pst_null ();
+  for (guint i = 0; i < object.length; i++)
+    items[i] = object.members[i].value;
+  return pst_items_mapped (evaluator, pst_array (items, object.length), object);
+}
+
 static gint64
 slice_bound (PstValue bound, gint64 length, gint64 lowest, gint64 unsaid)
 {
@@ -52,8 +67,17 @@ slice_bound (PstValue bound, gint64 length, gint64 lowest, gint64 unsaid)
 static PstValue
 evaluate_slice (PstEvaluator *evaluator, const PstExpr *expr, PstValue array)
 {
+  gboolean is_lenient = (expr->flags & PST_EXPR_AS_JACKSON) != 0;
+
+  if (array.kind == PST_OBJECT && is_lenient)
+    array = list_values (evaluator, expr, array);
   if (array.kind != PST_ARRAY)
-    return miss (evaluator, expr, PST_NOTICE_WITHIN_JSON_TEXT, array, '[');
+    {
+      miss (evaluator, expr, PST_NOTICE_WITHIN_JSON_TEXT, array, '[');
+      if (!is_lenient)
+        return pst_null ();
+      array = pst_array (NULL, 0);
+    }
 
   gint64 length = array.length;
   PstValue given_step = expr->operands[2]->value;
@@ -62,6 +86,17 @@ evaluate_slice (PstEvaluator *evaluator, const PstExpr *expr, PstValue array)
   gint64 lowest = step > 0 ? 0 : -1;
   gint64 start = slice_bound (expr->operands[0]->value, length, lowest, step > 0 ? 0 : length - 1);
   gint64 stop = slice_bound (expr->operands[1]->value, length, lowest, step > 0 ? length : -1);
+
+  /* Backwards, the library starts no earlier than at the first item, also if there is none. */
+  if (is_lenient && start < 0 && length > 0)
+    start = 0;
+  else if (is_lenient && start < 0
+           && expr->operands[0]->value.integer < (expr->operands[0]->value.kind == PST_NULL)
+           && stop < 0)
+    PST_DIFFERS (
+        evaluator, expr, "%s",
+        _ ("LAT’s library would fail the record, since it cannot slice an empty array backwards"));
+
   gint64 n_items = MAX ((stop - start + step + (step > 0 ? -1 : 1)) / step, 0);
   PstValue *items = new_items (evaluator, expr, (guint64) n_items);
 
@@ -117,13 +152,10 @@ static PstValue
 evaluate_values (PstEvaluator *evaluator, const PstExpr *expr, PstValue current)
 {
   PstValue object = pst_evaluate (evaluator, expr->operands[0], current);
-  PstValue *items = object.kind == PST_OBJECT ? new_items (evaluator, expr, object.length) : NULL;
 
-  if (!items)
-    return miss (evaluator, expr->operands[0], PST_NOTICE_JSON_TEXT, object, '{');
-  for (guint i = 0; i < object.length; i++)
-    items[i] = object.members[i].value;
-  return pst_items_mapped (evaluator, pst_array (items, object.length), object);
+  return object.kind == PST_OBJECT
+             ? list_values (evaluator, expr, object)
+             : miss (evaluator, expr->operands[0], PST_NOTICE_JSON_TEXT, object, '{');
 }
 
 /* `losses` is NULL unless origins are kept. */

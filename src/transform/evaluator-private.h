@@ -41,6 +41,7 @@ struct PstEvaluator
   PstItemMoves last_moves; /* by the projection that was evaluated last */
   PstItemOrigins *origins; /* see item-origins.h; usually NULL */
 
+  gboolean previews;
   guint64 record_serial;
   GArray *notices;
 

@@ -52,6 +52,12 @@ pst_evaluator_free (PstEvaluator *evaluator)
 }
 
 void
+pst_evaluator_start_previewing (PstEvaluator *evaluator)
+{
+  evaluator->previews = TRUE;
+}
+
+void
 pst_evaluator_set_now (PstEvaluator *evaluator, PstValue now)
 {
   evaluator->now = now;

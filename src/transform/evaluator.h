@@ -41,7 +41,11 @@ typedef enum
   PST_NOTICE_WITHIN_JSON_TEXT,
   PST_NOTICE_EMPTY_SUBNET, /* of an IPv4 address within an IP, which its first bits say nothing of
                             */
-  PST_NOTICE_DIFFERENCE,   /* see difference.h */
+  /* LAT's library gives another result than exact numbers would. */
+  PST_NOTICE_SUM_OF_DOUBLES,
+  PST_NOTICE_COMPARED_AS_DOUBLES,
+  PST_NOTICE_UNLIKE_NUMBERS, /* in contains() */
+  PST_NOTICE_DIFFERENCE,     /* see difference.h */
 } PstNoticeKind;
 
 #define PST_N_NAMED_RECORDS 3
@@ -77,6 +81,8 @@ PstEvaluator *pst_evaluator_new (guint n_slots, PstValue now);
 void pst_evaluator_free (PstEvaluator *evaluator);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstEvaluator, pst_evaluator_free)
 
+/* From now on it also takes time for checks whose only result is a notice. */
+void pst_evaluator_start_previewing (PstEvaluator *evaluator);
 void pst_evaluator_set_now (PstEvaluator *evaluator, PstValue now);
 void pst_evaluator_set_observer (PstEvaluator *evaluator, PstObserver observer, gpointer data);
 

@@ -14,9 +14,6 @@ engine_sources += files(
   'functions/druid-numbers.c',
   'functions/druid-time.c',
   'functions/epoch.c',
-  'functions/jmespath-collections.c',
-  'functions/jmespath-operators.c',
-  'functions/jmespath-scalars.c',
   'functions/json-path.c',
   'functions/lat-number.c',
   'functions/lat-regex.c',
@@ -52,11 +49,16 @@ engine_sources += files(
   'ingest/storing.c',
   'ingest/timestamp.c',
   'item-origins.c',
+  'jmespath/collections.c',
+  'jmespath/jackson.c',
+  'jmespath/operators.c',
+  'jmespath/scalars.c',
   'null-cause.c',
   'plugins.c',
   'rollup.c',
   'route-run.c',
   'transformer.c',
+  'vendor-habits.c',
 )
 
 engine_deps += [dependency('gmodule-no-export-2.0'), dependency('libpcre2-8')]

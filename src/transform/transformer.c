@@ -6,6 +6,7 @@
 #include "format/json/json-keys.h"
 #include "transform/evaluator-private.h"
 #include "transform/route-run.h"
+#include "transform/vendor-habits.h"
 #include "value/text.h"
 
 /* Well short of 1, since an arena counts its memory by the block. */
@@ -224,10 +225,10 @@ pst_transformer_run (PstTransformer *self, const PstStream *stream, const PstRec
   return fates;
 }
 
-PstFate
-pst_transformer_run_route (PstTransformer *self, const PstRoute *route, const PstRecord *record,
-                           const PstValue *decoded, const PstKnownCells *known, double *budget_used,
-                           PstArena *arena)
+static PstFate
+run_route (PstTransformer *self, const PstRoute *route, const PstRecord *record,
+           const PstValue *decoded, const PstKnownCells *known, double *budget_used,
+           PstArena *arena)
 {
   PstValue value;
   PstFate fate;
@@ -249,5 +250,19 @@ pst_transformer_run_route (PstTransformer *self, const PstRoute *route, const Ps
     }
   fate = take_route (self, route, value, NULL);
   *budget_used = pst_evaluator_get_budget_used (self->evaluator);
+  return fate;
+}
+
+PstFate
+pst_transformer_run_route (PstTransformer *self, const PstRoute *route, const PstRecord *record,
+                           const PstValue *decoded, const PstKnownCells *known, double *budget_used,
+                           PstArena *arena)
+{
+  pst_evaluator_start_previewing (self->evaluator);
+
+  PstFate fate = run_route (self, route, record, decoded, known, budget_used, arena);
+
+  if (self->evaluator->record == record)
+    pst_check_vendor_habits (self->evaluator, self->plan->vendor_habits, route, &fate);
   return fate;
 }

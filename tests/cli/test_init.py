@@ -19,12 +19,13 @@ ORDERS = [
 ]
 
 
-def start(penstock, records, dialect):
+def start(penstock, records, dialect, *, differs=False):
     """The tables of the pipeline that `init` writes, each as its rows by column name."""
     pipeline = records.with_name("pipeline")
     pipeline.write_text(penstock("init", "--records", records, "--to", dialect).stdout)
     result = json.loads(penstock("preview", pipeline, "--json").stdout)
-    assert result["diagnostics"] == result["failures"] == []
+    assert {d["code"] for d in result["diagnostics"]} == ({"vendor-differs"} if differs else set())
+    assert result["failures"] == []
     return [
         [
             dict(zip((c["name"] for c in table["columns"]), row, strict=True))
@@ -256,7 +257,7 @@ def test_a_folder_whose_files_differ(penstock, tmp_path):
     (tmp_path / "in").mkdir()
     (tmp_path / "in" / "a.csv").write_text("Towns\n\nid,city\n1,Oslo\n")
     (tmp_path / "in" / "b.csv").write_text("city,id\nCork,2\n")
-    [rows] = start(penstock, tmp_path / "in", "sql")
+    [rows] = start(penstock, tmp_path / "in", "sql", differs=True)
     assert rows == [{"id": "1", "city": "Oslo"}, {"id": "2", "city": "Cork"}]
 
 

@@ -1,13 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.InjectableValues;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
-import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -29,12 +23,6 @@ public final class Rig {
   /** The functions that a server has without extensions, but for lookup. */
   public static final ExprMacroTable MACROS;
 
-  // NaN stays a number, and half a surrogate pair survives, as Python's reader has them.
-  private static final ObjectMapper LINES = JsonMapper.builder()
-      .disable(JsonWriteFeature.WRITE_NAN_AS_STRINGS)
-      .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-      .build();
-
   static {
     ExpressionProcessing.initializeForTests();
     BuiltInTypesModule.registerHandlersAndSerde();
@@ -54,35 +42,12 @@ public final class Rig {
     }
   }
 
-  public interface Handler {
-    Object answer(JsonNode request) throws Exception;
+  public static void serve(Lines.Handler handler) throws Exception {
+    Lines.serve(handler);
   }
 
-  /** Answers each line of the standard input, until it ends. */
-  public static void serve(Handler handler) throws Exception {
-    PrintStream answers = System.out;
-    System.setOut(System.err);
-    var requests = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
-    for (String line; (line = requests.readLine()) != null; ) {
-      String answer;
-      try {
-        answer = LINES.writeValueAsString(handler.answer(LINES.readTree(line)));
-      } catch (Exception | AssertionError | StackOverflowError | OutOfMemoryError error) {
-        answer = LINES.writeValueAsString(Map.of("rejected", reason(error)));
-      }
-      answers.println(answer);
-      answers.flush();
-    }
-    System.exit(0);
-  }
-
-  /** The first cause, in short. */
   public static String reason(Throwable error) {
-    while (error.getCause() != null && error.getCause() != error) {
-      error = error.getCause();
-    }
-    String text = error.getClass().getSimpleName() + ": " + error.getMessage();
-    return text.substring(0, Math.min(text.length(), 300));
+    return Lines.reason(error);
   }
 
   /** A value of a row, with lists and maps for Druid's arrays and nested data. */

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from rigs import cache, druid
+from rigs.java import JAVA_OPTIONS, compile_java
 from rigs.process import HOST, Daemon, daemon, free_ports
 
 JARS = replace(
@@ -20,7 +21,7 @@ JARS = replace(
 )
 LAUNCHER = Path(__file__).with_name("DruidCluster.java")
 JAVA_OPTIONS = [
-    *druid.JAVA_OPTIONS,
+    *JAVA_OPTIONS,
     "-Xmx1g",
     "-XX:-UsePerfData",
     "--add-opens=jdk.management/com.sun.management.internal=ALL-UNNAMED",
@@ -133,7 +134,7 @@ def _configure(folder: Path) -> tuple[list[Path], int]:
 @contextmanager
 def start(folder: Path) -> Iterator[Cluster]:
     jars = JARS.classpath()
-    classes = druid.compile_java(jars, [LAUNCHER])
+    classes = compile_java(jars, [LAUNCHER])
     files, port = _configure(folder)
     (folder / "log4j2.xml").write_text(LOGGING)
     places = [f"-Djava.io.tmpdir={folder}", f"-Dderby.system.home={folder}"]

@@ -103,6 +103,7 @@ evaluate (PstDialect dialect, const char *text)
     return PST_EXIT_FAILED;
 
   evaluator = pst_evaluator_new (plan->n_slots, pst_timestamp_now ());
+  pst_evaluator_start_previewing (evaluator);
   all_passed = evaluate_input (evaluator, expr);
   print_notices (plan, evaluator);
   return all_passed ? PST_EXIT_DONE : PST_EXIT_FAILED;

@@ -78,21 +78,20 @@ drop_nulls (PstConversion *self, const PstPhrase *array)
   return as_compact (pst_phrase (self, PROJECTION, "%1[*]", before_bracket (self, array)));
 }
 
-/* `[]` ends the projections before it. */
-static const PstPhrase *
+/* `[]` ends the projections before it. It keeps nulls, unless a step follows. */
+static PstPhrase *
 open_inner_arrays (PstConversion *self, const PstPhrase *array)
 {
-  return as_compact (pst_phrase (self, PROJECTION, is_item (array) ? "[]" : "%<1[]", array));
+  return pst_phrase_giving (pst_phrase (self, PROJECTION, is_item (array) ? "[]" : "%<1[]", array),
+                            ARRAY);
 }
 
 static const PstPhrase *
 flatten (PstConversion *self, const PstExpr *expr, const PstPhrase *array)
 {
-  PstPhrase *flat = pst_phrase_copy (
-      self, pst_convert_keep_nulls_by_assumption (
-                self, expr, open_inner_arrays (self, array->loose ? array->loose : array)));
+  PstPhrase *flat = open_inner_arrays (self, array);
 
-  flat->array = flat->loose;
+  flat->array = open_inner_arrays (self, array->loose ? array->loose : array);
   return flat;
 }
 
@@ -141,10 +140,14 @@ project (PstConversion *self, const PstProjection *projection)
       const PstPhrase *passing =
           pst_phrase (self, PROJECTION, "%1[?%2]", before_bracket (self, array),
                       pst_convert_if_true (self, translate_for_item (self, projection->condition)));
+
+      if (!body)
+        return passing;
+
       const PstPhrase *loose =
-          body && can_follow_dot (body) ? pst_phrase (self, PROJECTION, "%1.%2", passing, body)
-          : body ? pst_phrase_lacking (self, projection->expr, _ ("filtering and then this"))
-                 : passing;
+          can_follow_dot (body)
+              ? pst_phrase (self, PROJECTION, "%1.%2", passing, body)
+              : pst_phrase_lacking (self, projection->expr, _ ("filtering and then this"));
 
       return pst_convert_keep_nulls_by_assumption (self, projection->expr,
                                                    as_compact (pst_phrase_copy (self, loose)));
@@ -161,6 +164,17 @@ project (PstConversion *self, const PstProjection *projection)
   else if (projection->flattens_first)
     return pst_phrase_lacking (self, projection->expr, _ ("this projection"));
   return mapped;
+}
+
+/* to_string() writes a double as Java does, and any result of abs() is one. */
+static const PstPhrase *
+write_as_text (PstConversion *self, const PstPhrase *value, const PstPhrase *model)
+{
+  return model->origin && pst_convert_is_plain_path (model->origin)
+                 && pst_convert_known (self, model, &pst_trait_printable)
+             ? pst_convert_write_call (self, "to_string", &value, 1)
+             : pst_phrase_giving (pst_phrase (self, OPERAND, "concat(%1, '')", value),
+                                  PST_TAKES_STRING);
 }
 
 static const PstPhrase *
@@ -180,8 +194,7 @@ cast (PstConversion *self, const PstType *type, const PstPhrase *value, const Ps
 
   if (type->kind == PST_TYPE_VARCHAR && !pst_convert_known (self, model, &pst_trait_text)
       && (self->from->converts_text || pst_convert_is_refuted (self, model, &pst_trait_text)))
-    return pst_convert_pass_nulls (self, pst_convert_write_call (self, "to_string", &value, 1),
-                                   &value, 1);
+    return pst_convert_pass_nulls (self, write_as_text (self, value, model), &value, 1);
   return function ? pst_convert_write_call (self, function, &value, 1) : value;
 }
 

@@ -137,7 +137,9 @@ project (PstConversion *self, const PstProjection *projection)
 {
   const PstExpr *each = projection->each;
   const PstExpr *body = each && each->kind == PST_EXPR_LAMBDA ? each->operands[0] : each;
-  gboolean drops_null_items = !projection->condition && (!each || pst_convert_is_plain_path (body))
+  gboolean drops_null_items = !projection->condition
+                              && (each ? pst_convert_is_plain_path (body)
+                                       : !(projection->expr->flags & PST_EXPR_KEEPS_NULLS))
                               && projection->expr->kind != PST_EXPR_CALL;
   const PstPhrase *array =
       drops_null_items && projection->array->loose ? projection->array->loose : projection->array;

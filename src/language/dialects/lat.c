@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include <math.h>
 
+#include "language/comparing.h"
 #include "language/dialects/dialects.h"
 #include "language/jmespath/parser.h"
 #include "language/lat/lat-private.h"
@@ -200,6 +201,7 @@ const PstDialectClass pst_dialect_lat = {
   .write_as_text = write_as_text,
   .write_exploded = write_exploded,
   .write_has_items = write_has_items,
+  .compare_reading = pst_ocient_compare_reading,
   .prepare_stream = prepare_stream,
   .write_pipeline = pst_lat_write_pipeline,
   .add_column = add_column,

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "language/sql/ocient.h"
+#include "language/comparing.h"
 #include "language/dialects/dialects.h"
 #include "language/sql/sql.h"
 
@@ -160,6 +161,7 @@ const PstDialectClass pst_dialect_ocient = {
   .write_as_text = pst_sql_write_as_text,
   .write_exploded = write_exploded,
   .write_has_items = write_has_items,
+  .compare_reading = pst_ocient_compare_reading,
   .prepare_stream = prepare_stream,
   .write_pipeline = pst_ocient_write_pipeline,
   .add_column = pst_sql_add_column,

@@ -175,7 +175,14 @@ lex_json_literal (Lexer *lexer)
 
   lexer->token.kind = PST_JMES_LITERAL;
   if (pst_json_parse (json.text, json.length, NULL, arena, &lexer->token.value, &problem))
-    return;
+    {
+      /* Outside the strings. */
+      if (lexer->builder->vocabulary == PST_IN_LAT
+          && g_regex_match_simple ("\"(?:[^\"\\\\]++|\\\\.)*+\"(*SKIP)(*FAIL)|\\d[eE][+-]?0\\d",
+                                   json.text, 0, 0))
+        refuse (lexer, _ ("LAT takes no exponent with a leading zero"), NULL);
+      return;
+    }
   if (g_ascii_isalpha (json.text[0]) && !strpbrk (json.text, "'\\"))
     refuse (lexer, _ ("backticks hold JSON; text takes single quotes"),
             pst_arena_printf (arena, "'%s'", json.text));
@@ -238,6 +245,16 @@ lex_symbol (Lexer *lexer)
 {
   PstJmesToken *token = &lexer->token;
 
+  const char *text = lexer->snippet->text + token->start;
+  gsize n_spaces = *text == '[' ? strspn (text + 1, " \t\r\n") : 0;
+
+  /* LAT's library allows space within `[]`. */
+  if (n_spaces > 0 && text[1 + n_spaces] == ']' && lexer->builder->vocabulary == PST_IN_LAT)
+    {
+      *token = (PstJmesToken){ PST_JMES_FLATTEN, token->start, token->start + n_spaces + 2,
+                               pst_cstring ("[]") };
+      return;
+    }
   for (guint i = 0; i < G_N_ELEMENTS (symbols); i++)
     if (strncmp (lexer->snippet->text + token->start, symbols[i].text, strlen (symbols[i].text))
         == 0)

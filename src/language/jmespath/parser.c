@@ -5,6 +5,7 @@
 #include "language/jmespath/parser.h"
 
 #include "language/jmespath/lexer.h"
+#include "transform/jmespath/jackson.h"
 #include "value/bounds.h"
 #include "value/number.h"
 
@@ -43,6 +44,14 @@ get_binding (PstJmesTokenKind kind)
   };
 
   return bindings[kind];
+}
+
+/* A pipeline's expressions are read as LAT's library reads them, where that departs from the
+ * standard. */
+static gboolean
+follows_library (const Parser *parser)
+{
+  return parser->builder->vocabulary == PST_IN_LAT;
 }
 
 static void
@@ -137,6 +146,7 @@ new_chain (Parser *parser, PstExpr *left, PstExpr *right)
 }
 
 static PstExpr *parse_expression (Parser *parser, Binding floor);
+static PstExpr *parse_operations (Parser *parser, PstExpr *left, Binding floor);
 
 static PstExpr *
 parse_argument (Parser *parser)
@@ -163,9 +173,21 @@ parse_call (Parser *parser, PstJmesToken name)
         return NULL;
       g_ptr_array_add (args, arg);
     }
-  return pst_build_named_call (parser->builder, name.value.text, span_of (parser, name),
-                               span_from (parser, span_of (parser, name)), (PstExpr **) args->pdata,
-                               args->len);
+
+  PstExpr *call = pst_build_named_call (parser->builder, name.value.text, span_of (parser, name),
+                                        span_from (parser, span_of (parser, name)),
+                                        (PstExpr **) args->pdata, args->len);
+
+  if (call->kind != PST_EXPR_CALL || !follows_library (parser))
+    return call;
+  if (args->len == 0 && g_str_equal (name.value.text, "merge"))
+    pst_build_error (parser->builder, call->span, "argument-count", _ ("too few arguments for %s"),
+                     "merge(object, …)");
+  /* The library has no arithmetic, and ours is exact to the end. */
+  if (!(g_str_equal (name.value.text, "sum") || g_str_equal (name.value.text, "avg"))
+      || call->size > PST_MAX_EXPR_SIZE || !pst_expr_find (call, pst_jackson_lacks_call, NULL))
+    call->flags |= PST_EXPR_AS_JACKSON;
+  return call;
 }
 
 static gboolean
@@ -221,22 +243,31 @@ parse_after_dot (Parser *parser, Binding floor)
   return fail (parser, _ ("a field’s name"));
 }
 
-/* Parses what is to be applied to each item of `array`. `condition` may be NULL. */
+/* Parses what is to be applied to each item of `array`. `condition` may be NULL. In the library
+ * that is every step up to a `[]`; and with no step, only `[*]` drops the nulls. */
 static PstExpr *
 parse_projection (Parser *parser, PstExpr *array, PstExpr *condition, Binding floor)
 {
+  gboolean is_bare = get_binding (parser->token.kind) <= BINDS_FLATTEN;
   PstExpr *each;
 
-  if (get_binding (parser->token.kind) <= BINDS_FLATTEN)
+  floor = follows_library (parser) ? BINDS_FLATTEN : floor;
+  if (is_bare)
     each = new_implied_current (parser, parser->previous.end);
   else if (accept (parser, PST_JMES_DOT))
     each = parse_after_dot (parser, floor);
   else
     each = parse_expression (parser, floor);
+  if (follows_library (parser))
+    each = parse_operations (parser, each, floor);
   if (!each)
     return NULL;
-  return new_node (parser, PST_EXPR_PROJECT, array->span, (PstExpr *[]){ array, each, condition },
-                   condition ? 3 : 2);
+
+  PstExpr *projection = new_node (parser, PST_EXPR_PROJECT, array->span,
+                                  (PstExpr *[]){ array, each, condition }, condition ? 3 : 2);
+
+  projection->flags = is_bare && follows_library (parser) ? PST_EXPR_KEEPS_NULLS : 0;
+  return projection;
 }
 
 /* Null if there is none. Beyond any array's length, all numbers act alike. */
@@ -250,6 +281,13 @@ parse_position (Parser *parser)
       && !memchr (parser->snippet->text + token.start, '.', token.end - token.start))
     {
       position = pst_integer ((gint64) CLAMP (pst_number_to_double (token.value), -1e15, 1e15));
+      const char *digits = parser->snippet->text + token.start + (position.integer < 0);
+
+      if (follows_library (parser)
+          && (position.integer != (gint32) position.integer
+              || (digits[0] == '0' && g_ascii_isdigit (digits[1]))))
+        pst_build_error (parser->builder, span_of (parser, token), "syntax",
+                         _ ("LAT takes no position with a leading zero, or beyond 2,147,483,647"));
       advance (parser);
     }
   return pst_build_literal (parser->builder, span_of (parser, parser->previous), position);
@@ -276,9 +314,11 @@ parse_index_or_slice (Parser *parser, PstExpr *left)
   if (positions[2]->value.kind == PST_INTEGER && positions[2]->value.integer == 0)
     pst_build_error (parser->builder, positions[2]->span, "bad-argument",
                      _ ("a slice’s step cannot be 0"));
-  return parse_projection (
-      parser, new_chain (parser, left, new_node (parser, PST_EXPR_SLICE, first, positions, 3)),
-      NULL, BINDS_STAR);
+
+  PstExpr *slice = new_node (parser, PST_EXPR_SLICE, first, positions, 3);
+
+  slice->flags = follows_library (parser) ? PST_EXPR_AS_JACKSON : 0;
+  return parse_projection (parser, new_chain (parser, left, slice), NULL, BINDS_STAR);
 }
 
 /* After the bracket. */
@@ -287,9 +327,14 @@ parse_subscript (Parser *parser, PstExpr *left)
 {
   if (!accept (parser, PST_JMES_STAR))
     return parse_index_or_slice (parser, left);
-  return expect (parser, PST_JMES_CLOSE_BRACKET, "]")
-             ? parse_projection (parser, left, NULL, BINDS_STAR)
-             : NULL;
+
+  PstExpr *projection = expect (parser, PST_JMES_CLOSE_BRACKET, "]")
+                            ? parse_projection (parser, left, NULL, BINDS_STAR)
+                            : NULL;
+
+  if (projection)
+    projection->flags &= ~PST_EXPR_KEEPS_NULLS;
+  return projection;
 }
 
 static gboolean
@@ -348,8 +393,13 @@ parse_operation (Parser *parser, PstExpr *left)
 
   if (!right || operator.kind == PST_JMES_PIPE)
     return new_chain (parser, left, right);
-  return pst_build_operation (parser->builder, operator.value.text, span_from (parser, left->span),
-                              (PstExpr *[]){ left, right }, 2);
+
+  PstExpr *call =
+      pst_build_operation (parser->builder, operator.value.text, span_from (parser, left->span),
+                           (PstExpr *[]){ left, right }, 2);
+
+  call->flags |= follows_library (parser) ? PST_EXPR_AS_JACKSON : 0;
+  return call;
 }
 
 static PstExpr *

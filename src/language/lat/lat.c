@@ -87,6 +87,7 @@ pst_lat_compile (PstBuilder *builder)
 {
   PstSetting *root = pst_json_settings_read_object (builder, builder->file);
 
+  builder->plan->vendor_habits = PST_VENDOR_READS_DOUBLES | PST_VENDOR_ZEROES_EMPTY_DECIMALS;
   if (root)
     read_pipeline (builder, root);
 }

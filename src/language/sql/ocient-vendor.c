@@ -197,8 +197,22 @@ offer_cast (PstSqlParser *parser, const PstExpr *expr, const char *opening, gboo
       expr->span, cast);
 }
 
+/* Whether the vendor has only text in a call that may compare its arguments. */
+static gboolean
+compares_texts (const PstExpr *call)
+{
+  gboolean has_field = FALSE;
+
+  for (guint i = 0; i < call->n_operands; i++)
+    if (is_uncast (call->operands[i]) || has_uncast_items (call->operands[i]))
+      has_field = TRUE;
+    else if (pst_type_get_kind (call->operands[i]->type) != PST_TYPE_VARCHAR)
+      return FALSE;
+  return has_field;
+}
+
 static void
-check_text_fields (PstSqlParser *parser, const PstExpr *call, PstFormatKind format)
+check_text_fields (PstSqlParser *parser, PstExpr *call, PstFormatKind format)
 {
   const char *name = call->function->name;
   gboolean orders = is_listed (name, "< <= > >= BETWEEN GREATEST LEAST");
@@ -215,6 +229,8 @@ check_text_fields (PstSqlParser *parser, const PstExpr *call, PstFormatKind form
   for (guint i = 0; i < call->n_operands; i++)
     if (is_uncast (call->operands[i]) && (needs_numbers || (has_numbers && orders && n_uncast > 1)))
       offer_cast (parser, call->operands[i], "DOUBLE(", !needs_numbers);
+  if (has_numbers && compares_texts (call))
+    call->flags |= PST_EXPR_COMPARES_FIELDS;
   if (has_numbers && is_listed (name, "ARRAY_SORT") && has_uncast_items (call->operands[0]))
     offer_cast (parser, call->operands[0], "DOUBLE[](", TRUE);
   if (is_listed (name, "SUBNET") && is_uncast (call->operands[0]))
@@ -256,7 +272,7 @@ check_bare_arrays (PstSqlParser *parser, const PstExpr *call)
 }
 
 void
-pst_ocient_check_call (PstSqlParser *parser, const PstExpr *call)
+pst_ocient_check_call (PstSqlParser *parser, PstExpr *call)
 {
   const PstOcient *ocient = parser->context;
 

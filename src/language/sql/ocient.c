@@ -159,6 +159,8 @@ parse_stream (PstSqlParser *parser, const char *name, PstSpan name_span, gboolea
           && !(error_topic = pst_ocient_parse_bad_data_target (parser)))
       || !pst_sql_expect (parser, "SOURCE") || !pst_ocient_parse_source (parser, &source))
     return FALSE;
+  if (pst_settings_find (options, "RECORD_NUMBER_FORMAT"))
+    plan->vendor_habits &= ~PST_VENDOR_LIMITS_EXPLOSIONS;
   if (is_batch && source.kind == PST_SOURCE_KAFKA)
     pst_build_warning (parser->builder, source.span, "vendor-differs",
                        _ ("a topic is read continuously, also under BATCH; run with --until-end to "
@@ -333,6 +335,7 @@ parse_script (PstBuilder *builder, const PstSnippet *snippet, gboolean in_schema
 void
 pst_ocient_compile (PstBuilder *builder)
 {
+  builder->plan->vendor_habits = PST_VENDOR_LIMITS_EXPLOSIONS;
   parse_script (builder, builder->file, FALSE);
   if (builder->plan->streams->len == 0 && !pst_diagnostics_have_errors (builder->diagnostics))
     pst_build_error (builder, pst_span (0, 0), "no-pipeline",

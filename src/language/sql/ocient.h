@@ -43,7 +43,7 @@ gboolean pst_ocient_is_reserved (const char *name);
 /* A name's token, which is in lower case there unless it `keeps_case`. */
 void pst_ocient_check_name (PstSqlParser *parser, const PstSqlToken *token, gboolean keeps_case);
 void pst_ocient_check_type (PstSqlParser *parser, const PstType *type, PstSpan span);
-void pst_ocient_check_call (PstSqlParser *parser, const PstExpr *call);
+void pst_ocient_check_call (PstSqlParser *parser, PstExpr *call);
 void pst_ocient_check_options (PstSqlParser *parser, const PstSetting *options);
 void pst_ocient_note_unconfirmed (PstSqlParser *parser, const char *construct, PstSpan span);
 

@@ -3,6 +3,7 @@
 #include "transform/functions/characters.h"
 #include "transform/functions/sql.h"
 #include "transform/item-origins.h"
+#include "transform/vendor-habits.h"
 #include "value/address.h"
 
 static PstValue
@@ -203,7 +204,15 @@ static PstValue
 run_sort (PstCall *call)
 {
   pst_budget_order (call->evaluator, call->expr, call->args[0]);
-  return pst_call_sort (call, call->args[0], call->args[0].items, compare_nulls_last);
+
+  PstValue sorted = pst_call_sort (call, call->args[0], call->args[0].items, compare_nulls_last);
+
+  for (guint i = 1; (call->expr->flags & PST_EXPR_COMPARES_FIELDS) && i < sorted.length
+                    && sorted.items[i].kind != PST_NULL;
+       i++)
+    pst_check_order_of_texts (call, sorted.items[i - 1], sorted.items[i],
+                              pst_value_compare (sorted.items[i - 1], sorted.items[i]));
+  return sorted;
 }
 
 static PstValue

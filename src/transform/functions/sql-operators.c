@@ -5,6 +5,7 @@
 #include "transform/evaluator.h"
 #include "transform/functions/ordering.h"
 #include "transform/functions/sql.h"
+#include "transform/vendor-habits.h"
 #include "value/address.h"
 #include "value/datetime.h"
 #include "value/number.h"
@@ -64,6 +65,8 @@ pst_sql_compare (PstCall *call, PstValue a, PstValue b, int *order)
   if (a.kind != b.kind && meet (call, &left, right) && meet (call, &right, left))
     meet (call, &left, right);
   *order = pst_value_compare (left, right);
+  if (G_UNLIKELY (call->expr->flags & PST_EXPR_COMPARES_FIELDS))
+    pst_check_order_of_texts (call, a, b, *order);
   if (left.kind == right.kind || (pst_value_is_number (left) && pst_value_is_number (right)))
     return TRUE;
 

@@ -1,6 +1,11 @@
 /* SPDX-License-Identifier: MIT */
+#include <math.h>
+
+#include "transform/evaluator.h"
 #include "transform/functions/catalog.h"
 #include "transform/functions/characters.h"
+#include "transform/ingest/java.h"
+#include "transform/jmespath/jackson.h"
 #include "value/arithmetic.h"
 #include "value/number.h"
 #include "value/text.h"
@@ -10,7 +15,11 @@ run_abs (PstCall *call)
 {
   PstValue number = call->args[0];
 
-  return pst_number_sign (number) < 0 ? pst_number_negate (number, call->arena) : number;
+  if (pst_number_sign (number) < 0)
+    number = pst_number_negate (number, call->arena);
+  return pst_call_follows_jackson (call)
+             ? pst_jackson_check_double (call, number, fabs (pst_number_to_double (number)))
+             : number;
 }
 
 static PstValue
@@ -20,7 +29,20 @@ run_round (PstCall *call)
 
   if (!pst_number_round (call->args[0], 0, call->variant, call->arena, &rounded))
     return pst_call_fail_for_digits (call, call->args[0]);
-  return rounded;
+  if (!pst_call_follows_jackson (call))
+    return rounded;
+
+  double real = pst_jackson_to_double (call->args[0]);
+
+  return pst_jackson_check_double (call, rounded,
+                                   call->variant == PST_ROUND_FLOOR ? floor (real) : ceil (real));
+}
+
+/* Ocient SQL has the next two for converted pipelines, with a `variant` that says so. */
+static gboolean
+is_of_lat (const PstCall *call)
+{
+  return call->variant || pst_call_follows_jackson (call);
 }
 
 static PstValue
@@ -28,14 +50,27 @@ run_contains (PstCall *call)
 {
   PstValue subject = call->args[0];
   PstValue sought = call->args[1];
+  gboolean has_equal = FALSE;
 
   if (subject.kind == PST_STRING)
-    return pst_boolean (sought.kind == PST_STRING && pst_text_find (subject, sought, 0) >= 0);
+    {
+      sought = is_of_lat (call) ? pst_jackson_to_string (call, sought) : sought;
+      return pst_boolean (sought.kind == PST_STRING && pst_text_find (subject, sought, 0) >= 0);
+    }
   /* A number, unlike a text, is read whole for each comparison. */
   for (guint i = 0;
        i < subject.length && (sought.kind == PST_STRING || pst_call_go_through (call, sought)); i++)
-    if (pst_value_equal (subject.items[i], sought))
-      return pst_boolean (TRUE);
+    {
+      gboolean is_equal = pst_value_equal (subject.items[i], sought);
+
+      if (sought.kind != PST_STRING && is_of_lat (call)
+              ? pst_jackson_equal (subject.items[i], sought, TRUE)
+              : is_equal)
+        return pst_boolean (TRUE);
+      has_equal |= is_equal;
+    }
+  if (has_equal)
+    pst_evaluator_notice (call->evaluator, call->expr, PST_NOTICE_UNLIKE_NUMBERS);
   return pst_boolean (FALSE);
 }
 
@@ -44,8 +79,10 @@ run_length (PstCall *call)
 {
   PstValue subject = call->args[0];
 
-  return pst_integer (subject.kind == PST_STRING ? pst_text_count_characters (subject)
-                                                 : subject.length);
+  return (PstValue){ .head = pst_value_head (PST_INTEGER, PST_VALUE_JACKSON_LONG, 0),
+                     .integer = subject.kind != PST_STRING ? subject.length
+                                : is_of_lat (call)         ? pst_java_measure_text (subject)
+                                                           : pst_text_count_characters (subject) };
 }
 
 static PstValue
@@ -65,13 +102,16 @@ run_to_number (PstCall *call)
 
   if (value.kind != PST_STRING || value.length == 0)
     return pst_value_is_number (value) ? value : pst_null ();
+  if (pst_call_follows_jackson (call))
+    return pst_jackson_to_number (call, value);
   return pst_number_parse (value.text, value.length, call->arena, &number) ? number : pst_null ();
 }
 
 static PstValue
 run_to_string (PstCall *call)
 {
-  return pst_call_stringify (call, call->args[0]);
+  return (pst_call_follows_jackson (call) ? pst_jackson_to_string
+                                          : pst_call_stringify) (call, call->args[0]);
 }
 
 static PstValue
@@ -123,6 +163,7 @@ const PstFunction pst_jmespath_scalar_functions[] = {
     PST_TYPE_BOOLEAN,
     PST_OURS,
     .run = run_contains,
+    .variant = TRUE,
     .help = N_ ("Whether a text holds another, or an array holds a value; NULL fails the record"),
     "CONTAINS(ARRAY['a'], 'a')",
     "true" },
@@ -161,6 +202,7 @@ const PstFunction pst_jmespath_scalar_functions[] = {
     PST_TYPE_BIGINT,
     PST_OURS | PST_CONSTANT_TIME,
     .run = run_length,
+    .variant = TRUE,
     .help = N_ ("The number of characters, items or keys; anything else fails the record"),
     "SIZE_OF(ARRAY[1, 2])",
     "2" },

@@ -2,6 +2,7 @@
 #include "transform/evaluator.h"
 #include "transform/functions/catalog.h"
 #include "transform/functions/ordering.h"
+#include "transform/jmespath/jackson.h"
 #include "value/number.h"
 
 /* `variant` is the truth at which the left side is the answer. */
@@ -19,10 +20,33 @@ run_not (PstCall *call)
   return pst_boolean (!pst_value_is_truthy (call->args[0]));
 }
 
+/* `exact` is the standard's answer, and `rounded` the library's. */
+static PstValue
+choose (PstCall *call, gboolean exact, gboolean rounded)
+{
+  if (G_UNLIKELY (exact != rounded))
+    pst_evaluator_notice (call->evaluator, call->expr, PST_NOTICE_COMPARED_AS_DOUBLES);
+  return pst_boolean (rounded);
+}
+
+/* Whether the two may compare otherwise as doubles. Small integers are the usual numbers. */
+static inline gboolean
+may_round (const PstCall *call)
+{
+  PstValue a = call->args[0], b = call->args[1];
+
+  return a.kind != PST_STRING && pst_call_follows_jackson (call)
+         && !(a.kind == PST_INTEGER && b.kind == PST_INTEGER && b.integer == (gint32) b.integer);
+}
+
 static PstValue
 run_equality (PstCall *call)
 {
-  return pst_boolean (pst_value_equal (call->args[0], call->args[1]) == call->variant);
+  gboolean exact = pst_value_equal (call->args[0], call->args[1]) == call->variant;
+
+  return may_round (call) ? choose (
+             call, exact, pst_jackson_equal (call->args[0], call->args[1], FALSE) == call->variant)
+                          : pst_boolean (exact);
 }
 
 static PstValue
@@ -32,7 +56,13 @@ run_ordering (PstCall *call)
   PstValue right = call->args[1];
 
   if (pst_value_is_number (left) && pst_value_is_number (right))
-    return pst_boolean (pst_order_is (pst_number_compare (left, right), call->variant));
+    {
+      gboolean exact = pst_order_is (pst_number_compare (left, right), call->variant);
+
+      return may_round (call) ? choose (
+                 call, exact, pst_order_is (pst_jackson_compare (left, right), call->variant))
+                              : pst_boolean (exact);
+    }
   pst_evaluator_notice (call->evaluator, call->expr, PST_NOTICE_UNORDERED);
   return pst_null ();
 }

@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "transform/budget.h"
+#include "transform/difference.h"
 #include "transform/functions/catalog.h"
 #include "transform/functions/characters.h"
 #include "transform/functions/ordering.h"
 #include "transform/item-origins.h"
+#include "transform/jmespath/jackson.h"
 #include "value/arithmetic.h"
+#include "value/number.h"
 #include "value/text.h"
 
 static PstValue
@@ -15,30 +18,63 @@ fail_for_item (PstCall *call, PstValue item, const char *wanted)
   return pst_call_fail (call, item, _ ("takes %s, but was given %s"), wanted, given);
 }
 
+/* FALSE if it has too many digits. */
+static gboolean
+add_exactly (PstValue numbers, guint divisor, PstArena *arena, PstValue *result)
+{
+  *result = pst_integer (0);
+  for (guint i = 0; i < numbers.length; i++)
+    if (!pst_number_add (*result, numbers.items[i], arena, result))
+      return FALSE;
+  return divisor == 1 || pst_number_divide (*result, pst_integer (divisor), arena, result);
+}
+
+static PstValue
+add_doubles (PstCall *call, PstValue numbers, guint divisor)
+{
+  double sum = 0;
+  PstValue exact;
+
+  for (guint i = 0; i < numbers.length; i++)
+    sum += pst_number_to_double (numbers.items[i]);
+  /* A mean that does not end has to be rounded in any case. */
+  if (call->evaluator->previews && add_exactly (numbers, 1, call->arena, &exact)
+      && pst_number_compare (exact, pst_double (sum)) != 0)
+    pst_evaluator_notice (call->evaluator, call->expr, PST_NOTICE_SUM_OF_DOUBLES);
+  return pst_jackson_from_double (sum / divisor, call->arena);
+}
+
+/* `variant` is whether to take the mean. */
 static PstValue
 run_sum (PstCall *call)
 {
-  PstValue numbers = call->args[0];
-  PstValue sum = pst_integer (0);
+  PstValue numbers = call->args[0], result;
+  guint divisor = call->variant ? numbers.length : 1;
 
   for (guint i = 0; i < numbers.length; i++)
     if (!pst_value_is_number (numbers.items[i]))
       return fail_for_item (call, numbers.items[i], _ ("numbers"));
-    else if (!pst_number_add (sum, numbers.items[i], call->arena, &sum))
-      return pst_call_fail_for_digits (call, numbers.items[i]);
-  return sum;
+  if (divisor == 0)
+    return pst_null ();
+  if (pst_call_follows_jackson (call))
+    return add_doubles (call, numbers, divisor);
+  return add_exactly (numbers, divisor, call->arena, &result)
+             ? result
+             : pst_call_fail_for_digits (call, numbers);
 }
 
-static PstValue
-run_avg (PstCall *call)
+/* The library wants every item to be of one `kind`. Whether LAT then fails the record or gives null
+ * is not known, and the standard has a value. */
+static void
+check_items (PstCall *call, PstValue array, PstKind kind)
 {
-  PstValue sum = run_sum (call);
-  PstValue mean = pst_null ();
-
-  if (sum.kind != PST_NULL && call->args[0].length > 0
-      && !pst_number_divide (sum, pst_integer (call->args[0].length), call->arena, &mean))
-    return pst_call_fail_for_digits (call, sum);
-  return mean;
+  for (guint i = 0;
+       call->evaluator->previews && pst_call_follows_jackson (call) && i < array.length; i++)
+    if (!g_str_equal (pst_kind_name (array.items[i].kind), pst_kind_name (kind)))
+      PST_DIFFERS (call->evaluator, call->expr,
+                   _ ("LAT’s library would refuse the item %s, since here it takes only items of "
+                      "the type %s"),
+                   pst_value_show (array.items[i], call->arena), pst_kind_name (kind));
 }
 
 /* `variant` is whether numbers and booleans are taken too. */
@@ -49,6 +85,7 @@ run_join (PstCall *call)
   PstValue items = call->args[1];
   GString *joined = pst_call_get_buffer (call);
 
+  check_items (call, items, PST_STRING);
   for (guint i = 0; i < items.length && pst_call_reserve (call, joined->len); i++)
     {
       PstValue item = items.items[i];
@@ -98,6 +135,7 @@ run_merge (PstCall *call)
 static PstValue
 run_map (PstCall *call)
 {
+  check_items (call, call->args[1], pst_value_get_item (call->args[1], 0).kind);
   return pst_call_map (call, 0, call->args[1]);
 }
 
@@ -130,6 +168,9 @@ run_to_array (PstCall *call)
 static PstValue
 find_sort_keys (PstCall *call)
 {
+  if (call->n_args > 1)
+    check_items (call, call->args[0], PST_OBJECT);
+
   PstValue keys = call->n_args > 1 ? pst_call_map (call, 1, call->args[0]) : call->args[0];
 
   for (guint i = 0; i < keys.length; i++)
@@ -139,6 +180,12 @@ find_sort_keys (PstCall *call)
   return pst_budget_order (call->evaluator, call->expr, keys) ? keys : pst_null ();
 }
 
+static PstValueOrder
+get_order (const PstCall *call)
+{
+  return pst_call_follows_jackson (call) ? pst_jackson_compare : pst_value_compare;
+}
+
 static PstValue
 run_extreme (PstCall *call)
 {
@@ -146,7 +193,7 @@ run_extreme (PstCall *call)
   guint best = 0;
 
   for (guint i = 1; i < keys.length; i++)
-    if (pst_order_is (pst_value_compare (keys.items[i], keys.items[best]), call->variant))
+    if (pst_order_is (get_order (call) (keys.items[i], keys.items[best]), call->variant))
       best = i;
   return keys.length > 0 ? call->args[0].items[best] : pst_null ();
 }
@@ -154,7 +201,7 @@ run_extreme (PstCall *call)
 static PstValue
 run_sort (PstCall *call)
 {
-  return pst_call_sort (call, call->args[0], find_sort_keys (call).items, pst_value_compare);
+  return pst_call_sort (call, call->args[0], find_sort_keys (call).items, get_order (call));
 }
 
 #define ARRAY                                                                                      \
@@ -172,14 +219,15 @@ const PstFunction pst_jmespath_collection_functions[] = {
     PST_IN_ANY_JMESPATH,
     { ARRAY },
     .run = run_sum,
-    .help = N_ ("The exact sum of an array of numbers"),
-    "sum(`[0.1, 0.2]`)",
-    "0.3" },
+    .help = N_ ("The sum of an array of numbers"),
+    "sum(`[0.5, 0.25]`)",
+    "0.75" },
   { "avg",
     NULL,
     PST_IN_ANY_JMESPATH,
     { ARRAY },
-    .run = run_avg,
+    .run = run_sum,
+    .variant = TRUE,
     .help = N_ ("The mean of an array of numbers; null if it is empty"),
     "avg(`[1, 2]`)",
     "1.5" },
@@ -208,8 +256,8 @@ const PstFunction pst_jmespath_collection_functions[] = {
     .run = run_extreme,
     .variant = PST_LESS,
     .help = N_ ("The item whose key is least"),
-    "min_by(['larch', 'oak'], &length(@))",
-    "\"oak\"" },
+    "min_by([{n: `2`}, {n: `1`}], &n)",
+    "{\"n\":1}" },
   { "max_by",
     NULL,
     PST_IN_ANY_JMESPATH,
@@ -217,8 +265,8 @@ const PstFunction pst_jmespath_collection_functions[] = {
     .run = run_extreme,
     .variant = PST_GREATER,
     .help = N_ ("The item whose key is greatest"),
-    "max_by(['larch', 'oak'], &length(@))",
-    "\"larch\"" },
+    "max_by([{n: `2`}, {n: `1`}], &n)",
+    "{\"n\":2}" },
   { "sort",
     NULL,
     PST_IN_ANY_JMESPATH,
@@ -233,8 +281,8 @@ const PstFunction pst_jmespath_collection_functions[] = {
     { ARRAY, BY_KEY },
     .run = run_sort,
     .help = N_ ("The items in the order of their keys"),
-    "sort_by(['larch', 'oak'], &length(@))",
-    "[\"oak\",\"larch\"]" },
+    "sort_by([{n: `2`}, {n: `1`}], &n)[].n",
+    "[1,2]" },
   { "reverse",
     NULL,
     PST_IN_ANY_JMESPATH,
