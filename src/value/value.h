@@ -31,7 +31,7 @@ typedef enum
   PST_VALUE_IP = 1 << 3,      /* or as an IP */
   PST_VALUE_ADDRESS = PST_VALUE_IPV4 | PST_VALUE_IP,
   PST_VALUE_JACKSON_DOUBLE = 1 << 2, /* an exact number that LAT's library holds as a double */
-  PST_VALUE_JACKSON_LONG = 1 << 3,   /* or as a long */
+  PST_VALUE_JACKSON_LONG = 1 << 3,   /* or, if it is whole, as a long */
 } PstValueFlags;
 
 typedef struct PstValue PstValue;

@@ -145,6 +145,8 @@ parse_operand (PstSqlParser *parser, PstExpr **operand)
 static PstExpr *
 parse_suffix (PstSqlParser *parser, PstExpr *operand)
 {
+  for (guint i = 0; operand->kind == PST_EXPR_ARRAY && i < operand->n_operands; i++)
+    pst_ocient_deny_interval (parser, operand->operands[i]);
   if (operand->kind == PST_EXPR_ARRAY && operand->n_operands == 0)
     pst_ocient_note_unconfirmed (parser, "ARRAY[]", operand->span);
   operand = pst_ocient_parse_steps (parser, operand);
@@ -324,7 +326,8 @@ build_call (PstSqlParser *parser, const PstFunction *function, PstSpan span, GPt
   if (call->kind != PST_EXPR_CALL)
     return call;
   if (g_str_equal (function->name, "ST_CENTROID") && args->len > 1
-      && (call->operands[1]->kind != PST_EXPR_LITERAL || call->operands[1]->value.boolean))
+      && (call->operands[1]->kind != PST_EXPR_LITERAL
+          || !pst_value_equal (call->operands[1]->value, pst_boolean (FALSE))))
     return pst_build_unavailable_value (parser->builder, _ ("a centroid on the spheroid"), span);
   if (is_metadata (call, NULL))
     resolve_metadata (parser, call);

@@ -153,7 +153,11 @@ get_digits (const PstExpr *expr)
 {
   PstType digits = { PST_TYPE_DECIMAL };
 
-  if (expr->kind == PST_EXPR_LITERAL && expr->value.kind != PST_ARRAY)
+  /* With an exponent, SQL takes a number for a float. */
+  if (expr->kind == PST_EXPR_LITERAL && expr->value.kind != PST_ARRAY
+      && !(expr->value.kind == PST_DECIMAL
+           && (memchr (expr->value.text, 'e', expr->value.length)
+               || memchr (expr->value.text, 'E', expr->value.length))))
     pst_type_widen_digits (&digits, expr->value);
   else if (pst_type_get_kind (expr->type) == PST_TYPE_DECIMAL)
     digits = *expr->type;
@@ -237,7 +241,10 @@ pst_ocient_refine_type (PstSqlParser *parser, PstExpr *call)
     call->type = first->elements[0];
   else if (first && first->kind == PST_TYPE_IPV4 && is_among (function, "SUBNET"))
     call->type = first;
-  else if (is_among (function, "MAKE_MATRIX") && pst_sql_type_is_whole (first))
+  else if (is_among (function, "MAKE_MATRIX") && call->operands[0]->value.kind == PST_INTEGER
+           && call->operands[1]->value.kind == PST_INTEGER
+           && call->operands[0]->kind == PST_EXPR_LITERAL
+           && call->operands[1]->kind == PST_EXPR_LITERAL)
     call->type = pst_type_matrix_of ((guint) CLAMP (call->operands[0]->value.integer, 0, G_MAXINT),
                                      (guint) CLAMP (call->operands[1]->value.integer, 0, G_MAXINT),
                                      parser->builder->arena);

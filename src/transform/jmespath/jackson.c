@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "transform/jmespath/jackson.h"
 
-#include <float.h>
 #include <glib/gi18n.h>
 #include <math.h>
 
 #include "transform/difference.h"
 #include "transform/functions/characters.h"
 #include "transform/ingest/java.h"
+#include "value/arithmetic.h"
 #include "value/number.h"
 #include "value/text.h"
 
@@ -21,30 +21,23 @@ mark (PstValue number, PstValueFlags how)
   return number;
 }
 
-static gboolean
-has_any (PstValue text, const char *characters)
-{
-  for (guint i = 0; i < text.length; i++)
-    if (text.text[i] && strchr (characters, text.text[i]))
-      return TRUE;
-  return FALSE;
-}
-
 gboolean
 pst_jackson_is_double (PstValue number)
 {
-  return number.kind == PST_DOUBLE || (number.flags & PST_VALUE_JACKSON_DOUBLE)
-         || (number.kind == PST_DECIMAL && !(number.flags & PST_VALUE_JACKSON_LONG)
-             && has_any (number, ".eE"));
+  if (number.kind != PST_DECIMAL || (number.flags & PST_VALUE_JACKSON_DOUBLE))
+    return number.kind == PST_DOUBLE || (number.flags & PST_VALUE_JACKSON_DOUBLE);
+  return number.flags & PST_VALUE_JACKSON_LONG
+             ? !pst_number_to_integer (number, &(gint64){ 0 })
+             : memchr (number.text, '.', number.length) || pst_jackson_has_exponent (number);
 }
 
-/* Whether a double is sure to hold it, which is quick to see. */
-static inline gboolean
-is_short (PstValue number)
+static double
+to_double (PstValue number)
 {
+  /* An integer has no negative zero. */
   return number.kind == PST_INTEGER
-             ? fabs ((double) number.integer) < MAX_EXACT_WHOLE
-             : number.kind == PST_DOUBLE || (number.length <= DBL_DIG && !has_any (number, "eE"));
+             ? (double) number.integer
+             : pst_number_to_double (number) + (pst_jackson_is_double (number) ? -0.0 : 0.0);
 }
 
 PstValue
@@ -52,7 +45,7 @@ pst_jackson_find_rounded (PstValue value)
 {
   PstValue found = pst_null ();
 
-  if (value.kind == PST_DECIMAL && !is_short (value) && pst_jackson_is_double (value)
+  if (value.kind == PST_DECIMAL && !pst_jackson_is_short (value) && pst_jackson_is_double (value)
       && pst_number_compare (value, pst_double (pst_number_to_double (value))) != 0)
     return value;
   for (guint i = 0; value.kind >= PST_ARRAY && i < value.length && found.kind == PST_NULL; i++)
@@ -86,8 +79,13 @@ pst_jackson_from_double (double real, PstArena *arena)
 }
 
 PstValue
-pst_jackson_check_double (PstCall *call, PstValue exact, double real)
+pst_jackson_check_double (PstCall *call, PstValue exact, double (*function) (double))
 {
+  if (G_LIKELY (pst_jackson_is_short (call->args[0])) && pst_number_sign (exact) != 0)
+    return mark (exact, PST_VALUE_JACKSON_DOUBLE);
+
+  double real = function (to_double (call->args[0]));
+
   if (pst_number_compare (exact, pst_double (real)) != 0)
     pst_jackson_report_rounded (call->evaluator, call->expr, exact, pst_double (real));
   else if (real == 0)
@@ -95,21 +93,11 @@ pst_jackson_check_double (PstCall *call, PstValue exact, double real)
   return mark (exact, PST_VALUE_JACKSON_DOUBLE);
 }
 
-double
-pst_jackson_to_double (PstValue number)
-{
-  /* An integer has no negative zero. */
-  return number.kind == PST_INTEGER
-             ? (double) number.integer
-             : pst_number_to_double (number) + (pst_jackson_is_double (number) ? -0.0 : 0.0);
-}
-
 int
 pst_jackson_compare (PstValue a, PstValue b)
 {
-  return a.kind == PST_STRING
-             ? pst_java_compare_texts (a, b)
-             : pst_java_compare_doubles (pst_jackson_to_double (a), pst_jackson_to_double (b));
+  return a.kind == PST_STRING ? pst_java_compare_texts (a, b)
+                              : pst_java_compare_doubles (to_double (a), to_double (b));
 }
 
 /* An int, a long or a double: the library's nodes are equal only within their class. */
@@ -170,7 +158,7 @@ pst_jackson_to_number (PstCall *call, PstValue text)
   if (!pst_number_parse (text.text, text.length, call->arena, &number)
       && (number = parse_as_java (text, call->arena)).kind == PST_NULL)
     return number;
-  if (G_LIKELY (number.kind == PST_INTEGER && is_short (number)))
+  if (G_LIKELY (number.kind != PST_DOUBLE && pst_jackson_is_short (number)))
     return mark (number, PST_VALUE_JACKSON_LONG);
 
   double real = pst_number_to_double (number);
@@ -180,7 +168,7 @@ pst_jackson_to_number (PstCall *call, PstValue text)
                                              : real <= -0x1p63 ? G_MININT64
                                                                : (gint64) real);
 
-  if ((isinf (real) || !is_short (number)) && pst_number_compare (number, theirs) != 0)
+  if ((isinf (real) || !pst_jackson_is_short (number)) && pst_number_compare (number, theirs) != 0)
     pst_jackson_report_rounded (call->evaluator, call->expr, number, theirs);
   return mark (number, is_whole ? PST_VALUE_JACKSON_LONG : PST_VALUE_JACKSON_DOUBLE);
 }

@@ -29,14 +29,18 @@ choose (PstCall *call, gboolean exact, gboolean rounded)
   return pst_boolean (rounded);
 }
 
-/* Whether the two may compare otherwise as doubles. Small integers are the usual numbers. */
+/* Whether the two may compare otherwise as doubles. Of short numbers, only zeroes may. */
 static inline gboolean
-may_round (const PstCall *call)
+may_round (const PstCall *call, gboolean are_equal)
 {
   PstValue a = call->args[0], b = call->args[1];
 
-  return a.kind != PST_STRING && pst_call_follows_jackson (call)
-         && !(a.kind == PST_INTEGER && b.kind == PST_INTEGER && b.integer == (gint32) b.integer);
+  if (!pst_call_follows_jackson (call))
+    return FALSE;
+  if (!pst_value_is_number (a) || !pst_value_is_number (b))
+    return a.kind >= PST_ARRAY && a.kind == b.kind;
+  return !pst_jackson_is_short (a) || !pst_jackson_is_short (b)
+         || (are_equal && (a.kind != PST_INTEGER || b.kind != PST_INTEGER));
 }
 
 static PstValue
@@ -44,9 +48,9 @@ run_equality (PstCall *call)
 {
   gboolean exact = pst_value_equal (call->args[0], call->args[1]) == call->variant;
 
-  return may_round (call) ? choose (
+  return may_round (call, exact == call->variant) ? choose (
              call, exact, pst_jackson_equal (call->args[0], call->args[1], FALSE) == call->variant)
-                          : pst_boolean (exact);
+                                                  : pst_boolean (exact);
 }
 
 static PstValue
@@ -57,11 +61,12 @@ run_ordering (PstCall *call)
 
   if (pst_value_is_number (left) && pst_value_is_number (right))
     {
-      gboolean exact = pst_order_is (pst_number_compare (left, right), call->variant);
+      int order = pst_number_compare (left, right);
+      gboolean exact = pst_order_is (order, call->variant);
 
-      return may_round (call) ? choose (
+      return may_round (call, order == 0) ? choose (
                  call, exact, pst_order_is (pst_jackson_compare (left, right), call->variant))
-                              : pst_boolean (exact);
+                                          : pst_boolean (exact);
     }
   pst_evaluator_notice (call->evaluator, call->expr, PST_NOTICE_UNORDERED);
   return pst_null ();

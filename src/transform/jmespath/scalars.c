@@ -17,9 +17,7 @@ run_abs (PstCall *call)
 
   if (pst_number_sign (number) < 0)
     number = pst_number_negate (number, call->arena);
-  return pst_call_follows_jackson (call)
-             ? pst_jackson_check_double (call, number, fabs (pst_number_to_double (number)))
-             : number;
+  return pst_call_follows_jackson (call) ? pst_jackson_check_double (call, number, fabs) : number;
 }
 
 static PstValue
@@ -29,13 +27,9 @@ run_round (PstCall *call)
 
   if (!pst_number_round (call->args[0], 0, call->variant, call->arena, &rounded))
     return pst_call_fail_for_digits (call, call->args[0]);
-  if (!pst_call_follows_jackson (call))
-    return rounded;
-
-  double real = pst_jackson_to_double (call->args[0]);
-
-  return pst_jackson_check_double (call, rounded,
-                                   call->variant == PST_ROUND_FLOOR ? floor (real) : ceil (real));
+  return pst_call_follows_jackson (call) ? pst_jackson_check_double (
+             call, rounded, call->variant == PST_ROUND_FLOOR ? floor : ceil)
+                                         : rounded;
 }
 
 /* Ocient SQL has the next two for converted pipelines, with a `variant` that says so. */
