@@ -26,10 +26,7 @@ pst_convert_take_branches (PstConversion *self, const PstPhrase **branches, guin
     has_array |= pst_convert_is_only (branches[i], PST_TAKES_ARRAY);
   for (guint i = 0; i < n_branches; i++)
     {
-      /* Beside an array, a selector needs its brackets. */
-      if (has_array && (branches[i]->flags & PST_PHRASE_SELECTOR)
-          && pst_convert_known (self, branches[i], &pst_trait_array))
-        branches[i] = pst_convert_take (self, branches[i], &pst_trait_array);
+      branches[i] = has_array ? pst_convert_bracket (self, branches[i]) : branches[i];
       branches[i] = pst_convert_take_branch (self, branches[i]);
       has_double |= self->to->is_typed && branches[i]->type == PST_TYPE_DOUBLE;
     }

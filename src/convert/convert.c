@@ -56,6 +56,10 @@ check_output (PstConversion *self)
         pst_emitter_refuse (
             self->emitter, pst_emitter_find_origin (self->emitter, problem->span.start),
             _ ("%s cannot take this: %s"), pst_conversion_name_target (self), problem->message);
+      else if (g_str_equal (problem->code, "vendor-differs"))
+        pst_emitter_warn (self->emitter,
+                          pst_emitter_find_origin (self->emitter, problem->span.start),
+                          "vendor-differs", "%s", problem->message);
     }
   for (guint i = 0; plan && i < plan->own_settings->len; i++)
     {

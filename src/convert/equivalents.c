@@ -146,6 +146,7 @@ static const Equivalent equivalents[] = {
     { NUMBERS },
     GIVES_ARRAY,
     STRICT },
+  { "sort", "ARRAY_SORT(CAST(%1 AS VARCHAR[]))", NULL, { TEXTS }, GIVES_ARRAY, STRICT },
   { "sort", "ARRAY_SORT", NULL, { &sortable }, GIVES_ARRAY, STRICT | LAST_RESORT },
   { "sum", "DECIMAL(" DOUBLE_TOTAL ")", NULL, { NUMBERS }, GIVES_NUMBER, STRICT | OF_DOUBLES },
   { "avg",

@@ -40,6 +40,14 @@ pst_convert_take (PstConversion *self, const PstPhrase *given, const PstTrait *t
 }
 
 const PstPhrase *
+pst_convert_bracket (PstConversion *self, const PstPhrase *phrase)
+{
+  return (phrase->flags & PST_PHRASE_SELECTOR) && pst_convert_known (self, phrase, &pst_trait_array)
+             ? pst_convert_take (self, phrase, &pst_trait_array)
+             : phrase;
+}
+
+const PstPhrase *
 pst_convert_take_number (PstConversion *self, const PstPhrase *phrase)
 {
   if (!self->from->converts_text || self->to->is_sql

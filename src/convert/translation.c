@@ -150,11 +150,9 @@ translate_exploded (PstConversion *self, const PstExpr *expr)
     return pst_phrase_lacking (self, expr, _ ("exploding inside a lambda"));
 
   const PstPhrase *array = pst_convert_expr (self, expr->operands[0]);
-  const PstPhrase *known =
-      array->flags & PST_PHRASE_SELECTOR ? pst_convert_known (self, array, &pst_trait_array) : NULL;
   PstPhrase *item =
       pst_phrase (self, OPERAND, pst_convert_spell (self, "EXPLODE(%1)", "EXPLODE_OUTER(%1)"),
-                  known ? pst_convert_take (self, known, &pst_trait_array) : array);
+                  pst_convert_bracket (self, array));
 
   item->flags = PST_PHRASE_RAW;
   return pst_phrase_giving (item,

@@ -33,6 +33,8 @@ const PstPhrase *pst_convert_text (PstConversion *self, const char *text);
 /* As pst_convert_assumed(), and with the cast that a vendor's system needs. */
 const PstPhrase *pst_convert_take (PstConversion *self, const PstPhrase *given,
                                    const PstTrait *trait);
+/* Gives a selector of Ocient's its `[]`, if it is known to be an array. */
+const PstPhrase *pst_convert_bracket (PstConversion *self, const PstPhrase *phrase);
 /* As a number, also where the original converts text to one. */
 const PstPhrase *pst_convert_take_number (PstConversion *self, const PstPhrase *phrase);
 /* JMESPath has no way to make a double, so the phrase for one gives an exact number. That compares

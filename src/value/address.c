@@ -85,7 +85,7 @@ take_ipv4 (PstValue ip, struct in6_addr *address)
 const char *
 pst_bind_address (const PstType *type, PstValue *value, PstArena *arena)
 {
-  struct in6_addr address;
+  struct in6_addr address = IN6ADDR_ANY_INIT;
 
   if (type->kind == PST_TYPE_IPV4 && !read_ipv4 (*value, &address) && !take_ipv4 (*value, &address))
     return _ ("it is not an IPv4 address");

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Where LAT or Ocient would load a sample otherwise, an export for them stops and names the records."""
+"""Where LAT or Ocient would load a sample otherwise, an export stops and names the records."""
 
 import json
 
@@ -15,7 +15,8 @@ def lat(columns, **extract):
 
 
 def sql(columns, extract="json"):
-    return f"CREATE PIPELINE p SOURCE FILESYSTEM FILTER 'in' EXTRACT FORMAT {extract} INTO t SELECT {columns}"
+    source = "CREATE PIPELINE p SOURCE FILESYSTEM FILTER 'in'"
+    return f"{source} EXTRACT FORMAT {extract} INTO t SELECT {columns}"
 
 
 LAT_CSV = lat({"a": "id"}, record_type="delimited", headers=["id", "name"], num_header_lines=1)

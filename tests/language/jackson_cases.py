@@ -8,24 +8,25 @@ import re
 KEYS = ["a", "b", "c"]
 # As they are written, since the library tells 1 from 1.0.
 NUMBERS = [
-    "0", "1", "-1", "2", "3", "40", "1.0", "1.50", "2.5", "-0.5", "0.1", "0.2", "0.3", "-0", "-0.0",
-    "1e2", "1E-4", "12345678.9", "19.99", "2147483648", "9007199254740992", "9007199254740993",
-    "9223372036854775807", "18446744073709551616", "1e22", "0.1234567890123456789", "1e400", "1e02",
+    "0", "1", "-1", "2", "3", "40", "1.0", "1.50", "2.5", "-0.5", "0.1", "0.2", "0.3", "-0",
+    "-0.0", "1e2", "1E-4", "12345678.9", "19.99", "2147483648", "9007199254740992",
+    "9007199254740993", "9223372036854775807", "18446744073709551616", "1e22",
+    "0.1234567890123456789", "1e400", "1e02",
 ]  # fmt: skip
 TEXTS = [
-    "", " ", "a", "b", "ab", "A", "é", "😀", "a😀", "\uffe0", "1", "1.50", "1.0", " 2 ", "007", "+1",
-    "-0", "1e3", "1d", ".5", "0x10", "0x1p3", "NaN", "-Infinity", "9007199254740993", "1e30", "null",
-    "true", "[1]", "it's", "a\\b", "\x1f\n", "`",
+    "", " ", "a", "b", "ab", "A", "é", "😀", "a😀", "\uffe0", "1", "1.50", "1.0", " 2 ", "007",
+    "+1", "-0", "1e3", "1d", ".5", "0x10", "0x1p3", "NaN", "-Infinity", "9007199254740993",
+    "1e30", "null", "true", "[1]", "it's", "a\\b", "\x1f\n", "`",
 ]  # fmt: skip
 # A hole is any value (V), a number (N), a text (S), an array of any (A), of numbers (L) or of texts
-# (T), of objects (R), an object (O),
-# a key (K), or a position (I).
+# (T), of objects (R), an object (O), a key (K), or a position (I).
 FORMS = {
     "V": [
         "V.K", "V.K", "O.K", "A[I]", "V[I]", "V | V", "V || V", "V && V", "!V", "(V)", "V == V",
-        "V != V", "N == N", "N < N", "N <= N", "V > V", "N >= N", "not_null(V, V)", "not_null(V)",
-        "contains(A, V)", "contains(L, N)", "contains(S, V)", "starts_with(S, S)", "ends_with(S, S)",
-        "max_by(A, &V)", "min_by(R, &n)", "max_by(R, &n)", "max_by(T, &@)", "V.to_string(@)", "N", "S", "A", "O",
+        "V != V", "N == N", "N < N", "N <= N", "V > V", "N >= N", "not_null(V, V)",
+        "not_null(V)", "contains(A, V)", "contains(L, N)", "contains(S, V)", "starts_with(S, S)",
+        "ends_with(S, S)", "max_by(A, &V)", "min_by(R, &n)", "max_by(R, &n)", "max_by(T, &@)",
+        "V.to_string(@)", "N", "S", "A", "O",
     ],
     "N": [
         "abs(N)", "ceil(N)", "floor(N)", "sum(L)", "avg(L)", "min(L)", "max(L)", "length(S)",
@@ -36,14 +37,14 @@ FORMS = {
         "min(T)", "max(T)", "T[I]",
     ],
     "A": [
-        "A[]", "V[]", "A[*]", "V[*]", "A[].K", "A[*].K", "A[*][I]", "A[*].K[I]", "A[?V]", "A[?V].K",
-        "A[?K == V]", "L[?@ > N]", "A[I:I]", "V[I:]", "A[:I].K", "A[::I]", "A[I:I:I]", "A[ ]", "O.*",
-        "V.*", "O.*.K", "*", "*.K", "[]", "[*]", "[V, V]", "V.[V]", "A[*].[V, V][I]", "A[].{K: V}.K",
-        "A[*].type(@)", "to_array(V)", "reverse(A)", "values(O)", "map(&V, A)", "sort_by(A, &V)",
-        "sort(V)", "L", "T",
+        "A[]", "V[]", "A[*]", "V[*]", "A[].K", "A[*].K", "A[*][I]", "A[*].K[I]", "A[?V]",
+        "A[?V].K", "A[?K == V]", "L[?@ > N]", "A[I:I]", "V[I:]", "A[:I].K", "A[::I]", "A[I:I:I]",
+        "A[ ]", "O.*", "V.*", "O.*.K", "*", "*.K", "[]", "[*]", "[V, V]", "V.[V]",
+        "A[*].[V, V][I]", "A[].{K: V}.K", "A[*].type(@)", "to_array(V)", "reverse(A)",
+        "values(O)", "map(&V, A)", "sort_by(A, &V)", "sort(V)", "L", "T",
     ],
     "L": ["[N, N]", "[N, N, N]", "sort(L)", "map(&length(@), T)", "L[I:]", "sort_by(R, &n)[].n"],
-    "T": ["[S, S]", "sort(T)", "keys(O)", "map(&to_string(@), A)", "sort_by(R, &type(n))[*].type(n)"],
+    "T": ["[S, S]", "sort(T)", "keys(O)", "map(&to_string(@), A)", "sort_by(R, &n)[*].type(n)"],
     "R": ["map(&{n: @}, L)", "map(&{n: @}, T)", "[{n: N, k: S}, {n: N}]", "os"],
     "O": ["{K: V}", "{K: V, K: V}", "V.{K: V}", "merge(O, O)", "merge(V)", "merge()"],
 }  # fmt: skip

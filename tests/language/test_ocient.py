@@ -259,3 +259,24 @@ def test_only_ocients_comments_nest(penstock, tmp_path):
         penstock("fmt", tmp_path / "p.sql")
         penstock("check", tmp_path / "p.sql")
         assert kept in (tmp_path / "p.sql").read_text()
+
+
+def test_a_decimal_holds_what_each_pipeline_gives(penstock, write):
+    path = write(["DECIMAL($a, 4, 2)"], [{"a": 1.5}])
+    other = path.read_text().replace("PIPELINE p", "PIPELINE q").replace("4, 2", "12, 4")
+    path.write_text(f"{path.read_text()}; {other}")
+    assert "c0 DECIMAL(31,9)" in penstock("export", path, "--as=ddl", "--for=ocient").stdout
+
+
+def test_a_conversion_writes_arrays_with_brackets(penstock, tmp_path):
+    columns = {"a": "EXPLODE(xs)", "b": "items || `[]`", "c": "not_null(items, `[]`)"}
+    pipeline = {"version": 2, "transform": {"tables": {"t": {"columns": columns}}}}
+    (tmp_path / "p.json").write_text(json.dumps(pipeline))
+    (tmp_path / "in.jsonl").write_text('{"xs": [1], "items": [2]}')
+    convert = ["convert", tmp_path / "p.json", "--to=sql"]
+    done = penstock(*convert, "--records", tmp_path / "in.jsonl")
+    assert "EXPLODE_OUTER($xs[])" in done.stdout
+    assert "THEN $items[] ELSE" in done.stdout
+    assert "vendor-differs" not in done.stderr
+    # With no record to show that they are arrays, brackets could fail a record that loads now.
+    assert "write $items[] [vendor-differs]" in penstock(*convert).stderr

@@ -7,6 +7,9 @@
 const PstType *
 pst_find_written_type (const PstPlan *plan, const PstTable *table, guint column)
 {
+  const PstType *found = NULL;
+  gboolean is_first = TRUE;
+
   for (guint i = 0; i < plan->streams->len; i++)
     {
       const GPtrArray *routes = ((const PstStream *) plan->streams->pdata[i])->routes;
@@ -16,13 +19,22 @@ pst_find_written_type (const PstPlan *plan, const PstTable *table, guint column)
           const PstRoute *route = routes->pdata[k];
           const PstExpr *expr = route->table == table ? route->columns->pdata[column] : NULL;
 
-          if (expr && expr->type)
-            return expr->type;
-          if (expr && expr->kind == PST_EXPR_CALL && expr->function->returns == PST_TYPE_TIMESTAMP)
-            return pst_type_simple (PST_TYPE_TIMESTAMP);
+          if (!expr)
+            continue;
+          /* One stream's sizes say nothing of another's. */
+          if (found && found->kind == PST_TYPE_DECIMAL && !pst_type_equal (found, expr->type))
+            found = pst_type_simple (PST_TYPE_DECIMAL);
+          else if (!found && expr->type)
+            found = is_first || expr->type->kind != PST_TYPE_DECIMAL
+                        ? expr->type
+                        : pst_type_simple (PST_TYPE_DECIMAL);
+          else if (!found && expr->kind == PST_EXPR_CALL
+                   && expr->function->returns == PST_TYPE_TIMESTAMP)
+            found = pst_type_simple (PST_TYPE_TIMESTAMP);
+          is_first = FALSE;
         }
     }
-  return NULL;
+  return found;
 }
 
 static const PstType *

@@ -58,6 +58,7 @@ static const PstType *
 refine (const PstType *seen, const PstType *digits, const PstType *written, PstArena *arena)
 {
   PstTypeKind kind = pst_type_get_kind (seen);
+  gboolean is_array = written && written->kind == PST_TYPE_ARRAY;
 
   /* Text cannot be ordered as an address, and a sized type holds whatever its expression gives. */
   if (written
@@ -65,13 +66,11 @@ refine (const PstType *seen, const PstType *digits, const PstType *written, PstA
           || (written->kind >= PST_TYPE_UUID && written->kind <= PST_TYPE_POLYGON)
           || written->kind == PST_TYPE_TUPLE))
     return written;
-  if (pst_type_get_kind (written) == PST_TYPE_ARRAY && kind == PST_TYPE_JSON)
+  if (is_array && kind == PST_TYPE_JSON)
     return written;
   if (kind == PST_TYPE_ARRAY)
     return pst_type_array_of (
-        refine (seen->elements[0], digits,
-                pst_type_get_kind (written) == PST_TYPE_ARRAY ? written->elements[0] : NULL, arena),
-        arena);
+        refine (seen->elements[0], digits, is_array ? written->elements[0] : NULL, arena), arena);
   return kind == PST_TYPE_DECIMAL
                  || (kind == PST_TYPE_BIGINT && pst_type_get_kind (written) == PST_TYPE_DECIMAL)
              ? leave_room (digits, arena)

@@ -258,7 +258,7 @@ pst_jackson_to_string (PstCall *call, PstValue value)
 }
 
 gboolean
-pst_jackson_lacks_call (const PstExpr *expr, gpointer data)
+pst_jackson_lacks_call (const PstExpr *expr, gpointer unused)
 {
   return expr->kind == PST_EXPR_CALL
          && g_strv_contains ((const char *[]){ "add", "subtract", "multiply", "divide", NULL },
