@@ -17,6 +17,8 @@ support_dep = declare_dependency(
   dependencies: engine_dep,
 )
 
+executable('draw-pipelines', 'convert/draw.c', dependencies: support_dep)
+
 foreach source : engine_tests
   name = fs.stem(source)
   test(name, executable(name, source, dependencies: support_dep),

@@ -1,4 +1,5 @@
 engine_sources += files(
   'messages.c',
-  'private-file.c', 'sandbox.c',
+  'private-file.c',
+  'sandbox.c',
 )

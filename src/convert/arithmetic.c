@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* LAT and Ocient compute exactly. Druid computes in integers that wrap, and in doubles. */
 
+#include <math.h>
+
 #include "convert/translation.h"
 #include "transform/function.h"
+#include "value/number.h"
 
 static const PstSpellings operations[] = {
   { "add", "+", "+" }, { "subtract", "-", "-" }, { "multiply", "*", "*" }, { "divide", "/", "/" }
@@ -28,6 +31,46 @@ compute_exactly (PstConversion *self, guint operation, const PstPhrase **args)
   return pst_convert_write_call (self, operations[operation].ocient, args, 2);
 }
 
+static gboolean
+is_short (PstValue number)
+{
+  double real = pst_number_to_double (number);
+
+  return fabs (real) < 1e9 && pst_value_equal (number, pst_double (round (real * 1e6) / 1e6));
+}
+
+/* Below 10^9 a DOUBLE's error stays under half a millionth, so rounding restores the exact result.
+ */
+static PstPhrase *
+compute_in_rounded_doubles (PstConversion *self, const PstExpr *call, guint operation,
+                            const PstPhrase **args)
+{
+  static const PstTrait short_number = {
+    N_ ("a number with at most 9 digits before the point, and 6 after it"),
+    PST_OR_NULL (PST_TAKES_NUMBER), 0, is_short
+  };
+  gboolean divides = *operations[operation].ocient == '/';
+
+  for (guint i = 0; i < 2; i++)
+    args[i] = pst_convert_take (self, args[i], &short_number);
+  if (divides && !pst_convert_is_certain (self, args[1], &pst_trait_nonzero))
+    args[1] = self->from->is_sql ? pst_convert_assumed (self, args[1], &pst_trait_nonzero)
+                                 : pst_phrase (self, OPERAND, "NULLIF(%1, 0)", args[1]);
+  /* The planner would compute with literals as decimals, and cut a quotient short. */
+  if (args[0]->type != PST_TYPE_DOUBLE || call->operands[0]->kind == PST_EXPR_LITERAL)
+    args[0] = pst_phrase (self, OPERAND, "CAST(%1 AS DOUBLE)", args[0]);
+
+  PstPhrase *result =
+      pst_phrase (self, OPERAND, "ROUND(%1, 6)",
+                  pst_convert_write_call (self, operations[operation].druid, args, 2));
+
+  result->origin = call;
+  result->type = PST_TYPE_DOUBLE;
+  return pst_phrase_copy (
+      self,
+      pst_convert_assumed (self, pst_phrase_giving (result, pst_trait_exact.kinds), &short_number));
+}
+
 static PstPhrase *
 compute_as_druid (PstConversion *self, const PstExpr *call, guint operation, const PstPhrase **args)
 {
@@ -38,8 +81,14 @@ compute_as_druid (PstConversion *self, const PstExpr *call, guint operation, con
       && (args[0]->kinds == pst_trait_double.kinds || args[0]->kinds == PST_KIND_DOUBLE
           || args[1]->kinds == pst_trait_double.kinds || args[1]->kinds == PST_KIND_DOUBLE);
 
-  if (divides && !in_doubles
-      && (is_lat || (!self->from->is_typed && pst_convert_is_call (call, "/"))))
+  gboolean is_quotient =
+      divides && (is_lat || (!self->from->is_typed && pst_convert_is_call (call, "/")));
+
+  if (self->to->is_typed && !in_doubles && !pst_convert_is_call (call, "integer /")
+      && (is_quotient || pst_convert_is_refuted (self, args[0], &pst_trait_whole)
+          || pst_convert_is_refuted (self, args[1], &pst_trait_whole)))
+    return compute_in_rounded_doubles (self, call, operation, args);
+  if (is_quotient && !in_doubles)
     return pst_phrase_lacking (self, call, _ ("this division"));
   for (guint i = 0; i < 2; i++)
     args[i] = in_doubles ? pst_convert_take_number (self, args[i])

@@ -137,7 +137,8 @@ pst_convert_get_trial_subject (PstConversion *self)
                             PST_KINDS_ALL);
 }
 
-/* A dialect with no doubles holds one as the decimal that it stands for. */
+/* A dialect with no doubles holds one as the decimal that it stands for, and one with no dates
+ * holds midnight. */
 static gboolean
 are_alike (PstValue a, PstValue b)
 {
@@ -148,6 +149,8 @@ are_alike (PstValue a, PstValue b)
           return FALSE;
       return TRUE;
     }
+  if (a.kind == PST_DATE && b.kind == PST_TIMESTAMP)
+    return pst_value_equal (pst_timestamp (a.days * (G_TIME_SPAN_DAY / G_TIME_SPAN_SECOND), 0), b);
   return a.kind == PST_DOUBLE || b.kind == PST_DOUBLE ? pst_value_equal (a, b)
                                                       : pst_value_identical (a, b);
 }
@@ -195,4 +198,15 @@ pst_convert_assumed_alike (PstConversion *self, const PstExpr *call, const PstPh
                                ((const PstDiagnostic *) problems->pdata[0])->message);
   return subject->origin ? remark_on (self, subject, words, try_both (self, call, plan, compiled))
                          : subject;
+}
+
+const PstPhrase *
+pst_convert_assumed_by_sample (PstConversion *self, const PstPhrase *phrase, const PstExpr *expr,
+                               const char *words)
+{
+  PstPhrase *placed = pst_phrase_copy (self, phrase);
+
+  placed->origin = expr;
+  return remark_on (self, placed, words,
+                    (Finding){ .is_shown = pst_evidence_get_records (self->evidence).length > 0 });
 }

@@ -19,7 +19,6 @@ static const struct
   { ">", PST_BINDS_COMPARISON, "%>1 > %>2" },
   { ">=", PST_BINDS_COMPARISON, "%>1 >= %>2" },
   { "BETWEEN", PST_BINDS_COMPARISON, "%>1 BETWEEN %>2 AND %>3" },
-  { "IS NULL", PST_BINDS_COMPARISON, "%>1 IS NULL" },
   { "IS TRUE", PST_BINDS_COMPARISON, "%>1 IS TRUE" },
   { "IS FALSE", PST_BINDS_COMPARISON, "%>1 IS FALSE" },
   { "IS DISTINCT FROM", PST_BINDS_COMPARISON, "%>1 IS DISTINCT FROM %>2" },
@@ -42,6 +41,15 @@ write_case (PstConversion *self, const PstPhrase *const *args, guint n_args)
                      args[n_args - 1]);
 }
 
+/* A test of a whole column of JSON would take an empty array for null. */
+PstPhrase *
+pst_convert_test_for_null (PstConversion *self, const PstPhrase *phrase, gboolean is_null)
+{
+  if (phrase->document && phrase->n_parts == 0)
+    phrase = pst_phrase (self, OPERAND, "TO_JSON_STRING(%1)", phrase);
+  return pst_phrase (self, COMPARISON, is_null ? "%>1 IS NULL" : "%>1 IS NOT NULL", phrase);
+}
+
 /* NULL for what is written as a function. */
 static PstPhrase *
 write_sql_operation (PstConversion *self, const char *name, const PstPhrase *const *args,
@@ -50,6 +58,8 @@ write_sql_operation (PstConversion *self, const char *name, const PstPhrase *con
   if (g_str_equal (name, "NOT"))
     return pst_phrase (self, NOT, args[0]->binding == PST_BINDS_OPERAND ? "NOT %1" : "NOT (%1)",
                        args[0]);
+  if (g_str_equal (name, "IS NULL"))
+    return pst_convert_test_for_null (self, args[0], TRUE);
   for (guint i = 0; i < G_N_ELEMENTS (operators); i++)
     if (g_str_equal (name, operators[i].name))
       return pst_phrase_new (self, operators[i].binding, operators[i].pattern, args, n_args);

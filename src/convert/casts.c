@@ -42,6 +42,8 @@ convert (PstConversion *self, const PstExpr *call)
   /* Druid writes such a number with a point, and takes an object for null. */
   if (self->to->is_typed && type->kind == PST_TYPE_VARCHAR)
     value = pst_convert_take (self, value, &pst_trait_printable);
+  else if (self->to->is_typed && value->document)
+    value = pst_convert_assumed (self, value, &pst_trait_plain);
   else if (type->kind == PST_TYPE_VARCHAR)
     value = pst_convert_deny_made_doubles (self, value);
 

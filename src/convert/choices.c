@@ -8,12 +8,28 @@ const PstPhrase *
 pst_convert_take_branch (PstConversion *self, const PstPhrase *phrase)
 {
   static const PstTrait *const typed[] = { &pst_trait_text, &pst_trait_whole,
-                                           &pst_trait_fits_double };
+                                           &pst_trait_fits_double, &pst_trait_boolean };
 
   for (guint i = 0; self->to->is_typed && i < G_N_ELEMENTS (typed); i++)
     if (pst_convert_known (self, phrase, typed[i]))
       return pst_convert_take (self, phrase, typed[i]);
   return phrase;
+}
+
+/* Whether Druid has one type for all, so that it need convert none. */
+static gboolean
+are_of_one_type (const PstPhrase *const *branches, guint n_branches)
+{
+  static const guint types[] = { PST_TAKES_STRING, PST_TAKES_NUMBER, PST_KIND_BOOLEAN,
+                                 PST_KINDS_TIME };
+  guint kinds = 0;
+
+  for (guint i = 0; i < n_branches; i++)
+    kinds |= branches[i]->document ? PST_KINDS_ALL : branches[i]->kinds;
+  for (guint i = 0; i < G_N_ELEMENTS (types); i++)
+    if (!(kinds & ~PST_OR_NULL (types[i])))
+      return TRUE;
+  return n_branches == 1;
 }
 
 /* Where one is a DOUBLE, Druid makes the integers doubles too. */
@@ -30,20 +46,29 @@ pst_convert_take_branches (PstConversion *self, const PstPhrase **branches, guin
       branches[i] = pst_convert_take_branch (self, branches[i]);
       has_double |= self->to->is_typed && branches[i]->type == PST_TYPE_DOUBLE;
     }
+  if (self->to->is_typed && !are_of_one_type (branches, n_branches))
+    for (guint i = 0; i < n_branches; i++)
+      branches[i] = pst_convert_druid_box (self, branches[i]);
   for (guint i = 0; has_double && i < n_branches; i++)
     if (branches[i]->type == PST_TYPE_BIGINT)
       branches[i] = pst_convert_assumed (self, branches[i], &pst_trait_fits_double);
 }
 
 void
-pst_convert_note_branches (PstPhrase *choice, const PstPhrase *const *branches, guint n_branches)
+pst_convert_note_branches (PstConversion *self, PstPhrase *choice, const PstPhrase *const *branches,
+                           guint n_branches)
 {
+  gboolean is_json = FALSE;
+
   for (guint i = 0; i < n_branches; i++)
     {
       choice->kinds |= branches[i]->kinds;
       choice->flags |= branches[i]->flags & PST_PHRASE_RAW;
       choice->type = branches[i]->type == PST_TYPE_DOUBLE ? PST_TYPE_DOUBLE : choice->type;
+      is_json |= branches[i]->document != NULL;
     }
+  if (is_json)
+    pst_convert_druid_make_document (self, choice);
 }
 
 /* `c && a || b` would pass over an `a` that is false or empty, so that is boxed in an array. */
@@ -92,7 +117,7 @@ choose (PstConversion *self, const PstExpr *call, const PstPhrase **args, guint 
                                         : pst_convert_write_call (self, "CASE", args, n_args);
 
   choice->kinds |= n_args % 2 ? 0 : PST_KIND_NULL;
-  pst_convert_note_branches (choice, results, n_results);
+  pst_convert_note_branches (self, choice, results, n_results);
   return choice;
 }
 
@@ -128,7 +153,7 @@ translate_coalesce (PstConversion *self, const PstExpr *call)
   PstPhrase *first = pst_convert_write_call (
       self, pst_convert_spell (self, "not_null", "COALESCE", "COALESCE"), args, last + 1);
 
-  pst_convert_note_branches (first, args, last + 1);
+  pst_convert_note_branches (self, first, args, last + 1);
   first->kinds &= args[last]->kinds | ~PST_KIND_NULL;
   return first;
 }
@@ -152,7 +177,7 @@ translate_null_if (PstConversion *self, const PstExpr *call)
   PstPhrase *result =
       pst_convert_write_call (self, pst_convert_spell (self, NULL, "NULL_IF", "NULLIF"), args, 2);
 
-  pst_convert_note_branches (result, args, 1);
+  pst_convert_note_branches (self, result, args, 1);
   return pst_phrase_giving (result, PST_OR_NULL (result->kinds));
 }
 

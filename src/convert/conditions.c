@@ -17,6 +17,10 @@ test_truthiness (PstConversion *self, const PstPhrase *phrase)
   if (!(phrase->kinds & ~PST_OR_NULL (PST_TAKES_NUMBER | PST_KINDS_TIME)))
     return pst_phrase_giving (pst_phrase (self, COMPARISON, "%>1 IS NOT NULL", phrase),
                               PST_KIND_BOOLEAN);
+  if (self->to->is_typed && phrase->document && phrase->document->n_parts == 0
+      && !pst_convert_is_certain (self, phrase, &pst_trait_text))
+    return pst_phrase (self, COMPARISON, "TO_JSON_STRING(%1) NOT IN ('false', '\"\"', '[]', '{}')",
+                       phrase);
   if (self->to->is_typed || pst_convert_is_certain (self, phrase, &pst_trait_text))
     return pst_phrase (self, COMPARISON, "%>1 <> ''",
                        pst_convert_take (self, phrase, &pst_trait_text));

@@ -16,6 +16,9 @@ heed (const PstRemark *remark, gpointer data)
       pst_emitter_warn (self->emitter, remark->span,
                         remark->kind == PST_REMARK_OURS ? "ours" : "assumed", "%s", remark->text);
       break;
+    case PST_REMARK_AS_NUMBER:
+      pst_emitter_warn (self->emitter, remark->span, "stored-as-number", "%s", remark->text);
+      break;
     case PST_REMARK_SEEN:
       if (g_hash_table_add (self->emitter->said, (gpointer) remark->text))
         g_ptr_array_add (self->seen, (gpointer) remark);

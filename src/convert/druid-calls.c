@@ -87,8 +87,8 @@ warn_of_untyped_value (PstConversion *self, const PstExpr *call)
         _ ("in SQL this gives text, also for a number; name its type as a third argument"));
 }
 
-static const PstPhrase *
-write_object (PstConversion *self, const PstPhrase *const *args, guint n_args)
+PstPhrase *
+pst_convert_druid_write_object (PstConversion *self, const PstPhrase *const *args, guint n_args)
 {
   const PstPhrase **members = pst_arena_array (self->arena, const PstPhrase *, n_args / 2);
 
@@ -115,7 +115,7 @@ repeat (PstConversion *self, const PstExpr *call)
   if (g_str_equal (name, "POSITION") && call->n_operands == 3)
     return pst_phrase (self, OPERAND, "POSITION(%1 IN %2 FROM %3)", args[0], args[1], args[2]);
   if (g_str_equal (name, "JSON_OBJECT") && call->n_operands % 2 == 0)
-    return write_object (self, args, call->n_operands);
+    return pst_convert_druid_write_object (self, args, call->n_operands);
   if (g_str_equal (name, "CAST"))
     return pst_phrase (self, OPERAND, "CAST(%1 AS %2)", args[0],
                        pst_phrase_word (self, name_type (self, call->type)));

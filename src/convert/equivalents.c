@@ -13,6 +13,8 @@ typedef enum
   MAY_FAIL = 1 << 1,    /* in every dialect alike */
   LAST_RESORT = 1 << 2, /* taken unless an earlier row is known to fit */
   OF_DOUBLES = 1 << 3,  /* only for a call that adds doubles, as LAT's library does */
+  IN_DOUBLE = 1 << 4,   /* Druid gives a DOUBLE, which must hold the result */
+  KEEPS_WHOLE = 1 << 5, /* it gives an integer back as it is */
 } Flags;
 
 /* Each of the three forms is a function's name; or a pattern, which is only written; or NULL. Of
@@ -62,6 +64,25 @@ static const PstTrait anything = { NULL, PST_KINDS_ALL };
 static const PstTrait some_text = { N_ ("text, and never null"), PST_TAKES_STRING };
 static const PstTrait some_number = { N_ ("a number, and never null"), PST_TAKES_NUMBER };
 
+static gboolean
+is_count (PstValue number)
+{
+  return number.integer >= 0 && number.integer <= G_MAXINT32;
+}
+
+static gboolean
+is_position (PstValue number)
+{
+  return number.integer > 0 && is_count (number);
+}
+
+static const PstTrait count = { N_ ("an integer from 0 up"), PST_KIND_WHOLE, 0, is_count };
+static const PstTrait position = { N_ ("an integer from 1 up"), PST_KIND_WHOLE, 0, is_position };
+static const PstTrait joinable = { N_ ("an array of text or integers"),
+                                   PST_OR_NULL (PST_TAKES_ARRAY),
+                                   PST_TAKES_STRING | PST_KIND_WHOLE };
+
+#define REAL (&pst_trait_fits_double)
 #define ANY (&anything)
 #define TEXT (&pst_trait_text)
 #define NARROW (&pst_trait_narrow_text)
@@ -125,6 +146,23 @@ static const Equivalent equivalents[] = {
     "CASE STRPOS(%1, %2) WHEN 0 THEN '' ELSE SUBSTRING(%1, STRPOS(%1, %2) + LENGTH(%2)) END",
     NULL,
     { TEXT, &pst_trait_filled_text } },
+  { "substring_after",
+    NULL,
+    "CASE STRPOS(%1, %2) WHEN 0 THEN '' ELSE RIGHT(%1, LENGTH(%1) - STRPOS(%1, %2) - LENGTH(%2) + "
+    "1) END",
+    { TEXT, &pst_trait_filled_text } },
+  { NULL,
+    "SUBSTRING",
+    "RIGHT(%1, GREATEST(LENGTH(%1) - %>2 + 1, 0))",
+    { NARROW, &position },
+    GIVES_TEXT },
+  { NULL,
+    "SUBSTRING",
+    "LEFT(RIGHT(%1, GREATEST(LENGTH(%1) - %>2 + 1, 0)), %3)",
+    { NARROW, &position, &count },
+    GIVES_TEXT },
+  { NULL, "LEFT", "LEFT", { NARROW, &count } },
+  { NULL, "RIGHT", "RIGHT", { NARROW, &count } },
 
   { "length", "LENGTH", "LENGTH", { NARROW }, 0, STRICT },
   { "length", "ARRAY_LENGTH", "ARRAY_LENGTH", { ARRAY }, 0, STRICT },
@@ -188,6 +226,7 @@ static const Equivalent equivalents[] = {
     GIVES_TEXT | PST_TAKES_NUMBER,
     STRICT | LAST_RESORT },
   { "join(%2, (%1)[*])", "ARRAY_TO_STRING", NULL, { &pst_trait_plain_items, TEXT }, 0, STRICT },
+  { NULL, "ARRAY_TO_STRING", "ARRAY_TO_STRING", { &joinable, TEXT } },
   { "parse_json", "PARSE_JSON", NULL, { ANY }, PST_KINDS_JSON, MAY_FAIL },
   { "to_array", "%1", NULL, { ARRAY }, GIVES_ARRAY, STRICT },
 
@@ -195,10 +234,18 @@ static const Equivalent equivalents[] = {
   { "abs", "ABS", "ABS", { SMALL }, GIVES_WHOLE, STRICT },
   { "ceil", "CEIL", NULL, { NUMBER }, GIVES_NUMBER, STRICT },
   { "floor", "FLOOR", NULL, { NUMBER }, GIVES_NUMBER, STRICT },
+  { "abs", "ABS", "ABS", { REAL }, GIVES_NUMBER, STRICT | IN_DOUBLE },
+  { "ceil", "CEIL", "CEIL", { REAL }, GIVES_NUMBER, STRICT | IN_DOUBLE | KEEPS_WHOLE },
+  { "floor", "FLOOR", "FLOOR", { REAL }, GIVES_NUMBER, STRICT | IN_DOUBLE | KEEPS_WHOLE },
+  { NULL, "ROUND", "ROUND", { REAL }, GIVES_NUMBER, IN_DOUBLE },
+  { NULL, "ROUND", "ROUND", { REAL, SMALL }, GIVES_NUMBER, IN_DOUBLE },
+  { NULL, "GREATEST", "GREATEST", { WHOLE, WHOLE }, GIVES_WHOLE },
+  { NULL, "LEAST", "LEAST", { WHOLE, WHOLE }, GIVES_WHOLE },
   { "subtract(`0`, %1)", "unary -", "unary -", { SMALL }, GIVES_WHOLE },
   { NULL, "MOD", "MOD", { SMALL, &pst_trait_small_divisor }, GIVES_WHOLE },
   { NULL, "%", "MOD(%1, %2)", { SMALL, &pst_trait_small_divisor }, GIVES_WHOLE },
   { "to_number", NULL, "%>1", { NUMBER }, GIVES_NUMBER },
+  { "to_number", NULL, "CAST(%1 AS DOUBLE)", { TEXT }, GIVES_NUMBER, IN_DOUBLE },
   { "to_number", "TO_NUMBER(%1)", NULL, { &pst_trait_numeral }, GIVES_NUMBER },
   { "to_string", "COALESCE(CHAR(%1), 'null')", NULL, { &written_plainly }, PST_TAKES_STRING },
   { "to_string",
@@ -207,7 +254,7 @@ static const Equivalent equivalents[] = {
     { &pst_trait_printable },
     PST_TAKES_STRING },
 
-  { "now", "CURRENT_TIMESTAMP", NULL, { NULL }, PST_KIND_TIMESTAMP },
+  { "now", "CURRENT_TIMESTAMP", "CURRENT_TIMESTAMP", { NULL }, PST_KIND_TIMESTAMP },
   { "millis_to_timestamp", "MILLIS_TO_TIMESTAMP", NULL, { ANY }, 0, MAY_FAIL },
   { "millis_to_timestamp", "MILLIS_TO_TIMESTAMP", "MILLIS_TO_TIMESTAMP", { WHOLE }, 0, MAY_FAIL },
   { "micros_to_timestamp", "MICROS_TO_TIMESTAMP", NULL, { ANY }, 0, MAY_FAIL },
@@ -331,6 +378,15 @@ pst_convert_equivalent (PstConversion *self, const PstExpr *call)
   if (call->n_operands > 0
       && !(args[0]->kinds & PST_KIND_DOUBLE & pst_convert_get_field_kinds (self)))
     result->kinds &= ~PST_KIND_DOUBLE;
+  /* Druid would make a DOUBLE of it, even under a cast back. */
+  if ((row->flags & KEEPS_WHOLE) && args[0]->type == PST_TYPE_BIGINT)
+    return args[0];
+  if ((row->flags & IN_DOUBLE) && self->to->is_typed)
+    {
+      result->origin = call;
+      result->type = PST_TYPE_DOUBLE;
+      return pst_convert_assumed (self, result, REAL);
+    }
   return (row->flags & STRICT) && !self->to->is_sql
              ? pst_convert_pass_nulls (self, result, args, call->n_operands)
              : result;

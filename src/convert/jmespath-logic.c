@@ -31,9 +31,8 @@ translate_equality (PstConversion *self, const PstExpr *call, gboolean equal)
 
   for (guint i = 0; i < 2; i++)
     if (is_null_literal (call->operands[i]))
-      return pst_phrase_giving (
-          pst_phrase (self, COMPARISON, equal ? "%>1 IS NULL" : "%>1 IS NOT NULL", sides[1 - i]),
-          PST_KIND_BOOLEAN);
+      return pst_phrase_giving (pst_convert_test_for_null (self, sides[1 - i], equal),
+                                PST_KIND_BOOLEAN);
   if (!compare_as_text (self, &sides[0], call->operands[1])
       && !compare_as_text (self, &sides[1], call->operands[0]))
     pst_convert_take_comparable (self, sides, 2, FALSE);
@@ -76,9 +75,10 @@ static PstPhrase *
 choose_side (PstConversion *self, const PstPhrase *left, const PstPhrase *test,
              const PstPhrase *right, gboolean is_or)
 {
-  gboolean is_text = pst_convert_is_certain (self, left, &pst_trait_text);
+  gboolean is_text = pst_convert_is_certain (self, left, &pst_trait_text) && !left->document;
 
-  if (left->kinds == PST_KIND_BOOLEAN && pst_convert_is_certain (self, right, &pst_trait_boolean))
+  if (left->kinds == PST_KIND_BOOLEAN && !left->document
+      && pst_convert_is_certain (self, right, &pst_trait_boolean))
     return pst_convert_write_call (
         self, is_or ? "OR" : "AND",
         (const PstPhrase *[]){ left, pst_convert_take (self, right, &pst_trait_boolean) }, 2);
@@ -115,7 +115,7 @@ translate_junction (PstConversion *self, const PstExpr *call, gboolean is_or)
                          self, "CASE", (const PstPhrase *[]){ test, sides[0], sides[1] }, 3)
                                : choose_side (self, sides[0], test, sides[1], is_or);
 
-  pst_convert_note_branches (value, sides, 2);
+  pst_convert_note_branches (self, value, sides, 2);
   value->kinds = (left->kinds & ~(is_or ? PST_KIND_NULL : never_falsy)) | right->kinds;
   value->if_true = (is_or ? pst_convert_either
                           : pst_convert_both) (self, test, pst_convert_if_true (self, right));

@@ -11,6 +11,7 @@ engine_sources += files(
   'dialects/lat.c',
   'dialects/ocient.c',
   'druid-calls.c',
+  'druid-jq.c',
   'equivalents.c',
   'evidence.c',
   'field-names.c',

@@ -39,6 +39,15 @@ pst_convert_take (PstConversion *self, const PstPhrase *given, const PstTrait *t
              : phrase;
 }
 
+static gboolean
+is_short_numeral (PstValue text)
+{
+  return text.length <= DBL_DIG && pst_trait_holds (&pst_trait_numeral, text);
+}
+
+static const PstTrait short_numeral = { N_ ("the text of a number, with at most 15 characters"),
+                                        PST_OR_NULL (PST_TAKES_STRING), 0, is_short_numeral };
+
 const PstPhrase *
 pst_convert_bracket (PstConversion *self, const PstPhrase *phrase)
 {
@@ -50,6 +59,13 @@ pst_convert_bracket (PstConversion *self, const PstPhrase *phrase)
 const PstPhrase *
 pst_convert_take_number (PstConversion *self, const PstPhrase *phrase)
 {
+  if (self->from->converts_text && self->to->is_typed && phrase->kinds != PST_KIND_NULL
+      && pst_convert_known (self, phrase, &pst_trait_text))
+    return pst_phrase_giving (
+        pst_phrase (self, OPERAND, "CAST(%1 AS DOUBLE)",
+                    pst_convert_take (self, pst_convert_assumed (self, phrase, &short_numeral),
+                                      &pst_trait_text)),
+        pst_trait_number.kinds);
   if (!self->from->converts_text || self->to->is_sql
       || pst_convert_known (self, phrase, &pst_trait_number))
     return pst_convert_take (self, phrase, &pst_trait_number);

@@ -155,6 +155,7 @@ translate_array (PstConversion *self, const PstExpr *expr)
 {
   const PstPhrase **items = pst_convert_operands (self, expr);
   const PstPhrase *subject = expr->flags & PST_EXPR_NULL_ON_NULL ? self->current.phrase : NULL;
+  gboolean are_texts = expr->n_operands > 0;
 
   if (!self->to->is_sql && expr->n_operands == 0)
     return pst_convert_literal (self, expr, pst_array (NULL, 0));
@@ -166,6 +167,9 @@ translate_array (PstConversion *self, const PstExpr *expr)
   PstPhrase *array = pst_phrase (self, OPERAND, !self->to->is_sql ? "[%1]" : "ARRAY[%1]",
                                  pst_phrase_list (self, items, expr->n_operands));
 
+  for (guint i = 0; self->to->is_typed && i < expr->n_operands && are_texts; i++)
+    are_texts = !items[i]->document && pst_convert_is_only (items[i], PST_TAKES_STRING);
+  array->type = self->to->is_typed && are_texts ? PST_TYPE_ARRAY : PST_TYPE_ANY;
   if (!subject)
     return pst_phrase_giving (array, PST_TAKES_ARRAY);
   return pst_phrase_giving (
@@ -173,9 +177,26 @@ translate_array (PstConversion *self, const PstExpr *expr)
                        !self->to->is_sql
                            ? pst_convert_pass_nulls (self, array, &subject, 1)
                            : pst_phrase (self, OPERAND, "CASE WHEN %1 THEN %2 END",
-                                         pst_phrase (self, COMPARISON, "%>1 IS NOT NULL", subject),
-                                         array)),
+                                         pst_convert_test_for_null (self, subject, FALSE), array)),
       PST_OR_NULL (PST_TAKES_ARRAY));
+}
+
+static const PstPhrase *
+translate_object (PstConversion *self, const PstExpr *expr)
+{
+  const PstPhrase **parts = pst_convert_operands (self, expr);
+  const PstPhrase *subject = expr->flags & PST_EXPR_NULL_ON_NULL ? self->current.phrase : NULL;
+
+  for (guint i = 1; i < expr->n_operands; i += 2)
+    parts[i] = pst_convert_take_branch (self, parts[i]);
+
+  PstPhrase *object = pst_convert_druid_write_object (self, parts, expr->n_operands);
+
+  if (subject)
+    object = pst_phrase (self, OPERAND, "CASE WHEN %1 THEN %2 END",
+                         pst_convert_test_for_null (self, subject, FALSE), object);
+  pst_convert_druid_make_document (self, object);
+  return pst_phrase_giving (object, PST_TAKES (PST_OBJECT) | (subject ? PST_KIND_NULL : 0));
 }
 
 /* FILTER inside TRANSFORM is one projection to JMESPath. */
@@ -248,6 +269,7 @@ pst_convert_path (PstConversion *self, const PstExpr *expr)
     case PST_EXPR_VALUES:
       return pst_phrase_lacking (self, expr, _ ("listing the values of an object"));
     default:
-      return pst_phrase_lacking (self, expr, _ ("making an object"));
+      return self->to->is_typed ? translate_object (self, expr)
+                                : pst_phrase_lacking (self, expr, _ ("making an object"));
     }
 }

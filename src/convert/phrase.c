@@ -38,7 +38,7 @@ pst_phrase_new (PstConversion *conversion, PstBinding binding, const char *patte
       if (!part)
         continue;
       phrase->size = MIN (phrase->size + part->size, G_MAXUINT);
-      phrase->flags |= part->flags & PST_PHRASE_MAY_FAIL;
+      phrase->flags |= part->flags & (PST_PHRASE_MAY_FAIL | PST_PHRASE_REFUSED);
     }
   return phrase;
 }
@@ -84,6 +84,7 @@ pst_phrase_remark (PstConversion *conversion, const PstPhrase *phrase, PstRemark
   for (guint i = 0; i < G_N_ELEMENTS (forms); i++)
     if (*forms[i])
       *forms[i] = pst_phrase_remark (conversion, *forms[i], remark);
+  copy->flags |= remark.kind == PST_REMARK_REFUSAL ? PST_PHRASE_REFUSED : 0;
   remark.next = phrase->remarks;
   copy->remarks = pst_arena_memdup (conversion->arena, &remark, sizeof remark);
   return copy;
@@ -112,15 +113,6 @@ pst_phrase_lacking (PstConversion *conversion, const PstExpr *expr, const char *
 {
   return pst_phrase_refusal (conversion, expr, _ ("%s has no equivalent of %s"),
                              pst_conversion_name_target (conversion), what);
-}
-
-gboolean
-pst_phrase_is_refusal (const PstPhrase *phrase)
-{
-  for (const PstRemark *remark = phrase->remarks; remark; remark = remark->next)
-    if (remark->kind == PST_REMARK_REFUSAL)
-      return TRUE;
-  return FALSE;
 }
 
 static void

@@ -27,6 +27,7 @@ typedef enum
   PST_REMARK_ASSUMPTION,
   PST_REMARK_SEEN, /* an assumption that the sample bears out */
   PST_REMARK_OURS,
+  PST_REMARK_AS_NUMBER,
   PST_REMARK_INPUT, /* `text` names a column that Druid must read */
 } PstRemarkKind;
 
@@ -47,7 +48,9 @@ typedef enum
   PST_PHRASE_ITEM = 1 << 2,     /* a lambda's variable, or the item of a projection */
   PST_PHRASE_DOTTED = 1 << 3,   /* JMESPath: has a dot that may meet an array */
   PST_PHRASE_COMPACT = 1 << 4,  /* an array with no nulls */
-  PST_PHRASE_MAY_FAIL = 1 << 5, /* even where all that is assumed holds; the only one inherited */
+  /* A phrase has these if a part of it does. */
+  PST_PHRASE_MAY_FAIL = 1 << 5, /* even where all that is assumed holds */
+  PST_PHRASE_REFUSED = 1 << 6,
 } PstPhraseFlags;
 
 /* An expression in the target's syntax. It lies in the conversion's arena and never changes. What
@@ -73,7 +76,7 @@ struct PstPhrase
   const PstPhrase *loose;    /* the same array but for its nulls */
 
   /* For Druid. */
-  PstTypeKind type;
+  PstTypeKind type;          /* PST_TYPE_ARRAY is an array of text */
   const PstPhrase *document; /* the JSON that holds this value, at `path`; or NULL */
   const char *path;
   const PstPhrase *array; /* if this is `item` for each item of `array`; or NULL */
@@ -103,8 +106,6 @@ PstPhrase *pst_phrase_refusal (PstConversion *conversion, const PstExpr *expr, c
                                ...) G_GNUC_PRINTF (3, 4);
 /* The same, saying that the target has nothing for `what`. */
 PstPhrase *pst_phrase_lacking (PstConversion *conversion, const PstExpr *expr, const char *what);
-
-gboolean pst_phrase_is_refusal (const PstPhrase *phrase);
 
 typedef void (*PstRemarkFunc) (const PstRemark *remark, gpointer data);
 

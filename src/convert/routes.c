@@ -23,9 +23,37 @@ is_written_alike (const PstPhrase *a, const PstPhrase *b)
   return g_str_equal (first, second);
 }
 
-/* UNNEST cannot zip, but what goes into each item of one array needs only that array. */
-static void
-unnest_together (PstConversion *self, const PstStep *step, RouteText *text)
+static gboolean
+is_part_of_item (const PstPhrase *phrase)
+{
+  return phrase->document && phrase->document->n_parts == 0;
+}
+
+static const PstPhrase *
+name_item (PstConversion *self, const PstPhrase *array)
+{
+  const PstPhrase *item = pst_convert_druid_name_item (self);
+
+  return array->type == PST_TYPE_ARRAY
+             ? pst_phrase_giving (pst_phrase_word (self, item->pattern), pst_trait_text.kinds)
+             : item;
+}
+
+/* The one row of an empty array has null, whatever would be computed from that. */
+static const PstPhrase *
+compute_unless_empty (PstConversion *self, const PstPhrase *array, const PstPhrase *item)
+{
+  PstPhrase *value =
+      pst_phrase (self, OPERAND, "CASE WHEN ARRAY_LENGTH(%1) > 0 THEN %2 END", array, item);
+
+  pst_convert_note_branches (self, value, &item, 1);
+  return value;
+}
+
+/* Gives each exploded node its item, and returns the array that they share. Adds each one's own
+ * phrase for that to `arrays`. */
+static const PstPhrase *
+share_array (PstConversion *self, const PstStep *step, GPtrArray *arrays)
 {
   const PstPhrase *shared = NULL;
 
@@ -33,23 +61,75 @@ unnest_together (PstConversion *self, const PstStep *step, RouteText *text)
     {
       const PstExpr *expr = step->exploded->pdata[i];
       const PstPhrase *list = pst_convert_expr (self, expr->operands[0]);
+      gboolean goes_by_item =
+          list->array
+          && !((list->array->flags | list->item->flags) & ~list->flags & PST_PHRASE_REFUSED);
       const PstPhrase *array =
-          pst_convert_druid_take_for_unnest (self, list->array ? list->array : list);
-      const PstPhrase *item = list->array ? list->item : pst_convert_druid_name_item (self);
+          pst_convert_druid_take_for_unnest (self, goes_by_item ? list->array : list);
+      const PstPhrase *item = goes_by_item ? list->item : name_item (self, array);
 
       if (shared && !is_written_alike (shared, array))
         item = pst_phrase_lacking (self, expr, _ ("exploding two arrays side by side"));
-      else if (list->array && !item->document && !pst_phrase_is_refusal (item))
-        item = pst_phrase_lacking (self, expr, _ ("computing on each item before exploding"));
-      else
-        pst_conversion_use (self, shared = array);
-      item = pst_phrase_giving (pst_phrase_copy (self, item), PST_OR_NULL (item->kinds));
-      self->slots[expr->slot] = (PstMeaning){ item };
+      else if (goes_by_item && !is_part_of_item (item))
+        item = compute_unless_empty (self, array, item);
+      shared = shared ? shared : array;
+
+      PstPhrase *value = pst_phrase_copy (self, item);
+
+      value->flags |= array->flags & PST_PHRASE_REFUSED;
+      self->slots[expr->slot] =
+          (PstMeaning){ pst_phrase_giving (value, PST_OR_NULL (item->kinds)) };
+      g_ptr_array_add (arrays, (gpointer) array);
     }
+  return shared;
+}
+
+static gboolean
+has_refused_item (const PstConversion *self, const PstStep *step)
+{
+  for (guint i = 0; i < step->exploded->len; i++)
+    if (self->slots[((const PstExpr *) step->exploded->pdata[i])->slot].phrase->flags
+        & PST_PHRASE_REFUSED)
+      return TRUE;
+  return FALSE;
+}
+
+/* UNNEST cannot zip. What goes into each item of one array needs only that array, and jq zips the
+ * others. */
+static void
+unnest_together (PstConversion *self, const PstStep *step, RouteText *text)
+{
+  g_autoptr (GPtrArray) arrays = g_ptr_array_new ();
+  const PstPhrase *array = share_array (self, step, arrays);
+  const PstPhrase *zipped =
+      has_refused_item (self, step) ? pst_convert_druid_zip_in_jq (self, step->exploded) : NULL;
+
+  for (guint i = 0; zipped && i < step->exploded->len; i++)
+    {
+      const PstExpr *expr = step->exploded->pdata[i];
+
+      self->slots[expr->slot].phrase = pst_convert_druid_step_into (
+          self,
+          pst_expr_new_leaf (self->arena, PST_EXPR_FIELD, expr->span,
+                             pst_cstring (pst_arena_printf (self->arena, "c%u", i))),
+          pst_convert_druid_name_item (self));
+    }
+  for (guint i = 0; !zipped && i < arrays->len; i++)
+    pst_conversion_use (self, arrays->pdata[i]);
+  if (zipped)
+    array = pst_phrase (self, OPERAND, "JSON_QUERY_ARRAY(%1, '$')", zipped);
+
+  /* Druid cannot plan a bare ARRAY[NULL] beside another array. */
+  const PstPhrase *one_null = pst_phrase_word (
+      self, array->type == PST_TYPE_ARRAY ? "ARRAY[CAST(NULL AS VARCHAR)]"
+                                          : "JSON_QUERY_ARRAY(PARSE_JSON('[null]'), '$')");
+
   g_ptr_array_add (text->unnested,
-                   pst_phrase (self, OPERAND,
-                               "CASE WHEN ARRAY_LENGTH(%1) > 0 THEN %1 ELSE ARRAY[NULL] END",
-                               shared ? shared : pst_phrase_word (self, "NULL")));
+                   pst_phrase (self, OPERAND, "CASE WHEN ARRAY_LENGTH(%1) > 0 THEN %1 ELSE %2 END",
+                               array->kinds == PST_KIND_NULL && !(array->flags & PST_PHRASE_REFUSED)
+                                   ? one_null
+                                   : array,
+                               one_null));
 }
 
 static gboolean

@@ -4,6 +4,7 @@
 #include "convert/translation.h"
 #include "transform/function.h"
 
+#define MAX_REPLACEMENTS 32
 #define TEXT PST_OR_NULL (PST_TAKES_STRING)
 
 /* Each dialect has its own way to write a double, and Druid has one for most other kinds too. */
@@ -70,6 +71,8 @@ translate_join (PstConversion *self, const PstExpr *call)
                                             self, pst_convert_expr (self, items->operands[i]),
                                             &pst_trait_plain)));
 
+          if (self->to->is_typed && item->kinds != PST_TAKES_STRING)
+            item = pst_convert_druid_cast (self, item, PST_TYPE_VARCHAR);
           joined = joined ? pst_phrase (self, CONCATENATION, "%<1 || %>2 || %>3", joined, separator,
                                         item)
                           : item;
@@ -142,14 +145,44 @@ take_subject (PstConversion *self, const PstExpr *call)
   return pst_convert_take (self, pst_convert_expr (self, call->operands[0]), &pst_trait_text);
 }
 
+static gboolean
+ends_filled (PstValue pieces)
+{
+  return pieces.length == 1 || (pieces.length > 0 && pieces.items[pieces.length - 1].length > 0);
+}
+
+/* Druid drops the empty pieces at the end. */
+static const PstPhrase *
+split_as_druid (PstConversion *self, const PstExpr *call, const PstPhrase *text, const char *regex)
+{
+  static const PstTrait trait = {
+    N_ ("an array that is not empty, and does not end with empty text"),
+    PST_OR_NULL (PST_TAKES_ARRAY), 0, ends_filled
+  };
+  PstPhrase *pieces =
+      pst_phrase (self, OPERAND, "STRING_TO_ARRAY(%1, %2)", text, pst_convert_text (self, regex));
+
+  pieces->origin = call;
+  pieces->type = PST_TYPE_ARRAY;
+  pieces->flags |= PST_PHRASE_COMPACT;
+  return pst_convert_assumed (self, pst_phrase_giving (pieces, trait.kinds), &trait);
+}
+
 static const PstPhrase *
 translate_tokenize (PstConversion *self, const PstExpr *call)
 {
   const char *regex = call->n_operands > 1 ? merge_flags (self, call, 2) : "\\S+";
   const char *plain = regex ? read_as_plain_text (self, regex) : NULL;
 
-  if (!regex || self->to->split_drops_empty_end)
+  if (!regex)
     return pst_phrase_lacking (self, call, "tokenize");
+  if (self->to->split_drops_empty_end)
+    return call->n_operands > 1
+               ? split_as_druid (self, call, take_subject (self, call), regex)
+               : split_as_druid (self, call,
+                                 pst_phrase (self, OPERAND, "TRIM(REGEXP_REPLACE(%1, '\\s+', ' '))",
+                                             take_subject (self, call)),
+                                 " ");
 
   const PstPhrase *args[] = { take_subject (self, call),
                               pst_convert_text (self, plain                  ? plain
@@ -194,6 +227,9 @@ translate_literal_search (PstConversion *self, const PstExpr *call)
 
   if (!sought || !*sought || !replacement)
     return pst_phrase_lacking (self, call, _ ("a search for text that is empty or computed"));
+  if (self->to->split_drops_empty_end)
+    return split_as_druid (self, call, take_subject (self, call),
+                           escape_for_regex (self, sought, SPECIAL));
   return pst_phrase (self, OPERAND, replaces ? "replace(%1, %2, %3, 'q')" : "tokenize(%1, %2, 'q')",
                      take_subject (self, call), pst_convert_text (self, sought),
                      pst_convert_text (self, escape_for_regex (self, replacement, "\\$")));
@@ -216,6 +252,32 @@ translate_like (PstConversion *self, const PstExpr *call)
                      pst_convert_text (self, regex->str));
 }
 
+/* By one REPLACE after another, unless a later one would see what an earlier has put in. */
+static const PstPhrase *
+translate_characters (PstConversion *self, const PstExpr *call)
+{
+  const char *from = pst_convert_get_constant_text (self, call->operands[1]);
+  const char *to = pst_convert_get_constant_text (self, call->operands[2]);
+  const PstPhrase *text = take_subject (self, call);
+
+  if (!from || !to || strlen (from) > MAX_REPLACEMENTS)
+    return NULL;
+  for (const char *at = from, *next; *at; at = next)
+    {
+      const char *end = *to ? g_utf8_next_char (to) : to;
+      const char *sought =
+          pst_arena_strndup (self->arena, at, (gsize) ((next = g_utf8_next_char (at)) - at));
+      const char *put = pst_arena_strndup (self->arena, to, (gsize) (end - to));
+
+      if (strstr (next, sought) || (*put && strstr (next, put)))
+        return NULL;
+      text = pst_phrase (self, OPERAND, "REPLACE(%1, %2, %3)", text,
+                         pst_convert_text (self, sought), pst_convert_text (self, put));
+      to = end;
+    }
+  return text;
+}
+
 const PstPhrase *
 pst_convert_text_call (PstConversion *self, const PstExpr *call)
 {
@@ -225,11 +287,14 @@ pst_convert_text_call (PstConversion *self, const PstExpr *call)
     return translate_concatenation (self, call);
   if (pst_convert_is_call (call, "join"))
     return translate_join (self, call);
+  if (pst_convert_is_call (call, "translate"))
+    return translate_characters (self, call);
   if (pst_convert_is_call (call, "tokenize"))
     return translate_tokenize (self, call);
   if (pst_convert_is_call (call, "matches") || pst_convert_is_call (call, "replace"))
     return translate_lat_regex (self, call);
-  if (self->to->is_sql)
+  if (self->to->is_sql
+      && !(self->to->split_drops_empty_end && pst_convert_is_call (call, "SPLIT_TO_ARRAY")))
     return NULL;
   if (pst_convert_is_call (call, "REPLACE") || pst_convert_is_call (call, "SPLIT_TO_ARRAY"))
     return translate_literal_search (self, call);

@@ -53,5 +53,9 @@ const PstPhrase *pst_convert_assumed_alike (PstConversion *self, const PstExpr *
                                             const PstPhrase *subject, const PstPhrase *trial,
                                             const char *words);
 
+/* With the remark that `expr` is what `words` say, which the caller has checked on the sample. */
+const PstPhrase *pst_convert_assumed_by_sample (PstConversion *self, const PstPhrase *phrase,
+                                                const PstExpr *expr, const char *words);
+
 /* The start of a node's text, on one line. */
 char *pst_convert_quote_original (const PstConversion *self, const PstExpr *expr);

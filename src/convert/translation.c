@@ -205,7 +205,19 @@ pst_convert_expr (PstConversion *self, const PstExpr *expr)
     return pst_convert_expr (self, expr->likeness);
 
   PstPhrase *phrase = pst_phrase_copy (self, translate_node (self, expr));
+  const PstPhrase *computed = self->to->is_typed && (phrase->flags & PST_PHRASE_REFUSED)
+                                  ? pst_convert_druid_compute_in_jq (self, expr)
+                                  : NULL;
 
+  if (computed)
+    {
+      PstPhrase refused = *phrase;
+
+      /* UNNEST may still have a way that needs no jq. */
+      *phrase = *computed;
+      phrase->array = refused.array;
+      phrase->item = refused.item;
+    }
   if (phrase->size > PST_MAX_PIPELINE_SIZE)
     phrase = pst_phrase_refusal (self, expr,
                                  _ ("converted, this would be larger than the limit of 8 MiB"));

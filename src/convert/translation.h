@@ -126,15 +126,31 @@ PstPhrase *pst_convert_keep_nulls_by_assumption (PstConversion *self, const PstE
 
 /* dialects/druid.c */
 
+#define PST_DRUID_JSON_TYPE "TYPE('COMPLEX<json>')"
+
 const PstPhrase *pst_convert_druid_cast (PstConversion *self, const PstPhrase *phrase,
                                          PstTypeKind type);
+/* As JSON, unless it is always null. */
+const PstPhrase *pst_convert_druid_box (PstConversion *self, const PstPhrase *phrase);
+/* Says of one that is not shared yet that it is JSON. */
+void pst_convert_druid_make_document (PstConversion *self, PstPhrase *phrase);
 /* An array for UNNEST, with a scalar as one item. */
 const PstPhrase *pst_convert_druid_take_for_unnest (PstConversion *self, const PstPhrase *phrase);
 const PstPhrase *pst_convert_druid_name_item (PstConversion *self);
+/* `step` is a PST_EXPR_FIELD or a PST_EXPR_INDEX. */
+const PstPhrase *pst_convert_druid_step_into (PstConversion *self, const PstExpr *step,
+                                              const PstPhrase *subject);
 /* NULL if the key cannot be written in a path. */
 const char *pst_convert_druid_write_step (PstConversion *self, PstValue key_or_index);
 PstPhrase *pst_convert_druid_read_input (PstConversion *self, const char *name, const char *type,
                                          const char *path);
+
+/* druid-jq.c. These give JSON, or NULL if jq cannot say it. */
+
+const PstPhrase *pst_convert_druid_compute_in_jq (PstConversion *self, const PstExpr *expr);
+/* An array that has, for each row, the items of these PST_EXPR_EXPLODED nodes as `c0`, `c1` and so
+ * on. */
+const PstPhrase *pst_convert_druid_zip_in_jq (PstConversion *self, const GPtrArray *exploded);
 
 /* Calls. Each of these returns NULL for a function that is not its concern. */
 
@@ -146,12 +162,18 @@ const PstPhrase *pst_convert_arithmetic (PstConversion *self, const PstExpr *cal
 const PstPhrase *pst_convert_text_call (PstConversion *self, const PstExpr *call);
 const PstPhrase *pst_convert_time_call (PstConversion *self, const PstExpr *call);
 const PstPhrase *pst_convert_equivalent (PstConversion *self, const PstExpr *call);
+/* `args` are a key, its value, and so on. */
+PstPhrase *pst_convert_druid_write_object (PstConversion *self, const PstPhrase *const *args,
+                                           guint n_args);
 /* From Druid to Druid. */
 const PstPhrase *pst_convert_repeat_druid_call (PstConversion *self, const PstExpr *call);
 
 /* A call of the target's function or SQL operator of that name. */
 PstPhrase *pst_convert_write_call (PstConversion *self, const char *name,
                                    const PstPhrase *const *args, guint n_args);
+/* In SQL. */
+PstPhrase *pst_convert_test_for_null (PstConversion *self, const PstPhrase *phrase,
+                                      gboolean is_null);
 
 /* choices.c */
 
@@ -159,8 +181,8 @@ PstPhrase *pst_convert_write_call (PstConversion *self, const char *name,
 const PstPhrase *pst_convert_take_branch (PstConversion *self, const PstPhrase *phrase);
 void pst_convert_take_branches (PstConversion *self, const PstPhrase **branches, guint n_branches);
 /* Adds to `choice` what holds of it because it gives one of these. */
-void pst_convert_note_branches (PstPhrase *choice, const PstPhrase *const *branches,
-                                guint n_branches);
+void pst_convert_note_branches (PstConversion *self, PstPhrase *choice,
+                                const PstPhrase *const *branches, guint n_branches);
 
 /* conditions.c */
 

@@ -19,7 +19,7 @@ typedef struct
 {
   const char *name;
   const char *type;
-  const char *path; /* by which it is taken from the record; or NULL */
+  const char *path; /* by which it is taken from the record: from `$`, or else jq; or NULL */
 } PstOutlineInput;
 
 typedef struct

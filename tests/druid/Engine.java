@@ -94,7 +94,7 @@ public final class Engine {
   }
 
   /** That engine passes a row on in a frame, which gives each column the type that was planned. */
-  private static Object store(ColumnSelectorFactory row, JsonNode column) {
+  static Object store(ColumnSelectorFactory row, JsonNode column) {
     String name = column.get("name").asText();
     var type = ColumnType.fromString(column.get("type").asText());
     // A frame holds no array of JSON, which a table stores as JSON.

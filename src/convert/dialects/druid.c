@@ -4,10 +4,8 @@
 
 #include "language/sql/druid.h"
 #include "convert/translation.h"
-#include "transform/functions/json-path.h"
 #include "value/text.h"
 
-#define JSON_TYPE "TYPE('COMPLEX<json>')"
 #define ARRAY PST_OR_NULL (PST_TAKES_ARRAY)
 
 static const char *
@@ -17,7 +15,7 @@ name_type (PstTypeKind type)
          : type == PST_TYPE_BIGINT  ? "BIGINT"
          : type == PST_TYPE_DOUBLE  ? "DOUBLE"
          : type == PST_TYPE_BOOLEAN ? "BOOLEAN"
-                                    : JSON_TYPE;
+                                    : PST_DRUID_JSON_TYPE;
 }
 
 PstPhrase *
@@ -43,6 +41,28 @@ static PstPhrase *
 as_document (PstConversion *self, const PstPhrase *phrase)
 {
   return as_json (pst_phrase_copy (self, phrase), phrase, "$");
+}
+
+/* Only JSON has parts that a path can reach, and can stand where values of other kinds do. */
+const PstPhrase *
+pst_convert_druid_box (PstConversion *self, const PstPhrase *phrase)
+{
+  if (phrase->document || phrase->kinds == PST_KIND_NULL)
+    return phrase;
+
+  const PstPhrase *object = pst_phrase (self, OPERAND, "JSON_OBJECT('v': %1)", phrase);
+  PstPhrase *boxed =
+      as_json (pst_phrase (self, OPERAND, "JSON_QUERY(%1, '$.v')", object), object, "$.v");
+
+  boxed->origin = phrase->origin;
+  boxed->flags |= phrase->flags & PST_PHRASE_COMPACT;
+  return pst_phrase_giving (boxed, phrase->kinds);
+}
+
+void
+pst_convert_druid_make_document (PstConversion *self, PstPhrase *phrase)
+{
+  as_json (phrase, pst_phrase_copy (self, phrase), "$");
 }
 
 static gboolean
@@ -90,7 +110,7 @@ read_field (PstConversion *self, const PstExpr *field, const char *name)
                                                                _ (types[i].trait->words)) });
       }
   return pst_phrase_giving (
-      as_document (self, pst_convert_druid_read_input (self, name, JSON_TYPE, NULL)),
+      as_document (self, pst_convert_druid_read_input (self, name, PST_DRUID_JSON_TYPE, NULL)),
       pst_convert_get_field_kinds (self));
 }
 
@@ -108,13 +128,19 @@ pst_convert_druid_write_step (PstConversion *self, PstValue key_or_index)
       g_regex_match_simple ("\\A[A-Za-z_]\\w*\\z", text, G_REGEX_RAW, 0) ? ".%s" : "['%s']", text);
 }
 
-static const PstPhrase *
-step_into (PstConversion *self, const PstExpr *step, const PstPhrase *subject)
+const PstPhrase *
+pst_convert_druid_step_into (PstConversion *self, const PstExpr *step, const PstPhrase *subject)
 {
   const char *written = pst_convert_druid_write_step (self, step->value);
 
-  if (!subject->document || !written)
-    return pst_phrase_lacking (self, step, _ ("this step into a value that is not JSON"));
+  if (!written)
+    return pst_phrase_lacking (self, step, _ ("selecting this key"));
+  if (subject->type == PST_TYPE_ARRAY && step->kind == PST_EXPR_INDEX && step->value.integer >= 0)
+    return pst_phrase_giving (pst_phrase (self, OPERAND, "ARRAY_OFFSET(%1, %2)", subject,
+                                          pst_convert_literal (self, step, step->value)),
+                              PST_OR_NULL (PST_TAKES_STRING));
+  if (!(subject = pst_convert_druid_box (self, subject))->document)
+    return subject;
 
   const char *path = pst_arena_printf (self->arena, "%s%s", subject->path, written);
   PstPhrase *query = pst_phrase (self, OPERAND, "JSON_QUERY(%1, %2)", subject->document,
@@ -131,9 +157,9 @@ select_key (PstConversion *self, const PstExpr *field, const PstPhrase *subject,
   const char *name = pst_emitter_keep (self->emitter, pst_value_to_text (field->value));
 
   if (subject)
-    return step_into (self, field,
-                      maps_arrays ? pst_convert_assumed (self, subject, &pst_trait_not_array)
-                                  : subject);
+    return pst_convert_druid_step_into (
+        self, field,
+        maps_arrays ? pst_convert_assumed (self, subject, &pst_trait_not_array) : subject);
   if (!*name || strlen (name) != field->value.length || g_str_equal (name, PST_DRUID_TIME_COLUMN))
     return pst_phrase_lacking (self, field, _ ("selecting this key"));
   return read_field (self, field, name);
@@ -145,30 +171,58 @@ pst_convert_druid_cast (PstConversion *self, const PstPhrase *phrase, PstTypeKin
   if (phrase->type == type)
     return phrase;
 
+  /* With RETURNING BOOLEAN, Druid takes JSON's true for false in some places. */
   const PstPhrase *name = pst_phrase_word (self, name_type (type));
   PstPhrase *typed =
-      phrase->document ? pst_phrase (self, OPERAND,
-                                     type == PST_TYPE_VARCHAR ? "JSON_VALUE(%1, %2)"
-                                                              : "JSON_VALUE(%1, %2 RETURNING %3)",
-                                     phrase->document, pst_convert_text (self, phrase->path), name)
-                       : pst_phrase (self, OPERAND, "CAST(%1 AS %2)", phrase, name);
+      phrase->document && type == PST_TYPE_BOOLEAN
+          ? pst_phrase (self, COMPARISON, "JSON_VALUE(%1, %2 RETURNING BIGINT) = 1",
+                        phrase->document, pst_convert_text (self, phrase->path))
+      : phrase->document ? pst_phrase (
+            self, OPERAND,
+            type == PST_TYPE_VARCHAR ? "JSON_VALUE(%1, %2)" : "JSON_VALUE(%1, %2 RETURNING %3)",
+            phrase->document, pst_convert_text (self, phrase->path), name)
+                         : pst_phrase (self, OPERAND, "CAST(%1 AS %2)", phrase, name);
 
   typed->origin = phrase->origin;
   typed->type = type;
   return pst_phrase_giving (typed, phrase->kinds);
 }
 
-const PstPhrase *
-pst_convert_druid_take_for_unnest (PstConversion *self, const PstPhrase *phrase)
+static const PstPhrase *
+read_array (PstConversion *self, const PstPhrase *phrase)
 {
-  if (!phrase->document)
-    return pst_convert_assumed (self, phrase, &pst_trait_array);
-
   PstPhrase *array = pst_phrase (self, OPERAND, "JSON_QUERY_ARRAY(%1, %2)", phrase->document,
                                  pst_convert_text (self, phrase->path));
 
   array->origin = phrase->origin;
   return pst_phrase_giving (array, phrase->kinds);
+}
+
+/* Druid takes an object for no array, and gives an array's items one type. */
+static gboolean
+stays_as_array (PstValue value)
+{
+  guint kinds = 0;
+
+  for (guint i = 0; value.kind == PST_ARRAY && i < value.length; i++)
+    kinds |=
+        pst_value_is_number (value.items[i]) ? PST_KIND_WHOLE : PST_TAKES (value.items[i].kind);
+  kinds &= ~PST_KIND_NULL;
+  return !(kinds & (kinds - 1)) && !(kinds & PST_TAKES_ARRAY);
+}
+
+const PstPhrase *
+pst_convert_druid_take_for_unnest (PstConversion *self, const PstPhrase *phrase)
+{
+  static const PstTrait plain = { N_ ("a single value, or an array of items of one kind"),
+                                  PST_KINDS_ALL & ~PST_TAKES (PST_OBJECT), 0, stays_as_array };
+
+  if (phrase->type == PST_TYPE_ARRAY)
+    return phrase;
+  if (!(phrase = pst_convert_druid_box (self, pst_convert_assumed (self, phrase, &plain)))
+           ->document)
+    return phrase;
+  return read_array (self, phrase);
 }
 
 const PstPhrase *
@@ -186,61 +240,6 @@ flatten (PstConversion *self, const PstExpr *expr, const PstPhrase *array)
                               &pst_trait_flat);
 }
 
-static const PstRemark *
-find_input (const PstPhrase *phrase)
-{
-  for (const PstRemark *remark = phrase ? phrase->remarks : NULL; remark; remark = remark->next)
-    if (remark->kind == PST_REMARK_INPUT)
-      return remark;
-  return NULL;
-}
-
-/* In jq, a step that meets the wrong kind of value gives none. */
-static const char *
-write_jq_steps (PstConversion *self, const char *path)
-{
-  const char *written = "";
-  PstValue steps;
-
-  pst_json_path_parse (pst_cstring (path), PST_JSON_PATH_FUNCTION, self->arena, &steps);
-  for (guint i = 0; i < steps.length; i++)
-    written =
-        pst_arena_printf (self->arena, "%s[%s]?", written,
-                          pst_emitter_keep (self->emitter, pst_value_to_json (steps.items[i])));
-  return written;
-}
-
-/* Outside UNNEST, only a flattenSpec can go into each item. JsonPath would keep the nulls. */
-static const PstPhrase *
-read_from_each (PstConversion *self, const PstExpr *expr, const PstPhrase *array,
-                const PstPhrase *item)
-{
-  const PstRemark *input = find_input (array->document);
-  const char *first = input ? pst_convert_druid_write_step (self, pst_cstring (input->text)) : NULL;
-
-  if (!first || input->input_path || !item->document || find_input (item->document)
-      || self->stream->format.kind == PST_FORMAT_PARQUET)
-    return pst_phrase_lacking (self, expr, _ ("this projection"));
-
-  const char *path =
-      pst_arena_printf (self->arena, "$%s%s[*]%s", first, array->path + 1, item->path + 1);
-  const char *query = pst_arena_printf (
-      self->arena, "(.%s | select(type == \"array\") | map(.%s | values)) // null",
-      write_jq_steps (self, pst_arena_printf (self->arena, "$%s%s", first, array->path + 1)),
-      write_jq_steps (self, item->path));
-  PstPhrase *column =
-      pst_convert_druid_read_input (self, path + 1 + (path[1] == '.'), JSON_TYPE, query);
-
-  for (guint i = 0; i < 2; i++)
-    for (const PstRemark *remark = (i ? item : array)->document->remarks; remark;
-         remark = remark->next)
-      if (remark->kind != PST_REMARK_INPUT)
-        column = pst_phrase_remark (self, column, *remark);
-  column = as_document (self, column);
-  column->flags |= PST_PHRASE_COMPACT;
-  return pst_phrase_giving (column, ARRAY);
-}
-
 static const PstPhrase *
 project (PstConversion *self, const PstProjection *projection)
 {
@@ -255,8 +254,8 @@ project (PstConversion *self, const PstProjection *projection)
       projection->each
           ? pst_convert_for_item (self, projection->each, pst_convert_druid_name_item (self))
           : pst_convert_druid_name_item (self);
-  PstPhrase *whole = pst_convert_keep_nulls_by_assumption (
-      self, projection->expr, read_from_each (self, projection->expr, array, item));
+  /* Outside UNNEST, only jq can go into each item. */
+  PstPhrase *whole = pst_phrase_lacking (self, projection->expr, _ ("this projection"));
 
   whole->array = pst_convert_assumed (self, array, &pst_trait_array);
   whole->item = item;
@@ -266,10 +265,13 @@ project (PstConversion *self, const PstProjection *projection)
 static const PstPhrase *
 drop_nulls (PstConversion *self, const PstPhrase *array)
 {
-  if (!array->loose)
+  if (!array->array)
     return pst_convert_assumed (self, array, &pst_trait_compact);
 
-  PstPhrase *compact = pst_phrase_copy (self, array->loose);
+  /* jq has the nulls, and must be asked anew. */
+  PstPhrase *compact = array->flags & PST_PHRASE_REFUSED
+                           ? pst_phrase_copy (self, array)
+                           : pst_phrase_lacking (self, array->origin, _ ("this projection"));
 
   compact->array = array->item->origin
                        ? array->array
@@ -285,6 +287,12 @@ cast (PstConversion *self, const PstType *type, const PstPhrase *value, const Ps
   gboolean is_millis =
       kinds & PST_KIND_TIMESTAMP && pst_convert_known (self, model, &pst_trait_whole);
 
+  if (type->kind == PST_TYPE_DATE)
+    return pst_phrase (self, OPERAND, "TIME_FLOOR(%1, 'P1D')",
+                       model->kinds == pst_trait_timestamp.kinds
+                               || model->kinds == PST_KIND_TIMESTAMP
+                           ? value
+                           : cast (self, pst_type_simple (PST_TYPE_TIMESTAMP), value, model));
   if (kinds & PST_KIND_TIMESTAMP)
     return pst_phrase (
         self, OPERAND, is_millis ? "MILLIS_TO_TIMESTAMP(%1)" : "TIME_PARSE(%1)",
@@ -310,8 +318,8 @@ cast_raw (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait)
     return pst_convert_druid_cast (self, phrase, PST_TYPE_VARCHAR);
   if (pst_convert_is_only (phrase, PST_KIND_BOOLEAN))
     return pst_convert_druid_cast (self, phrase, PST_TYPE_BOOLEAN);
-  if (pst_convert_is_only (phrase, PST_TAKES_ARRAY))
-    return pst_convert_druid_take_for_unnest (self, phrase);
+  if (pst_convert_is_only (phrase, PST_TAKES_ARRAY) && phrase->document)
+    return read_array (self, phrase);
   if (!pst_convert_is_only (phrase, PST_TAKES_NUMBER))
     return phrase;
   return whole ? pst_convert_druid_cast (self, whole, PST_TYPE_BIGINT)
@@ -320,24 +328,48 @@ cast_raw (PstConversion *self, const PstPhrase *phrase, const PstTrait *trait)
                                          PST_TYPE_DOUBLE);
 }
 
+static gboolean
+keeps_every_digit (PstValue value)
+{
+  for (guint i = 0; value.kind == PST_ARRAY && i < value.length; i++)
+    if (!keeps_every_digit (value.items[i]))
+      return FALSE;
+  for (guint i = 0; value.kind == PST_OBJECT && i < value.length; i++)
+    if (!keeps_every_digit (value.members[i].value))
+      return FALSE;
+  return value.kind == PST_TIMESTAMP
+             ? value.nanos % 1000000 == 0
+             : value.kind != PST_DECIMAL || pst_trait_holds (&pst_trait_fits_double, value);
+}
+
 static const PstPhrase *
 fit_column (PstConversion *self, const PstPhrase *value, const char *column)
 {
-  static const PstTrait storable = { N_ ("neither a time nor a boolean"),
-                                     PST_KINDS_ALL & ~(PST_KINDS_TIME | PST_KIND_BOOLEAN) };
+  static const PstTrait storable = {
+    N_ ("free of digits that a DOUBLE or a millisecond would lose"),
+    PST_KINDS_ALL & ~PST_TAKES (PST_TIME), 0, keeps_every_digit
+  };
   static const PstTrait moment = { N_ ("a timestamp, and never null"), PST_KIND_TIMESTAMP };
+  gboolean is_time = g_str_equal (column, PST_DRUID_TIME_COLUMN);
 
-  if (g_str_equal (column, PST_DRUID_TIME_COLUMN))
-    return pst_convert_assumed (self, value, &moment);
-  if (value->kinds != PST_KIND_NULL && !(value->kinds & storable.kinds & ~PST_KIND_NULL))
-    return pst_phrase_refusal (
-        self, value->origin,
-        value->kinds & PST_KIND_BOOLEAN
-            ? _ ("Druid would store this boolean as 0 or 1; write it as a number or as text first")
-            : _ ("Druid would store this time as a number; name the column __time, or make it "
-                 "milliseconds first"));
-  return value->document ? pst_convert_take_branch (self, value)
-                         : pst_convert_assumed (self, value, &storable);
+  value = is_time           ? pst_convert_assumed (self, value, &moment)
+          : value->document ? pst_convert_take_branch (self, value)
+                            : value;
+  if ((value->kinds & ~PST_OR_NULL (PST_TAKES_STRING | PST_KIND_WHOLE | PST_KIND_BOOLEAN))
+      && value->type != PST_TYPE_DOUBLE && !g_str_equal (value->pattern, "CURRENT_TIMESTAMP"))
+    value = pst_convert_assumed (self, value, &storable);
+  if (is_time || !value->origin
+      || !(pst_convert_is_only (value, PST_KINDS_TIME)
+           || pst_convert_known (self, value, &pst_trait_boolean))
+      || value->kinds == PST_KIND_NULL)
+    return value;
+  return pst_phrase_remark (
+      self, value,
+      (PstRemark){ PST_REMARK_AS_NUMBER, value->origin->span,
+                   value->kinds & PST_KIND_BOOLEAN
+                       ? _ ("Druid has no column of booleans, and stores this as 1 or 0")
+                       : _ ("Druid has no column of times but __time, and stores this as "
+                            "milliseconds since 1970") });
 }
 
 const PstConvertDialect pst_convert_druid = {
@@ -348,7 +380,7 @@ const PstConvertDialect pst_convert_druid = {
   .split_drops_empty_end = TRUE,
   .time_patterns = PST_TIME_PATTERNS_JODA,
   .translate_logic = pst_convert_sql_logic,
-  .paths = { select_key, step_into, flatten, project, drop_nulls },
+  .paths = { select_key, pst_convert_druid_step_into, flatten, project, drop_nulls },
   .cast = cast,
   .cast_raw = cast_raw,
   .fit_column = fit_column,

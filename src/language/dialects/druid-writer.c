@@ -97,7 +97,8 @@ write_source (PstEmitter *self, const PstStream *stream)
   else if (source->kind == PST_SOURCE_HTTP)
     pst_options_put_texts (&rest, PST_SPELLED (.druid = "uris"), source->files.names);
   else
-    pst_options_put_text (&rest, PST_SPELLED (.druid = "data"), source->data ? source->data : "");
+    pst_options_put_text (&rest, PST_SPELLED (.druid = "data"),
+                          source->data && *source->data ? source->data : "\n");
   pst_options_put_text (&rest, PST_SPELLED (.druid = "httpAuthenticationUsername"),
                         source->http.user);
   pst_options_put_text (&rest, PST_SPELLED (.druid = "httpAuthenticationPassword"),
@@ -115,10 +116,10 @@ write_flatten_spec (PstEmitter *self, const GArray *inputs)
   for (guint i = 0; i < inputs->len; i++)
     {
       const PstOutlineInput *input = &g_array_index (inputs, PstOutlineInput, i);
-      PstOptions field = { self, .text = input->path && *input->path != '$'
-                                             ? "\"type\": \"jq\""
-                                             : "\"type\": \"path\"" };
+      PstOptions field = { self };
 
+      pst_options_put_text (&field, PST_SPELLED (.druid = "type"),
+                            input->path && *input->path == '$' ? "path" : "jq");
       pst_options_put_text (&field, PST_SPELLED (.druid = "name"), input->name);
       pst_options_put_text (&field, PST_SPELLED (.druid = "expr"), input->path);
       if (input->path)

@@ -81,7 +81,10 @@ write_path (const PstField *field, const PstField *base)
 
   if (!pst_field_is_scalar (field))
     return g_strdup_printf ("JSON_QUERY(%s, %s)", top, quoted);
-  return g_strdup_printf ("JSON_VALUE(%s, %s RETURNING %s)", top, quoted, name_scalar_type (field));
+  /* As text, a boolean inside JSON would be '1' or '0'. */
+  return g_strdup_printf (
+      "JSON_VALUE(%s, %s RETURNING %s)", top, quoted,
+      pst_type_get_kind (field->type) == PST_TYPE_BOOLEAN ? "BIGINT" : name_scalar_type (field));
 }
 
 static const char *

@@ -11,7 +11,7 @@ typedef struct PstComparison PstComparison;
 typedef enum
 {
   PST_CELLS_SAME,
-  PST_CELLS_RESPELLED, /* equal but written otherwise, as 1.5 and 1.50, or keys in another order */
+  PST_CELLS_RESPELLED, /* equal but written otherwise: 1.5 and 1.50, or true and Druid's 1 */
   PST_CELLS_DIFFER,
 } PstCellMatch;
 

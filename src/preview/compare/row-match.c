@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "preview/compare/row-match.h"
 
+#include "value/datetime.h"
 #include "value/text.h"
 
 /* Past this many pairs of rows to weigh, those left are paired in order. */
@@ -179,13 +180,43 @@ has_keys (const Matcher *matcher)
   return FALSE;
 }
 
+/* Whether `new` is `old` with numbers for its booleans and times. */
+static gboolean
+is_stored_form (PstValue old, PstValue new)
+{
+  if (old.kind == PST_BOOLEAN && new.kind == PST_INTEGER)
+    return new.integer == !!old.boolean;
+  if (old.kind == PST_TIMESTAMP && new.kind == PST_INTEGER)
+    return new.integer == pst_timestamp_to_millis (old);
+  if (old.kind == PST_DATE && new.kind == PST_INTEGER)
+    return new.integer == old.days *(G_TIME_SPAN_DAY / G_TIME_SPAN_MILLISECOND);
+  if (old.kind != new.kind || (old.kind != PST_ARRAY && old.kind != PST_OBJECT))
+    return pst_value_equal (old, new);
+
+  gboolean is_same = old.length == new.length;
+
+  for (guint i = 0; i < old.length && is_same; i++)
+    {
+      const PstMember *member =
+          old.kind == PST_OBJECT ? pst_value_find_member (new, old.members[i].key) : NULL;
+
+      is_same = old.kind == PST_ARRAY
+                    ? is_stored_form (old.items[i], new.items[i])
+                    : member && is_stored_form (old.members[i].value, member->value);
+    }
+  return is_same;
+}
+
 static PstCellMatch
-match_cells (PstValue old, PstValue new)
+match_cells (const Matcher *matcher, PstValue old, PstValue new)
 {
   if (pst_value_identical (old, new))
     return PST_CELLS_SAME;
   if (!pst_value_equal (old, new))
-    return PST_CELLS_DIFFER;
+    return matcher->table->new->has_few_types
+                   && !matcher->table->old->has_few_types &&is_stored_form (old, new)
+               ? PST_CELLS_RESPELLED
+               : PST_CELLS_DIFFER;
 
   g_autofree char *old_text = pst_value_to_json (old);
   g_autofree char *new_text = pst_value_to_json (new);
@@ -202,9 +233,9 @@ match_row (Matcher *matcher, const PstValue *old, const PstValue *new, PstArena 
   for (guint i = 0; i < matcher->table->columns->len; i++)
     {
       PstColumnPair *column = get_column (matcher, i);
-      PstCellMatch match = is_compared (column)
-                               ? match_cells (old[column->old_index], new[column->new_index])
-                               : PST_CELLS_SAME;
+      PstCellMatch match = is_compared (column) ? match_cells (matcher, old[column->old_index],
+                                                               new[column->new_index])
+                                                : PST_CELLS_SAME;
 
       if (match == PST_CELLS_SAME)
         continue;

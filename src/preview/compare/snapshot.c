@@ -97,6 +97,7 @@ copy_table (PstSnapshot *self, const PstPreviewTable *previewed)
       PstSnapshotColumn column = { from->name, .is_placeholder = g_str_equal (
                                                    from->name, PST_DRUID_TIME_COLUMN) };
 
+      table->has_few_types |= column.is_placeholder;
       if (from->unavailable)
         column.unavailable = pst_arena_strndup (self->arena, from->unavailable->value.text,
                                                 from->unavailable->value.length);

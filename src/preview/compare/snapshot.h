@@ -28,9 +28,10 @@ typedef struct
 typedef struct
 {
   const char *name;
-  GArray *columns; /* of PstSnapshotColumn */
-  GArray *rows;    /* of PstPreviewRow */
-  GArray *fates;   /* of PstSnapshotFate; several of one record count as the gravest */
+  GArray *columns;        /* of PstSnapshotColumn */
+  GArray *rows;           /* of PstPreviewRow */
+  GArray *fates;          /* of PstSnapshotFate; several of one record count as the gravest */
+  gboolean has_few_types; /* so it stores booleans and times as numbers, as Druid does */
 } PstSnapshotTable;
 
 typedef struct

@@ -459,6 +459,32 @@ BUILTIN (run_reverse)
   return pst_array (items, input.length);
 }
 
+/* Shorter rows are padded with null. */
+BUILTIN (run_transpose)
+{
+  guint n_columns = 0;
+
+  for (guint i = 0; i < input.length; i++)
+    if (input.items[i].kind != PST_ARRAY)
+      return refuse (run, node, input.items[i]);
+    else
+      n_columns = MAX (n_columns, input.items[i].length);
+  if (!pst_call_reserve (run->call, (guint64) n_columns * (input.length + 1) * sizeof (PstValue)))
+    return pst_null ();
+
+  PstValue *columns = pst_arena_array (ARENA, PstValue, n_columns);
+
+  for (guint k = 0; k < n_columns; k++)
+    {
+      PstValue *items = pst_arena_array (ARENA, PstValue, input.length);
+
+      for (guint i = 0; i < input.length; i++)
+        items[i] = pst_value_get_item (input.items[i], k);
+      columns[k] = pst_array (items, input.length);
+    }
+  return pst_array (columns, n_columns);
+}
+
 #define LIST_OR_OBJECT (PST_TAKES_ARRAY | PST_TAKES_OBJECT)
 
 /* Those that start with an underscore serve the definitions. */
@@ -502,6 +528,7 @@ static const PstJqBuiltin builtins[] = {
   { "to_entries", 0, PST_TAKES_OBJECT, run_entries },
   { "tojson", 0, 0, run_to_json },
   { "tonumber", 0, PST_TAKES_STRING | PST_TAKES_NUMBER, run_to_number },
+  { "transpose", 0, PST_TAKES_ARRAY, run_transpose },
   { "type", 0, 0, run_type },
   { "add", .definition = "map(.) | _add" },
   { "all", .definition = "map(select(not)) == []" },

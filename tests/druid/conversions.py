@@ -1,0 +1,170 @@
+# SPDX-License-Identifier: MIT
+"""What `convert` and `init` write for Druid, planned and run by Druid. A case is one pipeline with
+a few records. A conversion must give the rows of its original, and a first pipeline those of its
+own preview."""
+
+import csv
+import io
+import json
+import random
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from druid.oracle import HERE
+from druid.verdicts import Finding, Verdict
+from rigs import druid
+from rigs.penstock import Penstock
+
+FROM_LAT, FROM_SQL, INIT = "convert from LAT", "convert from Ocient SQL", "init"
+FAILED = "failed"
+NOW = "2031-05-09T14:30:00.123Z"
+
+
+@dataclass(frozen=True)
+class Trial:
+    kind: str
+    original: str
+    data: str
+
+
+@dataclass(frozen=True)
+class Written:
+    trial: Trial
+    sql: str  # empty after a refusal
+    said: str
+    records: list[Any]  # the rows of each, or FAILED
+
+
+def draw_pipelines(penstock: Penstock, dialect: str, seed: int, count: int) -> list[list[str]]:
+    command = [penstock.build_dir / "tests/draw-pipelines", dialect, str(seed), str(count)]
+    return [json.loads(line) for line in subprocess.check_output(command).splitlines()]
+
+
+def write_delimited(rng: random.Random, data: str) -> str:
+    records = [json.loads(line) for line in data.splitlines()]
+    names = ["n", *rng.sample(["s", "Name", "odd key", "digits", "at", "day", "i", "d", "b"], 5)]
+    out = io.StringIO()
+    delimiter, end = rng.choice(",,\t;|"), rng.choice(["\n", "\r\n"])
+    writer = csv.writer(out, delimiter=delimiter, lineterminator=end)
+    writer.writerows([names, *([record.get(name) for name in names] for record in records)])
+    return out.getvalue()
+
+
+def draw(penstock: Penstock, seed: int, n_cases: int) -> Iterator[Trial]:
+    rng = random.Random(seed)
+    for kind, dialect in [(FROM_LAT, "lat"), (FROM_SQL, "sql")]:
+        for text, data in draw_pipelines(penstock, dialect, seed, n_cases * 2 // 5):
+            yield Trial(kind, text, data)
+    for _, data in draw_pipelines(penstock, "druid", seed, n_cases // 5):
+        yield Trial(INIT, "", write_delimited(rng, data) if rng.random() < 0.3 else data)
+
+
+def as_stored(value: Any, is_time: bool) -> Any:
+    """Druid keeps a time as milliseconds, and a boolean as a number, which Python takes it for."""
+    if not is_time or not isinstance(value, str):
+        return value
+    moment = datetime.fromisoformat(value).replace(tzinfo=UTC)
+    return (moment - datetime.fromtimestamp(0, UTC)) / timedelta(milliseconds=1)
+
+
+def read_preview(shown: dict[str, Any]) -> list[Any]:
+    [table] = shown["tables"]
+    columns = table["columns"]
+    records: list[Any] = [[] for _ in range(shown["records"])]
+    for record, row in zip(table["record_of_row"], table["rows"], strict=True):
+        cells = zip(columns, row, strict=True)
+        records[record].append(
+            {c["name"]: as_stored(v, c.get("type") in ("TIMESTAMP", "DATE")) for c, v in cells}
+        )
+    for failure in shown["failures"]:
+        records[failure["record"]] = FAILED
+    return records
+
+
+def write(penstock: Penstock, trial: Trial) -> Written | None:
+    """None if the original is no valid pipeline."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        path = folder / ("p.json" if trial.kind == FROM_LAT else "p.sql")
+        (folder / "r").write_text(trial.data, newline="")
+        path.write_text(trial.original)
+        command = ["init"] if trial.kind == INIT else ["convert", path.name, f"--now={NOW}"]
+        done = penstock(*command, "--to=druid", "--records=r", cwd=folder, status=None)
+        if trial.kind == INIT and done.returncode == 0:
+            path.write_text(done.stdout)
+        preview = penstock(
+            "preview", path, "--records=r", f"--now={NOW}", "--json", cwd=folder, status=None
+        )
+    shown = json.loads(preview.stdout)
+    if trial.kind != INIT and any(d["severity"] == "error" for d in shown["diagnostics"]):
+        return None
+    if done.returncode != 0:
+        return Written(trial, "", done.stderr, [])
+    return Written(trial, done.stdout, done.stderr + preview.stderr, read_preview(shown))
+
+
+@dataclass(frozen=True)
+class Druid:
+    planner: druid.Harness
+    runner: druid.Harness
+
+    def run(self, statements: list[tuple[str, str]]) -> list[dict[str, Any]]:
+        """Each with the file that it reads."""
+        plans = self.planner.ask(
+            {"sql": re.sub(r";\s*$", "", sql), "context": {"sqlCurrentTimestamp": NOW}}
+            for sql, _ in statements
+        )
+        requests = [
+            plan | {"data": data} for plan, (_, data) in zip(plans, statements, strict=True)
+        ]
+        replies = iter(self.runner.ask(r for r in requests if "rejected" not in r))
+        return [request if "rejected" in request else next(replies) for request in requests]
+
+
+@contextmanager
+def start(planner: druid.Harness) -> Iterator[Druid]:
+    with druid.harness(druid.ENGINE, HERE / "Statement.java", HERE / "Engine.java") as runner:
+        yield Druid(planner, runner)
+
+
+def judge(written: Written, reply: dict[str, Any] | None) -> Finding:
+    trial = written.trial
+    details = f"{trial.original}\n{written.sql or written.said}on\n{trial.data}"
+    if reply is None:
+        return Finding(trial.kind, Verdict.TOLD, details)
+    if "rejected" in reply:
+        return Finding(trial.kind, Verdict.SILENT, f"{details}Druid: {reply['rejected']}")
+    results = reply["results"] or [{"rows": []}] * len(written.records)
+    if len(results) != len(written.records):
+        return Finding(trial.kind, Verdict.SILENT, f"{details}Druid reads {len(results)} records")
+    for n, (ours, theirs) in enumerate(zip(written.records, results, strict=True)):
+        rows = theirs.get("rows", FAILED)
+        if rows != FAILED and ours != FAILED:
+            # The constant time of a table that has none is not among the query's columns.
+            ours = [{"__time": 0} | row for row in ours]  # noqa: PLW2901
+            rows = [{"__time": 0} | row for row in rows]
+        if rows != ours:
+            verdict = Verdict.TOLD if "vendor-differs" in written.said else Verdict.SILENT
+            return Finding(trial.kind, verdict, f"{details}record {n}: {ours}, but Druid {theirs}")
+    return Finding(trial.kind, Verdict.SAME, details)
+
+
+def compare(penstock: Penstock, oracle: Druid, trials: list[Trial]) -> list[Finding]:
+    with ThreadPoolExecutor(2) as pool:
+        written = [w for w in pool.map(lambda trial: write(penstock, trial), trials) if w]
+    replies = iter(oracle.run([(w.sql, w.trial.data) for w in written if w.sql]))
+    judged = [(w, next(replies) if w.sql else None) for w in written]
+    return [judge(w, reply) for w, reply in judged if reply != {"join": True}]
+
+
+def suite(penstock: Penstock, seed: int, n_cases: int) -> list[Finding]:
+    with druid.harness(druid.PLANNER, HERE / "Planner.java") as planner, start(planner) as oracle:
+        return compare(penstock, oracle, list(draw(penstock, seed, n_cases)))
