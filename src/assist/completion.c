@@ -3,7 +3,6 @@
 
 #include <glib/gi18n.h>
 
-#include "language/druid-spec/druid-spec.h"
 #include "language/writing.h"
 #include "preview/display.h"
 #include "transform/function.h"
@@ -109,7 +108,7 @@ offer_fields (Typing *self, const PstFields *fields, gboolean top_level)
 static void
 offer_functions (Typing *self)
 {
-  PstVocabulary vocabulary = self->dialect->vocabulary;
+  PstVocabulary vocabulary = self->dialect->is_native ? PST_IN_NATIVE : self->dialect->vocabulary;
   g_autofree const char **names = pst_function_list_names (vocabulary);
 
   for (const char **name = names; *name && self->found->len < MAX_COMPLETIONS; name++)
@@ -122,23 +121,6 @@ offer_functions (Typing *self)
 
         offer (self, PST_COMPLETE_FUNCTION, label, function->help ? _ (function->help) : "", text,
                self->name);
-      }
-}
-
-static void
-offer_native_functions (Typing *self)
-{
-  for (const PstNativeFunction *it = self->dialect->native_functions;
-       it->name && self->found->len < MAX_COMPLETIONS; it++)
-    if (starts_like (it->name, self->partial))
-      {
-        g_autofree char *label = g_strconcat (it->name, *it->takes ? "(…)" : "()", NULL);
-        g_autofree char *text = g_strconcat (it->name, "(", NULL);
-
-        offer (
-            self, PST_COMPLETE_FUNCTION, label,
-            _ (it->help ? it->help : pst_function_find (self->dialect->vocabulary, it->sql)->help),
-            text, self->name);
       }
 }
 
@@ -212,7 +194,7 @@ pst_complete (const char *text, guint offset, const PstFields *fields)
     offer_words (&self);
   if (!self.is_selector && place.kind == PST_PLACE_EXPRESSION
       && (!*self.qualifier || (!is_sql && *self.partial)))
-    (self.dialect->native_functions ? offer_native_functions : offer_functions) (&self);
+    offer_functions (&self);
   g_free (self.around);
   g_free (self.qualifier);
   g_free (self.partial);

@@ -311,7 +311,7 @@ make_text (PstHinter *self, const PstExpr *column)
 {
   PstSpan span = pst_find_whole_expression (self->plan, column);
   g_autofree char *written = g_strndup (self->plan->text + span.start, span.end - span.start);
-  g_autofree char *cast = self->dialect->write_as_text (written);
+  g_autofree char *cast = self->dialect->write_as_text (written, column->type);
 
   return self->dialect->replace_column (self->tokens, column, cast);
 }

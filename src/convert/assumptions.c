@@ -164,6 +164,8 @@ try_both (PstConversion *self, const PstExpr *call, const PstPlan *plan, const P
   PstExpr *original = pst_expr_copy (arena, call, call->span);
   Finding finding = { 0 };
 
+  original->flags &= ~PST_EXPR_HELD;
+  original->n_slots = 0;
   original->operands[0] = pst_expr_new_leaf (arena, PST_EXPR_LITERAL, call->span, pst_null ());
   original->operands[0]->type = call->operands[0]->type;
   for (guint i = 0; i < values.length && !finding.against; i++)

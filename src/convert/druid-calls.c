@@ -7,10 +7,12 @@
 static const char *
 name_type (PstConversion *self, const PstType *type)
 {
-  if (type->kind == PST_TYPE_ARRAY)
+  PstTypeKind kind = pst_type_get_kind (type);
+
+  if (kind == PST_TYPE_ARRAY)
     return pst_arena_printf (self->arena, "%s ARRAY", name_type (self, type->elements[0]));
-  return type->kind == PST_TYPE_JSON ? "TYPE('COMPLEX<json>')"
-                                     : pst_emitter_keep (self->emitter, pst_type_to_string (type));
+  return kind == PST_TYPE_JSON ? "TYPE('COMPLEX<json>')"
+                               : pst_emitter_keep (self->emitter, pst_type_to_string (type));
 }
 
 /* The steps of a flattenSpec's path, after its `$`. NULL if it has no such form. */
@@ -41,7 +43,8 @@ read_input (PstConversion *self, const PstExpr *call)
 
   if (path->kind == PST_EXPR_LITERAL)
     return pst_convert_expr (self, path);
-  if (!steps
+  if (!steps || !call->type
+
       || (call->n_operands > 1 && !pst_text_equal (call->operands[1]->value, pst_cstring ("\x01"))))
     return pst_phrase_lacking (self, call, _ ("this way of reading a field"));
   if (path->kind == PST_EXPR_FIELD)
@@ -52,39 +55,64 @@ read_input (PstConversion *self, const PstExpr *call)
                                        pst_arena_printf (self->arena, "$%s", steps));
 }
 
-/* A native expression tells text from a number as it runs, where SQL settles the type first. */
+/* A native expression goes by each value's type, where SQL must be told one. The sample tells it.
+ */
+static const PstPhrase *
+write_untyped_value (PstConversion *self, const PstExpr *call, const PstPhrase **args)
+{
+
+  PstPhrase *value = pst_phrase (self, OPERAND, "JSON_VALUE(%1, %2)", args[0], args[1]);
+  const PstPhrase *known;
+  const char *type = "BIGINT";
+
+  pst_evidence_try (self->evidence, call);
+  value->origin = call;
+  value->kinds = PST_KINDS_ALL;
+  if ((known = pst_convert_known (self, value, &pst_trait_text)))
+    return pst_phrase_giving (pst_phrase_copy (self, known), PST_TAKES_STRING | PST_KIND_NULL);
+  if (!(known = pst_convert_known (self, value, &pst_trait_whole)))
+    {
+      known = pst_convert_assumed (self, value, &pst_trait_fits_double);
+      type = "DOUBLE";
+    }
+
+  PstPhrase *typed = pst_phrase (self, OPERAND, "JSON_VALUE(%1, %2 RETURNING %3)", args[0], args[1],
+                                 pst_phrase_word (self, type));
+
+  typed->remarks = known->remarks;
+  return pst_phrase_giving (typed, known->kinds);
+}
+
+static gboolean
+is_found_text (const PstExpr *call, const PstPhrase *const *args, guint index)
+{
+  return !call->operands[index]->type && args[index]->kinds == (PST_TAKES_STRING | PST_KIND_NULL);
+}
+
+/* Two texts join under +, one makes the arithmetic a double's, and only “true” is true. */
 static const PstPhrase *
 write_for_text (PstConversion *self, const PstExpr *call, const PstPhrase **args)
 {
-  static const PstTrait no_text = { N_ ("either always text or never text"),
-                                    PST_KINDS_ALL & ~PST_TAKES_STRING };
-  const PstPhrase *texts[2] = { NULL };
+  static const PstTrait doubles = { N_ ("a number with a fraction"),
+                                    PST_OR_NULL (PST_KIND_DOUBLE) };
 
-  for (guint i = 0; i < MIN (call->n_operands, G_N_ELEMENTS (texts)); i++)
-    {
-      texts[i] = args[i]->kinds == PST_KIND_NULL
-                     ? NULL
-                     : pst_convert_known (self, args[i], &pst_trait_text);
-      args[i] = texts[i] ? pst_phrase (self, OPERAND, "CAST(%1 AS DOUBLE)", texts[i])
-                         : pst_convert_assumed (self, args[i], &no_text);
-    }
-  if (texts[0] && pst_convert_is_call (call, "CAST"))
-    return pst_phrase (self, COMPARISON, "LOWER(%1) = 'true'", texts[0]);
-  if (!texts[0] || !texts[1])
+  if (pst_convert_is_call (call, "CAST") && pst_type_get_kind (call->type) == PST_TYPE_BOOLEAN
+      && !call->operands[0]->type)
+    return pst_phrase (self, COMPARISON,
+                       is_found_text (call, args, 0) ? "LOWER(%1) = 'true'" : "%>1 > 0", args[0]);
+  if (call->function->gives != PST_GIVES_COMPUTED)
     return NULL;
-  return pst_convert_is_call (call, "+")
-             ? pst_convert_write_call (self, "||", texts, 2)
-             : pst_phrase_lacking (self, call, _ ("failing on two texts"));
-}
-
-static void
-warn_of_untyped_value (PstConversion *self, const PstExpr *call)
-{
-  if (!call->type && pst_convert_is_call (call, "JSON_VALUE")
-      && !pst_value_equal (call->operands[1]->value, pst_cstring ("$")))
-    pst_emitter_warn (
-        self->emitter, call->span, "assumed",
-        _ ("in SQL this gives text, also for a number; name its type as a third argument"));
+  if (is_found_text (call, args, 0) && is_found_text (call, args, 1))
+    return pst_convert_is_call (call, "+")
+               ? pst_convert_write_call (self, "||", args, 2)
+               : pst_phrase_lacking (self, call, _ ("failing on two texts"));
+  for (guint i = 0; i < 2; i++)
+    if (is_found_text (call, args, i))
+      args[i] = pst_phrase (self, OPERAND, "CAST(%1 AS DOUBLE)", args[i]);
+    else if (pst_convert_is_call (call, "/") && !call->operands[i]->type
+             && (args[i]->kinds & PST_KIND_DOUBLE) && (args[1 - i]->kinds & PST_KIND_WHOLE))
+      args[i] = pst_convert_assumed (self, args[i], &doubles);
+  return NULL;
 }
 
 PstPhrase *
@@ -106,12 +134,14 @@ repeat (PstConversion *self, const PstExpr *call)
     return read_input (self, call);
 
   const PstPhrase **args = pst_convert_operands (self, call);
-  const PstPhrase *for_text =
-      call->flags & PST_EXPR_TELLS_TEXT ? write_for_text (self, call, args) : NULL;
+  const PstPhrase *for_text = write_for_text (self, call, args);
 
   if (for_text)
     return for_text;
-  warn_of_untyped_value (self, call);
+  if (g_str_equal (name, "JSON_VALUE") && !call->type)
+    return write_untyped_value (self, call, args);
+  if (g_str_equal (name, "ARRAY"))
+    return pst_phrase (self, OPERAND, "ARRAY[%1]", pst_phrase_list (self, args, call->n_operands));
   if (g_str_equal (name, "POSITION") && call->n_operands == 3)
     return pst_phrase (self, OPERAND, "POSITION(%1 IN %2 FROM %3)", args[0], args[1], args[2]);
   if (g_str_equal (name, "JSON_OBJECT") && call->n_operands % 2 == 0)
@@ -135,6 +165,8 @@ pst_convert_repeat_druid_call (PstConversion *self, const PstExpr *call)
   gboolean is_single =
       self->stream->format.kind == PST_FORMAT_DELIMITED && pst_convert_is_call (call, "EXTERN");
 
+  if (!call->type && pst_convert_is_call (call, "JSON_VALUE"))
+    return repeat (self, call);
   return pst_phrase_giving (pst_phrase_copy (self, repeat (self, call)),
                             kinds & PST_TAKES_STRING && !is_single ? kinds | PST_TAKES_ARRAY
                                                                    : kinds);

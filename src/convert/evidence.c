@@ -119,6 +119,17 @@ pst_evidence_follow_path (PstEvidence *self, const PstExpr *path)
   return follow (self, as_value (self->records), path);
 }
 
+void
+pst_evidence_try (PstEvidence *self, const PstExpr *expr)
+{
+  if (g_hash_table_contains (self->values, expr))
+    return;
+
+  PstValue values = pst_evidence_follow_path (self, expr);
+
+  g_array_append_vals (ensure_values (self, expr), values.items, values.length);
+}
+
 PstValue
 pst_evidence_get_values (PstEvidence *self, const PstExpr *expr_or_null)
 {

@@ -24,3 +24,5 @@ const PstRecord *pst_evidence_get_first_record (const PstEvidence *self);
 
 /* Whether it is only keys and positions from the start, and so null for a null. */
 gboolean pst_convert_is_plain_path (const PstExpr *expr);
+/* Gathers the values of a node that has not run, being part of a likeness. */
+void pst_evidence_try (PstEvidence *self, const PstExpr *expr);

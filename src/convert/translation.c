@@ -131,6 +131,9 @@ translate_call (PstConversion *self, const PstExpr *call)
     return pst_phrase_lacking (self, call, call->function->name);
   if (self->from == self->to)
     return pst_convert_repeat_druid_call (self, call);
+  if (pst_convert_is_call (call, "ARRAY"))
+    return pst_convert_expr (self, pst_expr_new (self->arena, PST_EXPR_ARRAY, call->span,
+                                                 call->operands, call->n_operands));
   if ((call->function->flags & PST_OURS) && !pst_function_is_built_in (call->function->name))
     return translate_own_function (self, call);
 
@@ -218,6 +221,12 @@ pst_convert_expr (PstConversion *self, const PstExpr *expr)
       phrase->array = refused.array;
       phrase->item = refused.item;
     }
+  /* What is left of COALESCE(field, NULL). */
+  if ((expr->flags & PST_EXPR_MAY_LACK_FIELDS) && pst_convert_is_call (expr, "EXTERN"))
+    phrase = pst_phrase_giving (
+        pst_phrase (self, OPERAND, self->to->is_sql ? "COALESCE(%1, NULL)" : "not_null(%1, `null`)",
+                    phrase),
+        phrase->kinds);
   if (phrase->size > PST_MAX_PIPELINE_SIZE)
     phrase = pst_phrase_refusal (self, expr,
                                  _ ("converted, this would be larger than the limit of 8 MiB"));

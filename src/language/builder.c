@@ -10,6 +10,16 @@
 #define MAX_COLUMNS 100000
 #define MAX_PARTS 1000000
 
+guint
+pst_builder_count_errors (const PstBuilder *builder)
+{
+  guint n = 0;
+
+  for (guint i = 0; i < builder->diagnostics->len; i++)
+    n += ((const PstDiagnostic *) builder->diagnostics->pdata[i])->severity == PST_SEVERITY_ERROR;
+  return n;
+}
+
 gboolean
 pst_builder_is_exhausted (const PstBuilder *builder)
 {

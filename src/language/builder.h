@@ -25,12 +25,14 @@ typedef struct PstBuilder
   guint n_routes;
   guint n_columns;
   guint64 n_parts;
+  double spent_on_constants;    /* as a share of what one record may take */
   guint n_diagnostics_at_limit; /* 0 until one is passed; those after it follow from giving up */
 } PstBuilder;
 
 #define pst_build_error(builder, ...) pst_diagnose_error ((builder)->diagnostics, __VA_ARGS__)
 #define pst_build_warning(builder, ...) pst_diagnose_warning ((builder)->diagnostics, __VA_ARGS__)
 
+guint pst_builder_count_errors (const PstBuilder *builder);
 /* Whether so much has been reported that a parser should give up. */
 gboolean pst_builder_is_exhausted (const PstBuilder *builder);
 /* Of a table's columns, and of anything else that is looked up by name. */

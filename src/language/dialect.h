@@ -77,8 +77,8 @@ typedef struct
   PstDialect written_as; /* itself if it can be written, or else its vendor's that can */
   gsize spelling;        /* the offset of its member in PstSpellings */
   PstVocabulary vocabulary;
-  const struct PstNativeFunction *native_functions; /* offered in place of the vocabulary's */
-  const char *keywords;                             /* with spaces between; or NULL */
+  gboolean is_native;   /* its expressions have PST_IN_NATIVE, and its settings the `vocabulary` */
+  const char *keywords; /* with spaces between; or NULL */
   const struct PstKeySet *const *(*get_key_sets) (void);
   guint sql_indent; /* as in its vendor's manual */
 
@@ -116,7 +116,7 @@ typedef struct
   const char *(*name_cast) (const PstField *field);
   /* The type with which a top-level field has to be declared. */
   const char *(*name_input_type) (const PstField *field);
-  char *(*write_as_text) (const char *expression);
+  char *(*write_as_text) (const char *expression, const PstType *type);
   /* For a dialect whose formats cannot trim a field. */
   char *(*write_trimmed) (const char *expression);
   /* The field in each item of `array`, a row for each; and a filter for arrays that have any. */

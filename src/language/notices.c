@@ -114,6 +114,21 @@ explain_difference (const PstNotice *notice, PstDiagnostics *diagnostics)
                         n_named > 0 ? ")" : "");
 }
 
+static void
+explain_text_for_number (const PstPlan *plan, const PstNotice *notice, PstDiagnostics *diagnostics)
+{
+  PstSpan span = notice->expr->span;
+  g_autofree char *fix =
+      g_strdup_printf (pst_plan_get_dialect_class (plan)->is_native ? "cast(%.*s, 'DOUBLE')"
+                                                                    : "CAST(%.*s AS DOUBLE)",
+                       (int) (span.end - span.start), plan->text + span.start);
+
+  pst_diagnostic_set_fix (pst_diagnose_warning (diagnostics, span, "druid-trap",
+                                                _ ("this holds a number, but is not one, so in "
+                                                   "Druid the function gives NULL; cast it first")),
+                          span, fix);
+}
+
 void
 pst_explain_notices (const PstPlan *plan, const GArray *notices, PstDiagnostics *diagnostics)
 {
@@ -159,6 +174,21 @@ pst_explain_notices (const PstPlan *plan, const GArray *notices, PstDiagnostics 
               _ ("as in LAT, contains() tells 1 from 1.0, and from a 1 that a "
                  "function has computed; compare with ==, or apply to_string() to "
                  "the items and to the value"));
+          break;
+        case PST_NOTICE_UNFILLED_FORMAT:
+          pst_diagnose_warning (
+              diagnostics, notice->expr->span, "druid-trap",
+              _ ("the format does not suit these values, so Druid lists them after it; %%d takes "
+                 "an integer, %%f a double, and %%s anything"));
+          break;
+        case PST_NOTICE_SEVERAL_FOR_ONE:
+          pst_diagnose_warning (
+              diagnostics, notice->expr->span, "druid-trap",
+              _ ("this has a result for each value of a multi-value string, and Druid makes NULL "
+                 "of several numbers; use an MV_ function, or UNNEST"));
+          break;
+        case PST_NOTICE_TEXT_FOR_NUMBER:
+          explain_text_for_number (plan, notice, diagnostics);
           break;
         case PST_NOTICE_UNORDERED:
           pst_diagnose_warning (diagnostics, notice->expr->span, "unordered",

@@ -39,19 +39,26 @@ typedef enum
 
 typedef enum
 {
-  PST_EXPR_MAPS_ARRAYS = 1 << 0,  /* CHAIN: projects over an array. CALL: applies to each item of an
-                                     array given for text */
+  PST_EXPR_MAPS_ARRAYS = 1 << 0,  /* CHAIN: projects over an array */
   PST_EXPR_KEEPS_NULLS = 1 << 1,  /* PROJECT: a null result keeps its place */
   PST_EXPR_NULL_ON_NULL = 1 << 2, /* ARRAY, OBJECT: null if the current value is null */
-  PST_EXPR_LENIENT = 1 << 3,    /* CALL: values that cannot be compared give null, not a failure */
-  PST_EXPR_READS_LIST = 1 << 4, /* CALL: takes its operand for an array */
-  PST_EXPR_RAW_FIELD = 1 << 5,  /* gives bytes of a binary record, which mean what their use asks */
-  /* CALL of Druid's arithmetic or CAST: tells text from a number, as its native language does. Two
-   * texts join under `+`, one makes the arithmetic a double's, and only “true” is true. */
-  PST_EXPR_TELLS_TEXT = 1 << 6,
+  PST_EXPR_FOLDED = 1 << 3,       /* LITERAL: was computed from what is written */
+  PST_EXPR_READS_LIST = 1 << 4,   /* CALL: takes its operand for an array */
+  PST_EXPR_RAW_FIELD = 1 << 5, /* gives bytes of a binary record, which mean what their use asks */
   PST_EXPR_MAY_LACK_FIELDS = 1 << 7, /* CALL: says what to do where its fields do not exist */
-  PST_EXPR_AS_JACKSON = 1 << 20, /* CALL, SLICE: as LAT's library has it, and not the standard */
-  PST_EXPR_COMPARES_FIELDS = 1 << 21, /* CALL: its operands are all text to the vendor */
+  PST_EXPR_AS_JACKSON = 1 << 8, /* CALL, SLICE: as LAT's library has it, and not the standard */
+  PST_EXPR_COMPARES_FIELDS = 1 << 9, /* CALL: its operands are all text to the vendor */
+
+  /* These are of Druid's calls, and stay the highest. */
+  PST_EXPR_HELD = 1 << 16,      /* is not evaluated: it stands for a subject's value in `slot` */
+  PST_EXPR_FOR_EACH = 1 << 17,  /* is evaluated for each value of its `subjects` */
+  PST_EXPR_STORES = 1 << 18,    /* its value becomes one that a column of its type holds */
+  PST_EXPR_ANY = 1 << 19,       /* a condition that holds if it does for any of the values */
+  PST_EXPR_ALL = 1 << 20,       /* or for all */
+  PST_EXPR_FILTERS = 1 << 21,   /* tests a column as a native filter does, not as an expression */
+  PST_EXPR_MERGEABLE = 1 << 22, /* the planner may merge it with another test of that column */
+  PST_EXPR_KEEPS_EMPTY =
+      1 << 23, /* reads a multi-value string with no values as such, not as null */
 } PstExprFlags;
 
 typedef struct PstExpr PstExpr;
@@ -70,6 +77,7 @@ struct PstExpr
   PstValue value;
   guint slot;
   guint n_slots;
+  PstExpr **subjects; /* `n_slots` of them, whose values are put in the slots from `slot` on */
   const PstFunction *function;
   gconstpointer compiled; /* what the function made of its constant arguments, or NULL */
   /* Of a setting's call, or NULL: the nearest that SQL's functions come to it, for conversion. */

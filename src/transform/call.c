@@ -2,6 +2,7 @@
 #include <glib/gi18n.h>
 
 #include "transform/budget.h"
+#include "transform/druid/calls.h"
 #include "transform/item-origins.h"
 #include "value/arithmetic.h"
 #include "value/text.h"
@@ -84,36 +85,33 @@ is_acceptable (const PstParameter *parameter, PstValue value)
          && (parameter->takes == PST_TAKES_ANY || (parameter->takes & PST_TAKES (value.kind)));
 }
 
-/* The next two return FALSE if the function is not to be called: the record has
- * failed, or the result is null. They point `*several` at an argument whose items it is to be
- * called for, if there is one. */
+/* The next two return FALSE if the function is not to be called: the record has failed, or the
+ * result is null. */
 
 G_GNUC_NO_INLINE static gboolean
-admit_unusual_argument (PstCall *call, const PstParameter *parameter, PstValue *arg,
-                        PstValue **several)
+admit_unusual_argument (PstCall *call, const PstParameter *parameter, PstValue *arg)
 {
   const PstFunction *function = call->expr->function;
   const char *problem;
 
-  if (arg->kind == PST_NULL && (parameter->flags & PST_NULLABLE))
-    return TRUE;
   if (pst_value_is_large (*arg)
       && !(arg->kind >= PST_ARRAY && arg == call->args && (function->flags & PST_CONSTANT_TIME))
       && !pst_call_go_through (call, *arg))
     return FALSE;
-  if ((call->expr->flags & PST_EXPR_MAPS_ARRAYS) && arg->kind == PST_ARRAY
-      && parameter->converts_to == PST_TYPE_VARCHAR && !*several)
-    *several = arg;
-  else if (arg->kind == PST_NULL && (function->flags & PST_PASSES_NULL))
+  if (parameter->flags & PST_AS_DRUID)
+    *arg = pst_druid_admit_argument (call, *arg, parameter->converts_to);
+  if (arg->kind == PST_NULL && (parameter->flags & PST_NULLABLE))
+    return TRUE;
+  if (arg->kind == PST_NULL && (function->flags & PST_PASSES_NULL))
     return FALSE;
-  else if (!is_acceptable (parameter, *arg)
-           && !pst_parameter_accept (parameter, arg, call->arena, &problem))
+  if (!(parameter->flags & PST_AS_DRUID) && !is_acceptable (parameter, *arg)
+      && !pst_parameter_accept (parameter, arg, call->arena, &problem))
     pst_call_fail (call, *arg, "%s", problem);
   return TRUE;
 }
 
 static inline gboolean
-evaluate_arguments (PstCall *call, PstValue current, PstValue *args, PstValue **several)
+evaluate_arguments (PstCall *call, PstValue current, PstValue *args)
 {
   PstEvaluator *evaluator = call->evaluator;
   const PstExpr *expr = call->expr;
@@ -137,38 +135,16 @@ evaluate_arguments (PstCall *call, PstValue current, PstValue *args, PstValue **
 
       args[i] = value;
       if (G_UNLIKELY (!is_usual))
-        callable &= admit_unusual_argument (call, parameter, &args[i], several);
+        callable &= admit_unusual_argument (call, parameter, &args[i]);
     }
   return callable && !evaluator->failure;
 }
 
-/* A test holds if it holds for any item. */
-G_GNUC_NO_INLINE static PstValue
-run_for_each (PstCall *call, PstValue *arg)
-{
-  const PstFunction *function = call->expr->function;
-  PstValue values = *arg;
-  PstValue *results = pst_arena_array (call->arena, PstValue, values.length);
-  gboolean holds = FALSE;
-
-  for (guint i = 0; i < values.length; i++)
-    {
-      *arg = pst_value_stringify (values.items[i], call->arena);
-      results[i] = values.items[i].kind == PST_NULL || pst_call_has_failed (call)
-                       ? pst_null ()
-                       : function->run (call);
-      holds |= results[i].kind == PST_BOOLEAN && results[i].boolean;
-    }
-  return function->returns == PST_TYPE_BOOLEAN ? pst_boolean (holds)
-                                               : pst_array (results, values.length);
-}
-
-G_GNUC_NO_INLINE static PstValue
-evaluate_any_call (PstEvaluator *evaluator, const PstExpr *expr, PstValue current)
+G_GNUC_NO_INLINE PstValue
+pst_evaluate_plain_call (PstEvaluator *evaluator, const PstExpr *expr, PstValue current)
 {
   const PstFunction *function = expr->function;
   PstValue few[PST_MAX_PARAMETERS];
-  PstValue *several = NULL;
   PstCall call = {
     .n_args = expr->n_operands,
     .variant = function->variant,
@@ -189,14 +165,13 @@ evaluate_any_call (PstEvaluator *evaluator, const PstExpr *expr, PstValue curren
                            : pst_arena_array (call.arena, PstValue, call.n_args);
 
       call.args = args;
-      if (!evaluate_arguments (&call, current, args, &several))
-        return pst_null ();
+      if (!evaluate_arguments (&call, current, args))
+        return function->vocabularies & PST_IN_ANY_DRUID ? pst_druid_null_from (function)
+                                                         : pst_null ();
       if (function->compiler && !call.compiled)
         call.compiled = compile_arguments (&call);
     }
-  if (evaluator->failure)
-    return pst_null ();
-  return G_UNLIKELY (several) ? run_for_each (&call, several) : function->run (&call);
+  return evaluator->failure ? pst_null () : function->run (&call);
 }
 
 /* Whether it casts an item to a number or a timestamp, which is just to bind it. */
@@ -214,14 +189,16 @@ binds_item (const PstExpr *expr)
 PstValue
 pst_evaluate_call (PstEvaluator *evaluator, const PstExpr *expr, PstValue current)
 {
+  if (expr->flags >= PST_EXPR_HELD)
+    return pst_druid_evaluate_call (evaluator, expr, current);
   if (!binds_item (expr) || evaluator->observer || evaluator->failure)
-    return evaluate_any_call (evaluator, expr, current);
+    return pst_evaluate_plain_call (evaluator, expr, current);
 
   PstValue value = pst_value_get_item (current, expr->operands[0]->value.integer);
 
   if (value.kind != PST_STRING || pst_value_is_large (value)
       || !pst_type_try_bind (expr->type, &value, evaluator->arena))
-    return evaluate_any_call (evaluator, expr, current);
+    return pst_evaluate_plain_call (evaluator, expr, current);
   pst_budget_take_steps (evaluator, expr, 1 + expr->n_operands);
   return pst_evaluator_reserve (evaluator, expr, 0) ? pst_value_load (&value) : pst_null ();
 }

@@ -57,6 +57,8 @@ extern PstNodeFunc *const pst_node_funcs[PST_N_EXPR_KINDS];
 extern PstNodeFunc *const pst_observed_node_funcs[PST_N_EXPR_KINDS];
 extern PstNodeFunc *const pst_tracking_node_funcs[PST_N_EXPR_KINDS];
 PstNodeFunc pst_evaluate_call;
+/* The same, with no regard for the node's flags and subjects. */
+PstNodeFunc pst_evaluate_plain_call;
 
 /* `message` must last as long as the arena. Returns null. */
 PstValue pst_evaluator_fail (PstEvaluator *evaluator, const PstExpr *expr, PstValue value,

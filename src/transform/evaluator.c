@@ -64,6 +64,12 @@ pst_evaluator_set_now (PstEvaluator *evaluator, PstValue now)
 }
 
 void
+pst_evaluator_set_zone (PstEvaluator *evaluator, const PstZone *zone)
+{
+  evaluator->zone = *zone;
+}
+
+void
 pst_evaluator_set_observer (PstEvaluator *evaluator, PstObserver observer, gpointer data)
 {
   evaluator->node_funcs = observer ? pst_observed_node_funcs : pst_node_funcs;

@@ -45,7 +45,11 @@ typedef enum
   PST_NOTICE_SUM_OF_DOUBLES,
   PST_NOTICE_COMPARED_AS_DOUBLES,
   PST_NOTICE_UNLIKE_NUMBERS, /* in contains() */
-  PST_NOTICE_DIFFERENCE,     /* see difference.h */
+  /* Traps of Druid's. */
+  PST_NOTICE_UNFILLED_FORMAT,
+  PST_NOTICE_SEVERAL_FOR_ONE, /* several results for a column that holds one */
+  PST_NOTICE_TEXT_FOR_NUMBER, /* at the argument */
+  PST_NOTICE_DIFFERENCE,      /* see difference.h */
 } PstNoticeKind;
 
 #define PST_N_NAMED_RECORDS 3
@@ -84,6 +88,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstEvaluator, pst_evaluator_free)
 /* From now on it also takes time for checks whose only result is a notice. */
 void pst_evaluator_start_previewing (PstEvaluator *evaluator);
 void pst_evaluator_set_now (PstEvaluator *evaluator, PstValue now);
+void pst_evaluator_set_zone (PstEvaluator *evaluator, const PstZone *zone);
 void pst_evaluator_set_observer (PstEvaluator *evaluator, PstObserver observer, gpointer data);
 
 /* Starts on a record, for which notices count once. */

@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "transform/druid/values.h"
 #include "value/text.h"
 
 static void
@@ -11,6 +12,20 @@ add_name (GHashTable *index, const char *name, const PstFunction *function)
   GSList *namesakes = g_hash_table_lookup (index, name);
 
   g_hash_table_insert (index, (gpointer) name, g_slist_prepend (namesakes, (gpointer) function));
+}
+
+static void
+add_native_twin (GHashTable *index, const PstFunction *function)
+{
+  PstFunction *twin = g_memdup2 (function, sizeof *function);
+
+  twin->name = function->twin;
+  twin->twin = function->name;
+  twin->aliases = twin->example = twin->example_result = NULL;
+  twin->vocabularies = PST_IN_NATIVE;
+  twin->flags &= ~PST_OPERATOR;
+  twin->flags |= g_ascii_isalpha (*twin->name) && !strchr (twin->name, ' ') ? 0 : PST_OPERATOR;
+  add_name (index, twin->name, twin);
 }
 
 static GHashTable *
@@ -24,6 +39,8 @@ build_index (void)
         g_auto (GStrv) aliases = g_strsplit (function->aliases ? function->aliases : "", " ", -1);
 
         add_name (index, function->name, function);
+        if (function->twin)
+          add_native_twin (index, function);
         for (char **alias = aliases; *alias; alias++)
           add_name (index, g_intern_string (*alias), function);
       }
@@ -41,13 +58,29 @@ get_index (void)
   return index;
 }
 
-const PstFunction *
-pst_function_find (PstVocabulary vocabulary, const char *name)
+static const PstFunction *
+find_exactly (PstVocabulary vocabulary, const char *name)
 {
   for (const GSList *link = g_hash_table_lookup (get_index (), name); link; link = link->next)
     if (((const PstFunction *) link->data)->vocabularies & vocabulary)
       return link->data;
   return NULL;
+}
+
+const PstFunction *
+pst_function_find (PstVocabulary vocabulary, const char *name)
+{
+  const PstFunction *function = find_exactly (vocabulary, name);
+  GHashTableIter iter;
+  gpointer other;
+
+  if (function || vocabulary != PST_IN_NATIVE)
+    return function;
+  g_hash_table_iter_init (&iter, get_index ());
+  while (!function && g_hash_table_iter_next (&iter, &other, NULL))
+    if (g_ascii_strcasecmp (other, name) == 0)
+      function = find_exactly (vocabulary, other);
+  return function;
 }
 
 gboolean
@@ -56,7 +89,7 @@ pst_function_is_built_in (const char *name)
   g_autofree char *lower = g_ascii_strdown (name, -1);
   g_autofree char *upper = g_ascii_strup (name, -1);
 
-  return g_hash_table_contains (get_index (), lower) || g_hash_table_contains (get_index (), upper);
+  return find_exactly (~PST_IN_NATIVE, lower) || find_exactly (~PST_IN_NATIVE, upper);
 }
 
 const char **
@@ -69,7 +102,7 @@ pst_function_list_names (PstVocabulary vocabulary)
   g_hash_table_iter_init (&iter, get_index ());
   while (g_hash_table_iter_next (&iter, &name, NULL))
     {
-      const PstFunction *function = pst_function_find (vocabulary, name);
+      const PstFunction *function = find_exactly (vocabulary, name);
 
       if (function && !(function->flags & PST_OPERATOR))
         g_ptr_array_add (names, name);
@@ -144,6 +177,11 @@ gboolean
 pst_parameter_accept (const PstParameter *parameter, PstValue *value, PstArena *arena,
                       const char **problem)
 {
+  if (parameter->flags & PST_AS_DRUID)
+    {
+      *value = pst_druid_admit (*value, parameter->converts_to, arena);
+      return TRUE;
+    }
   if (parameter->converts_to != PST_TYPE_ANY)
     {
       PstValue converted;

@@ -16,8 +16,10 @@ typedef enum
   PST_IN_LAT = 1 << 1,
   PST_IN_OCIENT = 1 << 2,
   PST_IN_DRUID = 1 << 3,
+  PST_IN_NATIVE = 1 << 4, /* Druid's native expressions */
   PST_IN_ANY_JMESPATH = PST_IN_JMESPATH | PST_IN_LAT,
   PST_IN_ANY_SQL = PST_IN_OCIENT | PST_IN_DRUID,
+  PST_IN_ANY_DRUID = PST_IN_DRUID | PST_IN_NATIVE,
 } PstVocabulary;
 
 #define PST_TAKES(kind) (1U << (kind))
@@ -35,6 +37,13 @@ typedef enum
   PST_NULLABLE = 1 << 2, /* a null reaches the function, whatever the other rules say */
   PST_COMPILED = 1 << 3, /* read by the function's compiler */
   PST_LAMBDA = 1 << 4,   /* an expression, which the function evaluates with pst_call_apply() */
+  PST_AS_DRUID = 1 << 5, /* takes any value, and converts it by Druid's rules */
+  /* The rest are only Druid's. */
+  PST_LITERAL = 1 << 6,        /* must be a constant */
+  PST_WRITTEN_IN_SQL = 1 << 7, /* SQL takes only a literal */
+  PST_SEVERAL = 1 << 8,        /* takes a multi-value string whole, as an array */
+  PST_NAMED = 1 << 9,          /* must be a column's name */
+  PST_NAMES_TYPE = 1 << 10,    /* that of the result */
 } PstParameterFlags;
 
 typedef struct
@@ -43,6 +52,7 @@ typedef struct
   guint takes; /* PST_TAKES bits; any other kind of value fails the record */
   PstParameterFlags flags;
   PstTypeKind converts_to; /* if set, the argument is first bound to this type */
+  guint sql_takes;         /* a bit for each PstTypeKind that Druid's SQL takes; 0 for all */
 } PstParameter;
 
 /* Turns the PST_COMPILED arguments, such as a pattern and its flags, into something quicker to
@@ -68,8 +78,26 @@ typedef enum
   PST_CONSTANT_TIME =
       1 << 8,              /* does not go through the array or object that is its first argument */
   PST_FALLS_BACK = 1 << 9, /* gives its first argument that has a value */
-  PST_SETTING = 1 << 16,   /* does what a setting says, and is in no vocabulary */
+  PST_SETTING = 1 << 10,   /* does what a setting says, and is in no vocabulary */
+  /* What Druid's SQL does with an argument of another type, if not just to refuse it. */
+  PST_COERCES = 1 << 12,
+  PST_REFUSES_NULL = 1 << 13,  /* also refuses a NULL with no type, unless it is optional */
+  PST_NULL_WITH_ANY = 1 << 14, /* its planner holds it to be null just when an argument is */
 } PstFunctionFlags;
+
+/* How the type of a call in Druid follows from those of its arguments. A native expression heeds
+ * this only if the function `returns` any type. */
+typedef enum
+{
+  PST_GIVES_DECLARED,
+  PST_GIVES_SEVERAL, /* as declared, which is text; but the value is an array */
+  PST_GIVES_FIRST,
+  PST_GIVES_COMPUTED,  /* by arithmetic */
+  PST_GIVES_CHOSEN,    /* what its results have in common */
+  PST_GIVES_ARRAY,     /* that of its first array */
+  PST_GIVES_ITEM,      /* of that array */
+  PST_GIVES_COLLECTED, /* an array of what its arguments have in common */
+} PstResultRule;
 
 #define PST_MAX_PARAMETERS 6
 
@@ -90,6 +118,11 @@ struct PstFunction
   const char *example;
   const char *example_result; /* as JSON */
 
+  /* Of a function that both of Druid's languages have: its name in the other. It is declared for
+   * SQL, and the native one is made from that. */
+  const char *twin;
+  PstResultRule gives;
+
   const PstExpr *body; /* of a function that the user has defined: a PST_EXPR_LAMBDA */
 };
 
@@ -103,7 +136,8 @@ typedef struct
 /* Ends with an entry that has no title. */
 const PstFunctionGroup *pst_function_groups (void);
 
-/* By name or alias, exactly as declared. Operators are found by their symbol. */
+/* By name or alias, exactly as declared, but a native one in any case. Operators are found by their
+ * symbol. */
 const PstFunction *pst_function_find (PstVocabulary vocabulary, const char *name);
 /* Whether it is one of Ocient's casts. A call of one on a binary field has the format as its
  * `compiled`. */

@@ -25,7 +25,8 @@ find_cause (GHashTable *values, const PstExpr *expr)
       const PstExpr *operand = expr->operands[i];
       const PstValue *value = g_hash_table_lookup (values, operand);
 
-      if (!value || value->kind != PST_NULL || (i > 0 && operand->kind == PST_EXPR_LITERAL))
+      if (!value || value->kind != PST_NULL
+          || (i > 0 && operand->kind == PST_EXPR_LITERAL && !operand->likeness))
         continue;
 
       const PstExpr *cause = find_cause (values, operand);

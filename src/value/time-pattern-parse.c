@@ -465,6 +465,7 @@ pst_time_pattern_parse (const PstTimePattern *pattern, const char *text, gsize l
   reader.end = text + length;
   reader.reading = pattern->reading;
   reader.fields.seen = 0;
+  reader.fields.is_joda = pattern->reading == PST_READING_JODA;
   reader.failed = NULL;
   reader.repeated = FALSE;
 

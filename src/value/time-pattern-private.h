@@ -157,6 +157,7 @@ typedef struct
   gint64 values[PST_N_FIELDS];
   PstZone zone;
   const PstZoneName *zone_name; /* or NULL */
+  gboolean is_joda; /* a name stands for its region, and a time that the clocks skip is none */
 } PstTimeFields;
 
 /* For the readings other than Java's, before the fields are resolved. */

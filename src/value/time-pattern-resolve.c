@@ -229,17 +229,33 @@ apply_seasonal_name (const PstTimeFields *fields, gint64 *seconds, GError **erro
 }
 
 static gboolean
+is_known_to_joda (const PstZoneName *name)
+{
+  return g_strv_contains ((const char *[]){ "UT", "UTC", "GMT", "EST", "EDT", "CST", "CDT", "MST",
+                                            "MDT", "PST", "PDT", NULL },
+                          name->abbreviation);
+}
+
+static gboolean
 apply_zone (const PstTimeFields *fields, const PstZone *zone, gint64 *seconds, GError **error)
 {
+  gint64 local = *seconds;
+
   if (fields->seen & BIT (OFFSET))
-    *seconds -= fields->values[PST_FIELD_OFFSET];
-  else if (!(fields->seen & BIT (ZONE)))
-    *seconds = pst_zone_to_utc (zone, *seconds);
-  else if (fields->zone_name != NULL && fields->zone_name->seasonal)
+    {
+      *seconds -= fields->values[PST_FIELD_OFFSET];
+      return TRUE;
+    }
+  if ((fields->seen & BIT (ZONE)) && fields->zone_name != NULL && fields->is_joda
+      && !is_known_to_joda (fields->zone_name))
+    return fail (error, _ ("Joda knows only UTC, GMT and the zones of the United States by name"));
+  if ((fields->seen & BIT (ZONE)) && fields->zone_name != NULL && fields->zone_name->seasonal
+      && !fields->is_joda)
     return apply_seasonal_name (fields, seconds, error);
-  else
-    *seconds = pst_zone_to_utc (&fields->zone, *seconds);
-  return TRUE;
+  zone = fields->seen & BIT (ZONE) ? &fields->zone : zone;
+  *seconds = pst_zone_to_utc (zone, local);
+  return !fields->is_joda || *seconds + pst_zone_get_offset (zone, *seconds) == local
+         || fail (error, _ ("The clocks skip that time"));
 }
 
 static gboolean

@@ -47,6 +47,7 @@ struct PstValue
     {
       guint8 kind;
       guint8 flags;
+      guint8 druid_type; /* see transform/druid/values.h */
       union
       {
         guint32 length; /* of text, items or members */

@@ -52,6 +52,7 @@ class Answer:
     rows: list[Any] | None  # a value, or none if the record is filtered; None after an error
     remark: str = ""
     warns: bool = False
+    is_float: bool = False  # of 32 bits, for which Java may write a digit more than it must
 
     def __str__(self) -> str:
         return self.remark if self.rows is None else json.dumps(self.rows, ensure_ascii=False)
@@ -83,15 +84,19 @@ def ask_druid(druid: oracle.Druid, trials: list[Trial]) -> list[list[Answer]]:
     ]
     replies = iter(druid.engine.ask(r for r in requests if "rejected" not in r))
     return [
-        read_reply(request if "rejected" in request else next(replies), len(request["records"]))
+        read_reply(request if "rejected" in request else next(replies), request)
         for request in requests
     ]
 
 
-def read_reply(reply: dict[str, Any], n_records: int) -> list[Answer]:
+def read_reply(reply: dict[str, Any], request: dict[str, Any]) -> list[Answer]:
     if "rejected" in reply:
-        return [Answer(None, f"rejected: {reply['rejected']}")] * n_records
-    return [Answer(result.get("values"), result.get("error", "")) for result in reply["results"]]
+        return [Answer(None, f"rejected: {reply['rejected']}")] * len(request["records"])
+    is_float = "FLOAT" in request.get("columns", {}).get("v", {}).get("type", "")
+    return [
+        Answer(result.get("values"), result.get("error", ""), is_float=is_float)
+        for result in reply["results"]
+    ]
 
 
 def evaluate(penstock: Penstock, trial: Trial) -> list[Answer]:
@@ -156,7 +161,7 @@ def judge(penstock: Penstock, trial: Trial, theirs: list[Answer]) -> list[Findin
     tolerance = 1e-15 if INEXACT.search(trial.text) else 0
     findings = []
     for record, ours, its in zip(trial.records, ask_penstock(penstock, trial), theirs, strict=True):
-        if is_same(ours.rows, its.rows, tolerance):
+        if is_same(ours.rows, its.rows, 2**-24 if its.is_float else tolerance):
             verdict = Verdict.SAME
         # A warning counts only if this very record causes it.
         elif ours.rows is None or (

@@ -178,7 +178,7 @@ EXPRESSIONS |= {
     "array(array_offset_of(list, 3), array_ordinal_of(list, 3))": [2, 3],
     "array(array_overlap(list, [3, 4]), scalar_in_array(n, list))": [1, 0],
     "array_slice(array_prepend(0, array_append(list, n)), 3, 5)": [3, 7],
-    "mv_to_array(upper(array_to_mv(string_to_array(s, ' '))))": ["PEN", "STOCK"],
+    "mv_to_array(s)": ["Pen stock"],
     "json_query(o, '$.k[1]')": "5",
     "json_query_array(o, '$.k[0]')": [4],
     "array_concat(json_keys(o, '$'), json_paths(o))": ["k", "$.k"],

@@ -97,32 +97,6 @@ test_every_place (void)
                    strlen ("upper(city)"));
 }
 
-/* With no more arguments than it must have, and with fields for them. */
-static void
-test_every_function_compiles (void)
-{
-  for (const PstNativeFunction *function = pst_native_functions; function->name; function++)
-    {
-      g_autoptr (GString) text = g_string_new (function->name);
-      g_autoptr (PstDiagnostics) diagnostics = pst_diagnostics_new ();
-      g_autoptr (PstPlan) plan = NULL;
-      const PstExpr *expr;
-
-      g_string_append_c (text, '(');
-      for (gsize i = 0; i < strcspn (function->takes, "|*"); i++)
-        g_string_append (text, i == 0                                 ? "a"
-                               : g_str_equal (function->name, "cast") ? ", 'LONG'"
-                                                                      : ", b");
-      g_string_append_c (text, ')');
-      plan = pst_compile_expression (PST_DIALECT_DRUID_SPEC, text->str, &(PstCompileOptions){ 0 },
-                                     &expr, diagnostics);
-      g_assert_cmpstr (diagnostics->len > 0 ? ((PstDiagnostic *) diagnostics->pdata[0])->message
-                                            : NULL,
-                       ==, NULL);
-      g_assert_nonnull (plan);
-    }
-}
-
 static void
 test_cuts (void)
 {
@@ -138,7 +112,6 @@ main (int argc, char **argv)
   g_test_add_func ("/druid-spec/add-dimension", test_add_dimension);
   g_test_add_func ("/druid-spec/misspelt-field", test_misspelt_field);
   g_test_add_func ("/druid-spec/every-place", test_every_place);
-  g_test_add_func ("/druid-spec/every-function-compiles", test_every_function_compiles);
   g_test_add_func ("/druid-spec/cuts", test_cuts);
   return g_test_run ();
 }

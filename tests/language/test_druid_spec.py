@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from language.druid_specs import CASES, CSV, TEXT_CASES, batch, computing, write
+from language.druid_specs import CASES, TEXT_CASES, batch, computing, write
 from rigs.kafka import Record
 from runner.loading import Target, to_lines
 
@@ -34,13 +34,13 @@ FAULTS = [
     (batch(computing("'\\d'")), "error", "syntax", "'\\\\d'"),
     (batch(computing('"é" + uper(a)')), "error", "unknown-function", "uper"),
     (batch(computing("substring(a, 1)")), "error", "argument-count", "substring"),
-    (batch(computing("cast(a, 'INT')")), "error", "bad-argument", "'INT'"),
+    (batch(computing("cast(a, 'INT')")), "error", "bad-argument", "cast(a, 'INT')"),
     (batch(computing("timestamp_floor(a, 'hour')")), "error", "bad-argument", "timestamp_floor"),
     (batch(computing("(" * 600)), "error", "too-deep", "(" * 88 + '"'),
-    (batch(computing("a - b"), inputFormat=CSV), "error", "druid-rejects", "a - b"),
-    (batch(computing("map((v) -> v + 1, a)")), "warning", "vendor-only", "map"),
-    (batch(computing("1 + a ^ b")), "warning", "vendor-only", "a ^ b"),
-    (filtering(type="expression", expression="cbrt(a)"), "error", "vendor-only", "cbrt"),
+    (batch(computing("'a' - 'b'")), "error", "bad-argument", "'a' - 'b'"),
+    (batch(computing("map((v, w) -> v, a)")), "error", "argument-count", "(v, w)"),
+    (batch(computing("1 + lookup(a, 'b')")), "warning", "vendor-only", "lookup"),
+    (filtering(type="expression", expression="lookup(a, 'b')"), "error", "vendor-only", "lookup"),
     (filtering(type="javascript"), "error", "vendor-only", '"javascript'),
     (filtering(type="selecter"), "error", "unknown-value", '"selecter'),
     (filtering(type="selector", dimension="a", vaule="x"), "warning", "unknown-key", '"vaule'),

@@ -23,7 +23,9 @@ FORMS = {
         "CASE I WHEN I THEN I ELSE I END", "MOD(I, 3)",
     ],
     "S": [
-        "(S || S)", "UPPER(S)", "LOWER(S)", "TRIM(S)", "REVERSE(S)", "REPLACE(S, 'a', S)",
+        "(S || S)", "UPPER(S)", "LOWER(S)", "TRIM(S)", "REVERSE(S)",
+        "REPLACE(S, 'a', COALESCE(S, 'c'))",
+
         "LEFT(S, 2)", "RIGHT(S, 1)", "COALESCE(SUBSTRING(S, 2, 2), '')",
         "CAST(I AS VARCHAR)", "COALESCE(S, S)",
         "CASE WHEN B THEN S ELSE S END",

@@ -43,11 +43,11 @@ run_in_pipeline (const PstFunction *function, PstVocabulary vocabulary)
 /* A Druid column would store a boolean or a time as a number, which hides what the function gave.
  */
 static char *
-run_alone (const PstFunction *function)
+run_alone (const PstFunction *function, PstDialect dialect)
 {
   g_autoptr (PstDiagnostics) diagnostics = pst_diagnostics_new ();
   const PstExpr *expr = NULL;
-  g_autoptr (PstPlan) plan = pst_compile_expression (PST_DIALECT_DRUID, function->example,
+  g_autoptr (PstPlan) plan = pst_compile_expression (dialect, function->example,
                                                      &(PstCompileOptions){ 0 }, &expr, diagnostics);
   g_autoptr (PstArena) arena = pst_arena_new ();
   g_autoptr (PstEvaluator) evaluator = NULL;
@@ -65,9 +65,10 @@ static void
 check_example (const PstFunction *function, PstVocabulary vocabulary)
 {
   gboolean reads_input = function->flags & PST_AGGREGATES || g_str_equal (function->name, "EXTERN");
-  g_autofree char *result = vocabulary == PST_IN_DRUID && !reads_input
-                                ? run_alone (function)
-                                : run_in_pipeline (function, vocabulary);
+  g_autofree char *result =
+      vocabulary == PST_IN_NATIVE                  ? run_alone (function, PST_DIALECT_DRUID_SPEC)
+      : vocabulary == PST_IN_DRUID && !reads_input ? run_alone (function, PST_DIALECT_DRUID)
+                                                   : run_in_pipeline (function, vocabulary);
 
   if (!g_str_equal (result, function->example_result))
     {
@@ -85,7 +86,7 @@ test_group (gconstpointer data)
     {
       g_assert_nonnull (function->help);
       g_assert_nonnull (function->example);
-      for (PstVocabulary vocabulary = PST_IN_LAT; vocabulary <= PST_IN_DRUID; vocabulary <<= 1)
+      for (PstVocabulary vocabulary = PST_IN_LAT; vocabulary <= PST_IN_NATIVE; vocabulary <<= 1)
         if (function->vocabularies & vocabulary)
           check_example (function, vocabulary);
     }

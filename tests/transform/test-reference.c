@@ -11,6 +11,7 @@ static const struct
   { PST_IN_LAT, "pipeline.json" },
   { PST_IN_OCIENT, "Ocient SQL" },
   { PST_IN_DRUID, "Druid SQL" },
+  { PST_IN_NATIVE, "Druid’s native expressions" },
 };
 
 static void
@@ -35,6 +36,8 @@ append_function (GString *page, const PstFunction *function)
   g_string_replace (help, "<", "\\<", 0);
   if (function->aliases)
     g_string_append_printf (help, ". Also `%s`", function->aliases);
+  if (function->twin && g_ascii_isalpha (*function->twin) && !strchr (function->twin, ' '))
+    g_string_append_printf (help, ". Native: `%s`", function->twin);
   if (function->flags & PST_OURS)
     g_string_append (help, " †");
   g_string_append_c (page, '|');
@@ -78,6 +81,9 @@ test_reference_is_current (void)
       const char *last_title = NULL;
 
       g_string_append_printf (page, "\n## %s\n", dialects[i].title);
+      if (dialects[i].vocabulary == PST_IN_NATIVE)
+        g_string_append (page,
+                         "\nThey also have each function of Druid SQL that lists a native name.\n");
       for (const PstFunctionGroup *group = pst_function_groups (); group->title; group++)
         append_group (page, group, dialects[i].vocabulary, &last_title);
     }

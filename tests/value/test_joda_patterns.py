@@ -20,7 +20,8 @@ TIMES = [
 ]  # fmt: skip
 OFFSETS = ["", "", "Z", "ZZ", " ZZZ"]
 ZONES = ["UTC", "Europe/Oslo", "America/New_York", "Asia/Kolkata", "Australia/Lord_Howe", "-03:30"]
-FORMAT = 'TIME_FORMAT(MILLIS_TO_TIMESTAMP(CAST("value" AS BIGINT)), "pattern", "zone")'
+FORMAT = "TIME_FORMAT(MILLIS_TO_TIMESTAMP(CAST(\"value\" AS BIGINT)), '{}', '{}')"
+PARSE = "TIME_PARSE(\"value\", '{}', '{}')"
 
 
 def ask_joda(verb, cases):
@@ -36,16 +37,19 @@ def ask_penstock(penstock, expression, cases):
     return [json.loads(line) or "" for line in done.stdout.splitlines()]
 
 
-def parse_with_penstock(penstock, cases):
-    """TIME_PARSE takes only literals, so each pattern and zone is a branch of a CASE."""
+def ask_for_each(penstock, frame, call, cases):
+    """Druid takes only literals for them, so each pattern and zone is a branch of a CASE."""
     pairs = sorted({(case["pattern"], case["zone"]) for case in cases})
     branches = " ".join(
-        "WHEN {} THEN TIME_PARSE(\"value\", '{}', '{}')".format(n, pattern.replace("'", "''"), zone)
+        f"WHEN {n} THEN " + call.format(pattern.replace("'", "''"), zone)
         for n, (pattern, zone) in enumerate(pairs)
     )
     numbered = [{**case, "n": pairs.index((case["pattern"], case["zone"]))} for case in cases]
-    expression = f"CAST(TIMESTAMP_TO_MILLIS(CASE CAST(n AS BIGINT) {branches} END) AS VARCHAR)"
-    return ask_penstock(penstock, expression, numbered)
+    return ask_penstock(penstock, frame.format(f"CASE CAST(n AS BIGINT) {branches} END"), numbered)
+
+
+def parse_with_penstock(penstock, cases):
+    return ask_for_each(penstock, "CAST(TIMESTAMP_TO_MILLIS({}) AS VARCHAR)", PARSE, cases)
 
 
 def differences(cases, ours, theirs):
@@ -68,7 +72,7 @@ def moments():
 
 def test_formatting(penstock, moments):
     cases, texts = moments
-    assert differences(cases, ask_penstock(penstock, FORMAT, cases), texts) == []
+    assert differences(cases, ask_for_each(penstock, "{}", FORMAT, cases), texts) == []
 
 
 def test_parsing(penstock, moments):

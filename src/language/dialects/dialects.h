@@ -57,7 +57,7 @@ char *pst_sql_write_string (PstValue text, gboolean unicode);
 /* The literals that both spell alike. The items of an array are left to the dialect. */
 char *pst_sql_write_literal (const PstDialectClass *dialect, PstValue value, const PstZone *zone,
                              const char **lacking);
-char *pst_sql_write_as_text (const char *expression);
+char *pst_sql_write_as_text (const char *expression, const PstType *type);
 /* From SELECT to the last column. */
 void pst_sql_write_columns (PstEmitter *self, const PstOutlineRoute *route);
 /* Whether the route's SELECT has `*`. */

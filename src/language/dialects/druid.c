@@ -93,6 +93,15 @@ name_cast (const PstField *field)
   return (const char *[]){ NULL, "TIME_PARSE", "MILLIS_TO_TIMESTAMP" }[field->time_form];
 }
 
+/* Druid cannot cast JSON, and JSON_VALUE gives no array or object. */
+static char *
+write_as_text (const char *expression, const PstType *type)
+{
+  return type && type->kind == PST_TYPE_JSON ? g_strdup_printf (
+             "COALESCE(JSON_VALUE(%s, '$'), TO_JSON_STRING(%s))", expression, expression)
+                                             : pst_sql_write_as_text (expression, type);
+}
+
 static char *
 write_trimmed (const char *expression)
 {
@@ -268,7 +277,7 @@ const PstDialectClass pst_dialect_druid = {
   .write_path = write_path,
   .name_cast = name_cast,
   .name_input_type = pst_druid_name_input_type,
-  .write_as_text = pst_sql_write_as_text,
+  .write_as_text = write_as_text,
   .write_trimmed = write_trimmed,
   .prepare_stream = prepare_stream,
   .write_pipeline = pst_druid_write_pipeline,

@@ -92,7 +92,7 @@ name_cast (const PstField *field)
 }
 
 static char *
-write_as_text (const char *expression)
+write_as_text (const char *expression, const PstType *type)
 {
   return g_strdup_printf ("to_string(%s)", expression);
 }

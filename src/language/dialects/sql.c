@@ -99,7 +99,7 @@ pst_sql_write_literal (const PstDialectClass *dialect, PstValue value, const Pst
 }
 
 char *
-pst_sql_write_as_text (const char *expression)
+pst_sql_write_as_text (const char *expression, const PstType *type)
 {
   return g_strdup_printf ("CAST(%s AS VARCHAR)", expression);
 }

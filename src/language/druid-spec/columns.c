@@ -274,7 +274,10 @@ group_column (PstNative *self, PstGrouping *grouping, PstNativeColumn *column)
   g_ptr_array_add (grouping->aggregates,
                    pst_arena_memdup (self->builder->arena, &aggregate, sizeof aggregate));
   if (aggregate.adds_floats)
-    column->column.expr = pst_sql_cast (&self->sql, result, input->type, input->span);
+    {
+      column->column.expr = pst_sql_cast (&self->sql, result, input->type, input->span);
+      column->column.expr->flags = PST_EXPR_STORES;
+    }
 }
 
 static void

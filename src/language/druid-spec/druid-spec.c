@@ -227,5 +227,5 @@ pst_druid_spec_parse_expression (PstBuilder *builder, const PstSnippet *snippet)
   PstNative self = pst_native_begin (builder);
   PstExpr *expr = pst_native_parse (&self, snippet);
 
-  return expr ? pst_native_to_json (&self, pst_native_parse (&self, snippet)) : NULL;
+  return expr ? pst_native_take (&self, expr) : NULL;
 }

@@ -16,19 +16,3 @@ PstExpr *pst_druid_spec_parse_expression (PstBuilder *builder, const PstSnippet 
 extern const PstKeySet *const pst_druid_spec_key_sets[];
 
 typedef struct PstNative PstNative;
-
-/* A function of the native expression language. */
-typedef struct PstNativeFunction
-{
-  const char *name;
-  const char *sql; /* the Druid SQL function that does its work */
-  /* A letter for what each argument becomes; see convert() in functions.c. Those after `|` are
-   * optional, and `*` repeats the last. */
-  const char *takes;
-  /* For one that differs from its SQL function; or NULL. */
-  PstExpr *(*build) (PstNative *self, const char *sql, PstSpan span, GPtrArray *args);
-  const char *help; /* where that of the SQL function would mislead */
-} PstNativeFunction;
-
-/* Ends with an entry that has no name. */
-extern const PstNativeFunction pst_native_functions[];

@@ -2,7 +2,7 @@
 /* Filters as SQL's conditions, for conversion. */
 
 #include "language/druid-spec/filter.h"
-#include "transform/functions/sql.h"
+#include "transform/druid/values.h"
 
 typedef struct
 {

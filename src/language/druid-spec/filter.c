@@ -103,8 +103,8 @@ test_expression (const Test *self)
 {
   const PstSetting *text = require (self, self->filter, "expression");
 
-  return text ? pst_native_to (self->native, pst_native_read_expression (self->native, text),
-                               PST_TYPE_BOOLEAN)
+  return text ? pst_native_to_result (self->native, pst_native_read_expression (self->native, text),
+                                      PST_TYPE_BOOLEAN)
               : NULL;
 }
 

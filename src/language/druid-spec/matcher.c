@@ -5,8 +5,8 @@
 
 #include "format/decoder.h"
 #include "language/druid-spec/filter.h"
-#include "transform/functions/sql.h"
-#include "transform/ingest/java.h"
+#include "transform/druid/java.h"
+#include "transform/druid/values.h"
 #include "value/number.h"
 #include "value/text.h"
 
@@ -360,8 +360,7 @@ pst_native_match_like (PstNativeTest *self)
   self->matcher->kind = PST_MATCH_SEARCH;
   if (pattern)
     self->matcher->search.regex =
-        OPERATE (native, "LIKE", pattern->span,
-                 pst_native_literal (native, pattern->span, pst_cstring ("")),
+        OPERATE (native, "LIKE", pattern->span, pst_build_stand_in (native->builder, pattern->span),
                  pst_native_literal (native, pattern->span, pattern->value),
                  escape ? pst_native_literal (native, escape->span, escape->value) : NULL)
             ->compiled;

@@ -61,7 +61,7 @@ read_input (PstNative *self, const PstSetting *metric, const Metric *type)
                         NULL });
 
   if (input && g_str_equal (input->name, "expression"))
-    return pst_native_to (self, pst_native_read_expression (self, input), type->kind);
+    return pst_native_to_result (self, pst_native_read_expression (self, input), type->kind);
   if (input)
     return read_field (self, metric, input, type->kind);
   pst_build_error (self->builder, pst_setting_get_label (metric), "missing-key",

@@ -4,10 +4,10 @@
 #include "language/druid-spec/druid-spec.h"
 #include "language/sql/druid.h"
 
-/* A spec compiles to what Druid SQL compiles to. It declares no fields, though, so a field starts
- * as a bare PST_EXPR_FIELD, and is read only when a pst_native_to_…() says what it is needed as.
- * SQL reads a field as one type, which must suit all its uses; so the row is built twice, first to
- * learn those. */
+/* A spec declares no fields, so a field starts as a bare PST_EXPR_FIELD, and each use reads it as
+ * it is in the record. For conversion, a column or filter also has a likeness in SQL, where a
+ * pst_native_to_…() says what a field is needed as. SQL reads a field as one type, which must suit
+ * all its uses; so the row is built twice, first to learn those. */
 struct PstNative
 {
   PstBuilder *builder;
@@ -55,25 +55,34 @@ PstExpr *pst_native_to (PstNative *self, PstExpr *expr, PstTypeKind kind);
 PstExpr *pst_native_to_column (PstNative *self, PstExpr *expr, PstTypeKind kind);
 /* These keep the type that the value has in the record. */
 PstExpr *pst_native_to_json (PstNative *self, PstExpr *expr);
+PstExpr *pst_native_to_scalar (PstNative *self, PstExpr *expr);
 PstExpr *pst_native_to_number (PstNative *self, PstExpr *expr);
 PstExpr *pst_native_to_array (PstNative *self, PstExpr *expr);
+/* JSON_VALUE of all the JSON. `type` may be NULL. */
+PstExpr *pst_native_query (PstNative *self, PstExpr *json, const PstType *type);
 
 /* parser.c. NULL after a syntax error. */
 PstExpr *pst_native_parse (PstNative *self, const PstSnippet *snippet);
 /* The expression in a setting that is text. Never NULL. */
 PstExpr *pst_native_read_expression (PstNative *self, const PstSetting *setting);
 
-/* operators.c. `symbol` is the native one. */
-PstExpr *pst_native_operate (PstNative *self, const char *symbol, PstSpan span, PstExpr *left,
-                             PstExpr *right);
+/* functions.c */
+/* A field or the time, as an expression reads it. */
+PstExpr *pst_native_take (PstNative *self, PstExpr *expr);
+PstExpr *pst_native_build_call (PstNative *self, const PstFunction *function, PstSpan span,
+                                PstExpr **args, guint n_args);
+PstExpr *pst_native_call (PstNative *self, const char *name, PstSpan name_span, PstSpan span,
+                          GPtrArray *args);
+/* An expression as a filter's verdict, or as a metric's number. */
+PstExpr *pst_native_to_result (PstNative *self, PstExpr *expr, PstTypeKind kind);
 /* AND or OR, of which either side may be NULL. */
 PstExpr *pst_native_join (PstNative *self, const char *symbol, PstExpr *left, PstExpr *right);
 
-/* functions.c */
-PstExpr *pst_native_call (PstNative *self, const char *name, PstSpan name_span, PstSpan span,
-                          GPtrArray *args);
-/* LONG, DOUBLE, STRING or an ARRAY<…> of one; or NULL. */
-const PstType *pst_native_find_type (PstNative *self, const char *name);
+/* likeness.c. These are only for within LIKEN(). */
+PstExpr *pst_native_liken (PstNative *self, PstExpr *expr);
+/* `symbol` is the native one. */
+PstExpr *pst_native_operate (PstNative *self, const char *symbol, PstSpan span, PstExpr *left,
+                             PstExpr *right);
 
 /* stored.c */
 gboolean pst_native_is_computed (const PstNative *self, const char *name);

@@ -6,8 +6,10 @@
 #include <math.h>
 
 #include "format/json/json-parser.h"
+#include "transform/druid/values.h"
 #include "value/number.h"
 
+#define SPACES " \t\r\n"
 #define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_$"
 
 typedef struct
@@ -18,6 +20,7 @@ typedef struct
   gsize at;  /* where the next token starts */
   gsize end; /* of the last one */
   guint depth;
+  GPtrArray *variables; /* of the lambdas around it, each with its name as its value */
 } Parser;
 
 /* As in Druid, && and || bind alike. Longer symbols come before their beginnings. */
@@ -41,7 +44,7 @@ static void
 take (Parser *self, gsize length)
 {
   self->end = self->at += length;
-  self->at += strspn (peek (self), " \t\r\n");
+  self->at += strspn (peek (self), SPACES);
 }
 
 static gboolean
@@ -129,26 +132,74 @@ parse_number (Parser *self)
     pst_build_error (
         self->builder, span_from (self, start), "druid-rejects",
         _ ("this integer does not fit 64 bits; add a decimal point to make it a double"));
-  return pst_native_literal (self->native, span_from (self, start), number);
+  return pst_build_literal (self->builder, span_from (self, start), number);
 }
 
 static PstExpr *parse_above (Parser *self, int floor);
 
-/* `x ->` or `(x, y) ->`. Only Druid runs the functions that take one, so its names need no scope.
- */
-static void
-skip_parameters (Parser *self)
+static PstExpr *
+operate (Parser *self, const char *symbol, gsize start, PstExpr *left, PstExpr *right)
+{
+  return pst_native_build_call (self->native, pst_function_find (PST_IN_NATIVE, symbol),
+                                span_from (self, start), (PstExpr *[]){ left, right },
+                                right ? 2 : 1);
+}
+
+static PstExpr *
+refer (Parser *self, const char *name, PstSpan span)
+{
+  for (guint i = self->variables->len; i-- > 0;)
+    if (pst_text_equal (((const PstExpr *) self->variables->pdata[i])->value, pst_cstring (name)))
+      return pst_expr_copy (self->builder->arena, self->variables->pdata[i], span);
+  return pst_native_refer (self->native, name, span);
+}
+
+/* `x ->` or `(x, y) ->`. */
+static gboolean
+starts_lambda (const Parser *self)
 {
   const char *end = peek (self) + strspn (peek (self), NAME_CHARACTERS);
 
   if (*peek (self) == '(')
     {
-      end += 1 + strspn (end + 1, NAME_CHARACTERS ", ");
-      end += *end == ')';
+      end += 1 + strspn (end + 1, NAME_CHARACTERS SPACES ",");
+      if (*end++ != ')')
+        return FALSE;
     }
-  end += strspn (end, " ");
-  if (end > peek (self) && g_str_has_prefix (end, "->"))
-    take (self, (gsize) (end - peek (self)) + strlen ("->"));
+  return end > peek (self) && strncmp (end + strspn (end, SPACES), "->", 2) == 0;
+}
+
+static PstExpr *
+parse_lambda (Parser *self)
+{
+  guint n_outer = self->variables->len, first_slot = self->builder->plan->n_slots;
+  gsize start = self->at, length;
+
+  accept (self, "(");
+  for (; (length = strspn (peek (self), NAME_CHARACTERS)) > 0; accept (self, ","))
+    {
+      PstExpr *variable = pst_build_stand_in (self->builder, span_from (self, start));
+
+      variable->value = pst_string (peek (self), length);
+      variable->slot = self->builder->plan->n_slots++;
+      g_ptr_array_add (self->variables, variable);
+      take (self, length);
+    }
+  accept (self, ")");
+  if (!accept (self, "->"))
+    return fail (self, "“->”");
+
+  guint n_slots = self->variables->len - n_outer;
+  PstExpr *body = parse_above (self, 0), *lambda;
+
+  g_ptr_array_set_size (self->variables, (int) n_outer);
+  if (!body)
+    return NULL;
+  lambda = pst_expr_new_unary (self->builder->arena, PST_EXPR_LAMBDA, span_from (self, start),
+                               pst_native_take (self->native, body));
+  lambda->slot = first_slot;
+  lambda->n_slots = n_slots;
+  return lambda;
 }
 
 static gboolean
@@ -158,7 +209,8 @@ parse_list (Parser *self, GPtrArray *items, const char *closer)
     return TRUE;
   do
     {
-      PstExpr *item = parse_above (self, 0);
+      PstExpr *item =
+          starts_lambda (self) && *closer == ')' ? parse_lambda (self) : parse_above (self, 0);
 
       if (!item)
         return FALSE;
@@ -181,43 +233,57 @@ parse_name (Parser *self)
   PstSpan span = span_from (self, start);
 
   if (accept (self, "("))
-    {
-      if (g_regex_match_simple ("^(?:(?:cartesian_)?(?:map|fold)|filter|any|all)$", name,
-                                G_REGEX_CASELESS, 0))
-        skip_parameters (self);
-      return parse_list (self, args, ")")
-                 ? pst_native_call (self->native, name, span, span_from (self, start), args)
-                 : NULL;
-    }
+    return parse_list (self, args, ")")
+               ? pst_native_call (self->native, name, span, span_from (self, start), args)
+               : NULL;
   if (g_str_equal (name, "null"))
-    return pst_native_literal (self->native, span, pst_null ());
+    return pst_build_literal (self->builder, span, pst_null ());
   if (g_str_equal (name, "NaN") || g_str_equal (name, "Infinity"))
-    return pst_native_literal (self->native, span, pst_double (*name == 'N' ? NAN : INFINITY));
-  return pst_native_refer (self->native, name, span);
+    return pst_build_literal (self->builder, span, pst_double (*name == 'N' ? NAN : INFINITY));
+  return refer (self, name, span);
 }
 
-/* `[1, 2]`, perhaps after `<LONG>` or `ARRAY<LONG>`. */
+/* `[1, 2]`, perhaps after `<LONG>` or `ARRAY<LONG>`. With no items to tell, it is of text. */
 static PstExpr *
 parse_array (Parser *self)
 {
   gsize start = self->at, length = strspn (peek (self), G_CSET_A_2_Z "<>");
-  const PstType *type =
-      pst_native_find_type (self->native, pst_arena_printf (self->builder->arena, "%s%.*s",
-                                                            *peek (self) == '<' ? "ARRAY" : "",
-                                                            (int) length, peek (self)));
+  PstDruidType given = pst_druid_find_type (pst_cstring (
+      pst_arena_printf (self->builder->arena, "%s%.*s", *peek (self) == '<' ? "ARRAY" : "",
+                        (int) length, peek (self))));
+  PstDruidType type = pst_druid_item_type (given);
   g_autoptr (GPtrArray) items = g_ptr_array_new ();
 
-  if (type)
+  if (given != PST_DRUID_UNKNOWN)
     take (self, length);
   if (!accept (self, "["))
     return fail (self, _ ("a value"));
   if (!parse_list (self, items, "]"))
     return NULL;
 
-  PstSpan span = span_from (self, start);
-  PstExpr *array = pst_native_call (self->native, "array", span, span, items);
+  PstValue *values = pst_arena_array (self->builder->arena, PstValue, items->len);
 
-  return type ? pst_sql_cast (&self->native->sql, array, type, span) : array;
+  for (guint i = 0; i < items->len; i++)
+    {
+      const PstExpr *item = items->pdata[i];
+      PstDruidType next = item->value.kind == PST_NULL ? type : pst_druid_type_of (item->value);
+
+      if (item->kind != PST_EXPR_LITERAL || (item->flags & PST_EXPR_FOLDED)
+          || item->value.kind == PST_ARRAY
+          || (given == PST_DRUID_UNKNOWN && type != given
+              && (type == PST_DRUID_STRING) != (next == PST_DRUID_STRING)))
+        pst_build_error (
+            self->builder, item->span, "druid-rejects",
+            _ ("brackets take only literals, all numbers or all text; array(…) takes any values"));
+      type = given == PST_DRUID_UNKNOWN ? pst_druid_common_type (type, next) : type;
+      values[i] = item->kind == PST_EXPR_LITERAL ? item->value : pst_null ();
+    }
+  type = type == PST_DRUID_UNKNOWN ? PST_DRUID_STRING : type;
+  for (guint i = 0; i < items->len; i++)
+    pst_druid_convert (&values[i], type, self->builder->arena);
+  return pst_build_literal (
+      self->builder, span_from (self, start),
+      pst_druid_typed (pst_array (values, items->len), pst_druid_array_type (type)));
 }
 
 static PstExpr *
@@ -230,9 +296,7 @@ parse_prefixed (Parser *self)
   take (self, 1);
   if (!(operand = parse_above (self, BINDS_SIGN)))
     return NULL;
-  return OPERATE (self->native, is_not ? "NOT" : "unary -", span_from (self, start),
-                  is_not ? pst_native_to (self->native, operand, PST_TYPE_BOOLEAN)
-                         : pst_native_to_number (self->native, operand));
+  return operate (self, is_not ? "!" : "unary -", start, operand, NULL);
 }
 
 static PstExpr *
@@ -251,8 +315,8 @@ parse_operand (Parser *self)
     {
       if (!parse_quoted (self, &text))
         return NULL;
-      return *next == '"' ? pst_native_refer (self->native, text.text, span_from (self, start))
-                          : pst_native_literal (self->native, span_from (self, start), text);
+      return *next == '"' ? refer (self, text.text, span_from (self, start))
+                          : pst_build_literal (self->builder, span_from (self, start), text);
     }
   if (strspn (next, NAME_CHARACTERS) > 0 && strncmp (next, "ARRAY<", strlen ("ARRAY<")) != 0)
     return parse_name (self);
@@ -290,8 +354,7 @@ parse_above (Parser *self, int floor)
       PstExpr *right = parse_above (self, operators[i].binding - (*operators[i].symbol == '^'));
 
       left = right ? pst_build_bounded (self->builder,
-                                        pst_native_operate (self->native, operators[i].symbol,
-                                                            span_from (self, start), left, right))
+                                        operate (self, operators[i].symbol, start, left, right))
                    : NULL;
     }
   self->depth--;
@@ -301,7 +364,8 @@ parse_above (Parser *self, int floor)
 PstExpr *
 pst_native_parse (PstNative *self, const PstSnippet *snippet)
 {
-  Parser parser = { self, self->builder, snippet };
+  g_autoptr (GPtrArray) variables = g_ptr_array_new ();
+  Parser parser = { self, self->builder, snippet, .variables = variables };
   PstExpr *expr;
 
   take (&parser, 0);

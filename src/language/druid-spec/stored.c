@@ -32,12 +32,14 @@ pst_native_read_value (PstNative *self, const char *name, PstSpan span, PstExpr 
   if (!pst_native_is_computed (self, name))
     return read_field (self, name, span, delimiter);
 
+  PstDiagnostics *said = g_steal_pointer (&self->said);
   PstExpr *computed = pst_native_find (self, name, span);
 
+  self->said = said;
   if (delimiter)
     *delimiter = NULL;
   if (computed->kind != PST_EXPR_FIELD)
-    return pst_native_to_json (self, computed);
+    return pst_native_take (self, computed);
   return pst_build_setting (self->builder, &pst_unify_function, computed->span,
                             read_field (self, computed->value.text, computed->span, NULL),
                             pst_null (), NULL);

@@ -4,7 +4,8 @@
 #include "language/druid-spec/native.h"
 
 #include "plan/spelling.h"
-#include "transform/functions/sql.h"
+#include "transform/druid/joda.h"
+#include "transform/druid/values.h"
 #include "transform/ingest/storing.h"
 #include "value/arena-lists.h"
 #include "value/datetime.h"
@@ -101,8 +102,7 @@ pst_native_compile_time_pattern (PstNative *self, PstSpan span, const char *text
   PstExpr *pattern =
       pst_native_literal (self, pst_build_strip_quotes (self->builder, span), pst_cstring (text));
 
-  return OPERATE (self, "TIME_PARSE", span, pst_native_literal (self, span, pst_cstring ("")),
-                  pattern)
+  return OPERATE (self, "TIME_PARSE", span, pst_build_stand_in (self->builder, span), pattern)
       ->compiled;
 }
 
@@ -149,7 +149,7 @@ pst_native_read_timestamp (PstNative *self, PstSetting *spec)
 static PstExpr *
 liken_new_time (PstNative *self, PstExpr *time, PstExpr *parsed)
 {
-  time = pst_native_to_column (self, time, PST_TYPE_TIMESTAMP);
+  time = pst_native_to_column (self, pst_native_liken (self, time), PST_TYPE_TIMESTAMP);
   if (parsed->kind == PST_EXPR_LITERAL)
     return time;
   return OPERATE (
@@ -172,10 +172,11 @@ pst_native_settle_time (PstNative *self, PstExpr *parsed)
 
   PstExpr *named = pst_expr_copy (self->builder->arena, settled, settled->span);
 
-  pst_sql_bind (
-      &self->sql, self->computed,
-      (PstSqlBinding){ NULL, PST_DRUID_TIME_COLUMN, time->span,
-                       LIKEN (self, named, pst_native_to (self, time, PST_TYPE_TIMESTAMP)) });
+  pst_sql_bind (&self->sql, self->computed,
+                (PstSqlBinding){ NULL, PST_DRUID_TIME_COLUMN, time->span,
+                                 LIKEN (self, named,
+                                        pst_native_to (self, pst_native_liken (self, time),
+                                                       PST_TYPE_TIMESTAMP)) });
   return LIKEN (self, settled, liken_new_time (self, time, parsed));
 }
 

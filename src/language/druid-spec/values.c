@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* Names, and the conversions that the native language makes unasked. It has only numbers, text and
- * arrays; SQL's booleans and timestamps become integers where they are used as such. */
+/* Names, and the conversions that a likeness in SQL must spell out. The native language has no
+ * booleans and timestamps, so those of SQL become integers where they are used as such. */
 
 #include "language/druid-spec/native.h"
 
+#include "transform/druid/calls.h"
 #include "transform/functions/metadata.h"
 #include "transform/ingest/envelope.h"
 #include "value/number.h"
@@ -72,7 +73,10 @@ pst_native_find (PstNative *self, const char *name, PstSpan span)
 
   for (guint i = self->computed->len; i-- > 0;)
     if (g_str_equal (((const PstSqlBinding *) self->computed->pdata[i])->name, name))
-      return ((const PstSqlBinding *) self->computed->pdata[i])->expr;
+      {
+        found = ((const PstSqlBinding *) self->computed->pdata[i])->expr;
+        return self->said ? pst_native_liken (self, found) : found;
+      }
   found = self->input.envelope ? find_in_envelope (self, name, span) : NULL;
   return found ? found
                : pst_expr_new_leaf (self->builder->arena, PST_EXPR_FIELD, span, pst_cstring (name));
@@ -138,7 +142,8 @@ read_field (PstNative *self, const PstExpr *field, PstTypeKind kind, gboolean is
 static PstExpr *
 cast (PstNative *self, PstExpr *expr, PstTypeKind kind)
 {
-  return pst_sql_cast (&self->sql, expr, pst_type_simple (kind), expr->span);
+  return pst_druid_settle (&self->sql,
+                           pst_sql_cast (&self->sql, expr, pst_type_simple (kind), expr->span));
 }
 
 static PstExpr *
@@ -149,27 +154,42 @@ query_root (PstNative *self, const char *function, PstExpr *json)
 }
 
 PstExpr *
+pst_native_query (PstNative *self, PstExpr *json, const PstType *type)
+{
+  PstExpr *value = query_root (self, "JSON_VALUE", json);
+
+  value->type = type;
+  return value;
+}
+
+PstExpr *
 pst_native_to_json (PstNative *self, PstExpr *expr)
 {
+  PstSpan span = expr->span;
+
   if (expr->kind == PST_EXPR_FIELD)
     return read_field (self, expr, PST_TYPE_JSON, FALSE);
   if (pst_native_kind_of (expr) == PST_TYPE_TIMESTAMP)
-    return OPERATE (self, "TIMESTAMP_TO_MILLIS", expr->span, expr);
-  return pst_native_kind_of (expr) == PST_TYPE_BOOLEAN ? cast (self, expr, PST_TYPE_BIGINT) : expr;
+    return OPERATE (self, "TIMESTAMP_TO_MILLIS", span, expr);
+  if (pst_native_kind_of (expr) != PST_TYPE_BOOLEAN)
+    return expr;
+  return OPERATE (self, "CASE", span, expr, pst_native_literal (self, span, pst_integer (1)),
+                  OPERATE (self, "NOT", span, expr),
+                  pst_native_literal (self, span, pst_integer (0)));
 }
 
-/* SQL's arithmetic takes no JSON. With no type, JSON_VALUE leaves a scalar as it is. */
+PstExpr *
+pst_native_to_scalar (PstNative *self, PstExpr *expr)
+{
+  expr = pst_native_to_json (self, expr);
+  return pst_native_kind_of (expr) == PST_TYPE_JSON ? pst_native_query (self, expr, NULL) : expr;
+}
+
 PstExpr *
 pst_native_to_number (PstNative *self, PstExpr *expr)
 {
-  if (pst_native_is_text (self, expr))
-    return pst_native_to (self, expr, PST_TYPE_DOUBLE);
-  expr = pst_native_to_json (self, expr);
-  if (pst_native_kind_of (expr) != PST_TYPE_JSON)
-    return expr;
-  expr = query_root (self, "JSON_VALUE", expr);
-  expr->type = NULL;
-  return expr;
+  return pst_native_is_text (self, expr) ? pst_native_to (self, expr, PST_TYPE_DOUBLE)
+                                         : pst_native_to_scalar (self, expr);
 }
 
 PstExpr *
@@ -178,7 +198,7 @@ pst_native_to_array (PstNative *self, PstExpr *expr)
   expr = pst_native_to_json (self, expr);
   if (pst_native_kind_of (expr) == PST_TYPE_JSON)
     return query_root (self, "JSON_QUERY_ARRAY", expr);
-  return pst_native_kind_of (expr) == PST_TYPE_VARCHAR
+  return pst_native_kind_of (expr) == PST_TYPE_VARCHAR && pst_druid_is_column (expr)
              ? OPERATE (self, "MV_TO_ARRAY", expr->span, expr)
              : expr;
 }
@@ -189,15 +209,13 @@ to_condition (PstNative *self, PstExpr *expr)
 {
   PstSpan span = expr->span;
 
-  expr = pst_native_to_json (self, expr);
+  expr = pst_native_to_scalar (self, expr);
   if (pst_native_kind_of (expr) == PST_TYPE_VARCHAR)
     return OPERATE (self, "=", span, OPERATE (self, "LOWER", span, expr),
                     pst_native_literal (self, span, pst_cstring ("true")));
-  if (pst_sql_type_is_number (expr->type))
-    return OPERATE (self, ">", span, expr, pst_native_literal (self, span, pst_integer (0)));
-  expr = cast (self, expr, PST_TYPE_BOOLEAN);
-  expr->flags |= PST_EXPR_TELLS_TEXT;
-  return expr;
+  return expr->type
+             ? OPERATE (self, ">", span, expr, pst_native_literal (self, span, pst_integer (0)))
+             : cast (self, expr, PST_TYPE_BOOLEAN);
 }
 
 static PstExpr *
@@ -220,7 +238,7 @@ convert (PstNative *self, PstExpr *expr, PstTypeKind kind, gboolean is_stored)
   if (!expr->type && expr->kind == PST_EXPR_CALL
       && g_str_equal (expr->function->name, "JSON_VALUE"))
     expr = pst_expr_copy (self->builder->arena, expr, expr->span);
-  else if (pst_native_kind_of (expr) == PST_TYPE_JSON && kind != PST_TYPE_VARCHAR)
+  else if (pst_native_kind_of (expr) == PST_TYPE_JSON)
     expr = query_root (self, "JSON_VALUE", expr);
   else
     return cast (self, expr, kind);

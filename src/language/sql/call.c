@@ -191,5 +191,7 @@ pst_sql_parse_call (PstSqlParser *parser)
 
   if (call.returning)
     expr->type = call.returning;
-  return expr;
+  return parser->dialect->settle && g_str_equal (name, "JSON_VALUE")
+             ? parser->dialect->settle (parser, expr)
+             : expr;
 }

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
+#include <math.h>
+
 #include "language/sql/druid.h"
 #include "language/sql/sql.h"
 #include "plan/spelling.h"
-#include "transform/functions/sql.h"
+#include "transform/druid/joda.h"
 #include "value/number.h"
 
 /* Those of Calcite's that people are likely to use as names. */
@@ -117,8 +119,9 @@ parse_aggregated (PstSqlParser *parser, const PstFunction *function)
           && (function->variant == PST_AGGREGATE_MIN || function->variant == PST_AGGREGATE_MAX))
         pst_build_error (parser->builder, value->span, "argument-type",
                          _ ("in Druid, %s takes a number or a time"), function->name);
-      value = pst_sql_operate (parser, "+", value->span, value,
-                               pst_sql_build_literal (parser, span, pst_integer (0), NULL), NULL);
+      if (value->type)
+        value = pst_druid_settle (parser,
+                                  pst_sql_cast (parser, value, &pst_druid_decimal, value->span));
     }
   else if (pst_type_get_kind (value->type) == PST_TYPE_TIMESTAMP
            && (function->variant == PST_AGGREGATE_SUM || function->variant == PST_AGGREGATE_AVG))
@@ -185,149 +188,59 @@ parse_operand (PstSqlParser *parser, PstExpr **operand)
     *operand = pst_sql_refuse (parser, _ ("a query with parameters"));
   else if (token->kind == PST_SQL_QUOTED_NAME
            || (token->kind == PST_SQL_WORD && !is_call
-               && !pst_sql_token_is_among (token, "CURRENT_TIMESTAMP CURRENT_DATE PI")))
+               && !pst_sql_token_is_among (token,
+                                           "CURRENT_TIMESTAMP LOCALTIMESTAMP CURRENT_DATE PI")))
     *operand = parse_column (parser, first);
   else
     return FALSE;
   return TRUE;
 }
 
-/* A JSON_VALUE with no RETURNING takes its type from what is done with it. */
-static void
-convert_argument (PstSqlParser *parser, const PstFunction *function, PstExpr **arg,
-                  const PstParameter *parameter)
-{
-  PstTypeKind given = pst_type_get_kind ((*arg)->type);
-  PstTypeKind wanted = parameter->converts_to;
-
-  if (wanted == PST_TYPE_ANY || given == wanted
-      || (given == PST_TYPE_DATE && wanted == PST_TYPE_TIMESTAMP)
-      || ((*arg)->kind == PST_EXPR_LITERAL && (*arg)->value.kind == PST_NULL))
-    return;
-  if (given == PST_TYPE_ARRAY
-      || (wanted == PST_TYPE_TIMESTAMP && given != PST_TYPE_ANY && given != PST_TYPE_VARCHAR))
-    {
-      g_autofree char *name = pst_type_to_string (pst_type_simple (wanted));
-
-      pst_build_error (parser->builder, (*arg)->span, "argument-type",
-                       _ ("%s: “%s” must be of type %s%s"), function->name, parameter->name, name,
-                       pst_sql_type_is_number ((*arg)->type)
-                           ? _ ("; MILLIS_TO_TIMESTAMP makes one of a number")
-                           : "");
-    }
-  *arg = pst_sql_cast (parser, *arg, pst_type_simple (wanted), (*arg)->span);
-}
-
-/* Druid refuses a wrong period, unit or zone before it reads a record, so try the call on any time.
- */
-static void
-try_constants (PstSqlParser *parser, const PstExpr *call)
-{
-  static const char *const constants[] = { "period", "zone", "unit", "part", "interval", NULL };
-  PstArena *arena = parser->builder->arena;
-  PstExpr *trial = pst_expr_copy (arena, call, call->span);
-  gboolean any = FALSE;
-
-  for (guint i = 0; i < call->n_operands; i++)
-    {
-      const PstParameter *parameter = pst_function_get_parameter (call->function, i);
-      gboolean is_constant = g_strv_contains (constants, parameter->name);
-
-      if (call->operands[i]->kind != PST_EXPR_LITERAL
-          && (is_constant || (parameter->flags & PST_COMPILED)))
-        return;
-      if (call->operands[i]->kind != PST_EXPR_LITERAL)
-        trial->operands[i] = pst_build_literal (parser->builder, call->span, pst_integer (0));
-      any |= is_constant;
-    }
-
-  g_autoptr (PstEvaluator) evaluator = any ? pst_evaluator_new (0, pst_null ()) : NULL;
-  PstValue result;
-  const PstFailure *failure =
-      any ? pst_evaluator_run (evaluator, trial, NULL, pst_null (), arena, &result) : NULL;
-
-  if (failure)
-    pst_build_error (parser->builder, call->span, "bad-argument", "%s", failure->message);
-}
-
-static void
-check_operands (PstSqlParser *parser, const PstFunction *function, const GPtrArray *args)
-{
-  gboolean is_arithmetic =
-      (function->flags & PST_LIKE_ARGUMENTS) && (function->flags & PST_PASSES_NULL);
-
-  for (guint i = 0; i < args->len; i++)
-    {
-      const PstExpr *arg = args->pdata[i];
-      PstTypeKind kind = pst_type_get_kind (arg->type);
-
-      if (i > 0 && g_str_equal (function->name, "TIME_PARSE") && arg->kind != PST_EXPR_LITERAL)
-        pst_build_error (parser->builder, arg->span, "argument-type",
-                         _ ("TIME_PARSE takes its pattern and its zone as literals"));
-      else if (is_arithmetic && kind != PST_TYPE_ANY && kind != PST_TYPE_VARCHAR
-               && !pst_sql_type_is_number (arg->type))
-        pst_build_error (parser->builder, arg->span, "argument-type", _ ("%s takes a number"),
-                         function->name);
-      else if (i == 0 && kind == PST_TYPE_VARCHAR
-               && g_str_equal (pst_function_get_parameter (function, 0)->name, "json")
-               && function->compiler)
-        pst_build_error (parser->builder, arg->span, "argument-type",
-                         _ ("a path applies to JSON, not to its text; wrap this in PARSE_JSON"));
-    }
-}
-
-/* Where integers and doubles can both be the result, all are doubles. */
-static void
-unify_numbers (PstSqlParser *parser, PstExpr *call)
-{
-  for (guint i = 0; i < call->n_operands && pst_type_get_kind (call->type) == PST_TYPE_DOUBLE; i++)
-    if (pst_sql_is_result_argument (call->function, i, call->n_operands)
-        && pst_sql_type_is_whole (call->operands[i]->type))
-      call->operands[i] =
-          pst_sql_cast (parser, call->operands[i], call->type, call->operands[i]->span);
-}
-
-static PstExpr *
-build_call (PstSqlParser *parser, const PstFunction *function, PstSpan span, GPtrArray *args)
-{
-  gboolean counted = args->len == 0 || pst_function_get_parameter (function, args->len - 1);
-
-  if (counted)
-    check_operands (parser, function, args);
-  for (guint i = 0; i < args->len && counted; i++)
-    convert_argument (parser, function, (PstExpr **) &args->pdata[i],
-                      pst_function_get_parameter (function, i));
-
-  guint n_diagnostics = parser->builder->diagnostics->len;
-  PstExpr *call = pst_sql_build_call (parser, function, span, args);
-
-  if (call->kind != PST_EXPR_CALL || parser->builder->diagnostics->len > n_diagnostics)
-    return call;
-  call->flags |= PST_EXPR_LENIENT | PST_EXPR_MAPS_ARRAYS;
-  if (function->flags & PST_LAZY)
-    unify_numbers (parser, call);
-  try_constants (parser, call);
-  return call;
-}
-
 static PstExpr *
 build_literal (PstSqlParser *parser, PstSpan span, PstValue value, const PstType *type)
 {
-  value = type                        ? pst_druid_parse_time (value, &parser->builder->plan->zone)
-          : value.kind == PST_DECIMAL ? pst_double (pst_number_to_double (value))
-                                      : value;
+  if (value.kind == PST_DECIMAL)
+    {
+      g_autofree char *text = g_strndup (value.text, value.length);
+      gboolean has_exponent = strpbrk (text, "eE") != NULL;
+
+      guint scale = strchr (text, '.') ? (guint) strlen (strchr (text, '.') + 1) : 0;
+      PstType decimal = { PST_TYPE_DOUBLE,
+                          (guint) strspn (text + (*text == '-'), G_CSET_DIGITS) + scale, scale };
+
+      value = pst_double (pst_number_to_double (value) + 0.0);
+      if (!isfinite (value.real) || (!has_exponent && fabs (value.real) >= 0x1p63))
+        pst_build_error (
+            parser->builder, span, "druid-rejects",
+            _ ("this number is too large for Druid; write it with an exponent, as in 1e19"));
+      return pst_sql_build_literal (
+          parser, span, value,
+          has_exponent ? NULL
+                       : pst_arena_memdup (parser->builder->arena, &decimal, sizeof decimal));
+    }
+  if (type && value.kind == PST_STRING)
+    value = value.length < strlen ("2031-5-9") || strpbrk (value.text, "TtZz+W")
+                    || (strchr (value.text, ':') != NULL)
+                           != (type->kind == PST_TYPE_TIMESTAMP && strchr (value.text, ' '))
+                ? pst_null ()
+                : pst_druid_parse_time (value, &parser->builder->plan->zone);
   if (value.kind == PST_NULL)
     pst_build_error (parser->builder, span, "bad-argument",
                      _ ("a time is written like '2031-05-09 14:30:00'"));
   return pst_sql_build_literal (parser, span, value, type);
 }
 
-const PstSqlDialect pst_druid_dialect = { FALSE, parse_operand, NULL, build_call, build_literal };
+const PstSqlDialect pst_druid_dialect = { .parse_operand = parse_operand,
+                                          .build_call = pst_druid_build_call,
+                                          .build_literal = build_literal,
+                                          .settle = pst_druid_settle };
 
 PstExpr *
 pst_druid_parse_expression (PstBuilder *builder, const PstSnippet *snippet)
 {
   PstSqlParser parser = pst_sql_parser_new (builder, snippet, &pst_druid_dialect, &(PstDruid){ 0 });
 
-  return pst_sql_parse_whole (&parser);
+  PstExpr *expr = pst_sql_parse_whole (&parser);
+
+  return expr ? pst_druid_plan_column (&parser, expr) : NULL;
 }

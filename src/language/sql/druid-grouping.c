@@ -2,6 +2,7 @@
 /* GROUP BY, HAVING and DISTINCT, and the aggregates that only Druid computes. */
 
 #include "language/sql/druid.h"
+#include "transform/druid/calls.h"
 
 #define AFTER_FROM "WHERE GROUP HAVING ORDER LIMIT OFFSET PARTITIONED CLUSTERED UNION"
 
@@ -156,11 +157,13 @@ group (PstSqlParser *parser, PstGrouping *grouping, GPtrArray *items, PstExpr *h
                            &((PstAggregate *) grouping->aggregates->pdata[j])->slot))
           pst_build_error (parser->builder, key->span, "misplaced-aggregate",
                            _ ("an aggregate cannot be a key of GROUP BY"));
+      grouping->inputs->pdata[i] = key = pst_druid_plan_column (parser, key);
       if (pst_type_get_kind (key->type) == PST_TYPE_VARCHAR)
         grouping->inputs->pdata[i] =
             pst_build_call (parser->builder, &single_value, key->span, &key, 1);
     }
-  g_ptr_array_extend (grouping->inputs, druid->aggregated, NULL, NULL);
+  for (guint i = 0; i < druid->aggregated->len; i++)
+    g_ptr_array_add (grouping->inputs, pst_druid_plan_column (parser, druid->aggregated->pdata[i]));
   druid->route->grouping = druid->grouping = grouping;
   if (having)
     pst_druid_add_filter (parser, having);

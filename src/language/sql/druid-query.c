@@ -153,8 +153,9 @@ parse_unnest (PstSqlParser *parser)
                      _ ("UNNEST takes an array; MV_TO_ARRAY and JSON_QUERY_ARRAY make one"));
   pst_build_check_filter (builder, array);
 
-  PstExpr *item = pst_expr_new_unary (builder->arena, PST_EXPR_EXPLODED,
-                                      pst_sql_span_from (parser, first), array);
+  PstExpr *item =
+      pst_expr_new_unary (builder->arena, PST_EXPR_EXPLODED, pst_sql_span_from (parser, first),
+                          pst_druid_plan_column (parser, array));
 
   item->slot = builder->plan->n_slots++;
   item->type = pst_type_get_kind (array->type) == PST_TYPE_ARRAY ? array->type->elements[0] : NULL;
@@ -265,6 +266,7 @@ pst_druid_add_filter (PstSqlParser *parser, PstExpr *filter)
     pst_build_error (parser->builder, filter->span, "argument-type",
                      _ ("a condition must be true or false"));
   pst_build_check_filter (parser->builder, filter);
+  filter = pst_druid_plan_filter (parser, filter);
   if (druid->grouping)
     druid->grouping->filter =
         druid->grouping->filter

@@ -184,9 +184,13 @@ add_column (PstSqlParser *parser, const PstSqlBinding *column)
   guint index;
 
   if (is_time)
-    expr = prepare_time (parser, expr, ((PstDruid *) parser->context)->replacement);
+    expr = prepare_time (parser, pst_druid_plan_column (parser, expr),
+                         ((PstDruid *) parser->context)->replacement);
   else if (kind == PST_TYPE_BOOLEAN || kind == PST_TYPE_TIMESTAMP || kind == PST_TYPE_DATE)
-    expr = pst_sql_cast (parser, expr, pst_type_simple (PST_TYPE_BIGINT), expr->span);
+    expr = pst_druid_plan_column (
+        parser, pst_sql_cast (parser, expr, pst_type_simple (PST_TYPE_BIGINT), expr->span));
+  else
+    expr = pst_druid_plan_column (parser, expr);
   if (!column->name || g_str_has_prefix (column->name, "EXPR$"))
     pst_build_error (parser->builder, column->span, "druid-rejects",
                      _ ("a computed column needs AS and a name"));

@@ -29,6 +29,28 @@ gboolean pst_druid_is_reserved (const PstSqlToken *token);
 const PstSqlBinding *pst_druid_find_column (const GPtrArray *scope, const char *qualifier,
                                             const char *name);
 
+/* druid-constants.c */
+/* pst_build_call(), which also refuses the constants that Druid does. */
+PstExpr *pst_druid_build_checked (PstBuilder *builder, const PstFunction *function, PstSpan span,
+                                  PstExpr *const *args, guint n_args);
+/* A literal for a call on constants, if it can be computed now; or else the call. */
+PstExpr *pst_druid_fold (PstBuilder *builder, PstExpr *call);
+
+/* druid-typing.c */
+/* A DECIMAL is a DOUBLE with a precision: Druid holds it as one, but Calcite ranks it with the
+ * exact numbers. */
+extern const PstType pst_druid_decimal;
+PstExpr *pst_druid_build_call (PstSqlParser *parser, const PstFunction *function, PstSpan span,
+                               GPtrArray *list);
+PstExpr *pst_druid_settle (PstSqlParser *parser, PstExpr *call);
+
+/* druid-planning.c */
+/* What Druid takes for direct access to a column, even if casts change its value; or NULL. */
+PstExpr *pst_druid_find_input (PstExpr *expr);
+/* Nothing more can be built from what these return. */
+PstExpr *pst_druid_plan_column (PstSqlParser *parser, PstExpr *expr);
+PstExpr *pst_druid_plan_filter (PstSqlParser *parser, PstExpr *filter);
+
 /* These return a list of PstSqlBinding. */
 GPtrArray *pst_druid_parse_query (PstSqlParser *parser);
 /* After `TABLE (`: sets the stream's source and format, and reads the columns. */

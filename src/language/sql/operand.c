@@ -60,9 +60,12 @@ parse_cast (PstSqlParser *parser, PstSpan first)
   const PstType *type =
       operand && pst_sql_expect (parser, "AS") ? pst_sql_parse_type (parser) : NULL;
 
-  return type && pst_sql_expect (parser, ")")
-             ? pst_sql_cast (parser, operand, type, pst_sql_span_from (parser, first))
-             : NULL;
+  if (!type || !pst_sql_expect (parser, ")"))
+    return NULL;
+
+  PstExpr *cast = pst_sql_cast (parser, operand, type, pst_sql_span_from (parser, first));
+
+  return parser->dialect->settle ? parser->dialect->settle (parser, cast) : cast;
 }
 
 static PstExpr *
@@ -72,6 +75,9 @@ parse_array (PstSqlParser *parser, PstSpan first)
 
   if (!pst_sql_parse_list (parser, items, "]"))
     return NULL;
+  if (parser->builder->vocabulary == PST_IN_DRUID)
+    return parser->dialect->build_call (parser, pst_function_find (PST_IN_DRUID, "ARRAY"),
+                                        pst_sql_span_from (parser, first), items);
 
   PstExpr *array =
       pst_expr_new (parser->builder->arena, PST_EXPR_ARRAY, pst_sql_span_from (parser, first),
@@ -240,7 +246,7 @@ pst_sql_parse_operand (PstSqlParser *parser)
     return parse_parenthesized (parser, first);
   if (token->kind == PST_SQL_WORD
       && (pst_sql_token_is (token + 1, "(")
-          || pst_sql_token_is_among (token, "CURRENT_TIMESTAMP CURRENT_DATE PI")))
+          || pst_sql_token_is_among (token, "CURRENT_TIMESTAMP LOCALTIMESTAMP CURRENT_DATE PI")))
     return pst_sql_parse_call (parser);
   return pst_sql_fail (parser, _ ("a value"));
 }

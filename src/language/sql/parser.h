@@ -22,6 +22,8 @@ typedef struct
                              const PstType *type);
   /* Reads a comparison of the dialect's own after `*left`, if one comes next. May be NULL. */
   gboolean (*parse_comparison) (PstSqlParser *parser, PstExpr **left);
+  /* Finishes a call that has been given its type. May be NULL. */
+  PstExpr *(*settle) (PstSqlParser *parser, PstExpr *call);
 } PstSqlDialect;
 
 /* A name that stands for an expression: a parameter, or a column. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The names of types, and the type of each expression as far as it is known before it runs. */
 
-#include "language/sql/parser.h"
+#include "language/sql/druid.h"
 #include "value/arithmetic.h"
 
 #define MAX_TYPE_NESTING 32
@@ -151,6 +151,21 @@ parse_matrix (PstSqlParser *parser)
                              parser->builder->arena);
 }
 
+/* A size bears only on constants: a CHAR pads one, and a DECIMAL must hold it. */
+static const PstType *
+parse_druid_size (PstSqlParser *parser, guint index)
+{
+  gboolean is_char = g_str_equal (names[index].name, "CHAR");
+  const PstType *size = parse_size (parser, is_char ? PST_TYPE_BINARY : names[index].ocient);
+  PstType type = { names[index].druid, size ? MIN (size->precision, G_MAXUINT16) : 0,
+                   size ? size->scale : 0 };
+
+  if (!size || (!is_char && size->kind != PST_TYPE_DECIMAL))
+    return size ? pst_type_simple (type.kind) : NULL;
+  type.precision = type.precision > 0 ? type.precision : is_char ? 1 : pst_druid_decimal.precision;
+  return pst_arena_memdup (parser->builder->arena, &type, sizeof type);
+}
+
 static const PstType *
 parse_complex (PstSqlParser *parser)
 {
@@ -176,8 +191,10 @@ parse_type (PstSqlParser *parser, guint depth)
   if (index == G_N_ELEMENTS (names) || depth > MAX_TYPE_NESTING)
     return pst_sql_fail (parser, _ ("a type, such as VARCHAR or BIGINT"));
   pst_sql_accept (parser, names[index].name);
-  type = get_kind (parser, index) == PST_TYPE_TUPLE ? parse_tuple (parser, depth)
-                                                    : parse_size (parser, get_kind (parser, index));
+  type = is_druid ? parse_druid_size (parser, index)
+         : get_kind (parser, index) == PST_TYPE_TUPLE
+             ? parse_tuple (parser, depth)
+             : parse_size (parser, get_kind (parser, index));
   while (type && depth++ < MAX_TYPE_NESTING && pst_sql_accept (parser, is_druid ? "ARRAY" : "[ ]"))
     type = pst_type_array_of (type, parser->builder->arena);
   return type;

@@ -42,6 +42,9 @@ guint pst_regex_count_groups (const PstRegex *regex);
  * groups, and a backslash makes the next character plain. */
 gboolean pst_regex_set_replacement (PstRegex *regex, PstValue replacement, GError **error);
 
+/* These make one of a call's second argument. The third is LIKE's escape, or the replacement. */
+extern const PstArgumentCompiler pst_like_compiler, pst_search_compiler, pst_replace_compiler;
+
 /* The matches in a text. Set `regex` and `text`, and leave the rest zero. */
 typedef struct
 {

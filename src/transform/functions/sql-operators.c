@@ -19,12 +19,6 @@ pst_call_new_items (PstCall *call, guint64 length)
              : NULL;
 }
 
-static gboolean
-is_lenient (const PstCall *call)
-{
-  return (call->expr->flags & PST_EXPR_LENIENT) != 0;
-}
-
 /* Converts `*value` if the other's kind takes precedence. */
 static gboolean
 meet (PstCall *call, PstValue *value, PstValue other)
@@ -38,12 +32,7 @@ meet (PstCall *call, PstValue *value, PstValue other)
   };
   const char *reason;
 
-  if (is_lenient (call) && value->kind == PST_STRING && other.kind == PST_TIMESTAMP)
-    *value = pst_druid_parse_time (*value, pst_call_get_zone (call));
-  else if (is_lenient (call) && (value->kind == PST_STRING || value->kind == PST_BOOLEAN)
-           && pst_value_is_number (other))
-    *value = pst_druid_to_number (*value, call->arena);
-  else if (value->kind == PST_STRING || (value->kind == PST_DATE && other.kind == PST_TIMESTAMP))
+  if (value->kind == PST_STRING || (value->kind == PST_DATE && other.kind == PST_TIMESTAMP))
     return pst_type_bind (pst_type_simple (types[other.kind]), *value, call->arena, value, &reason);
   return TRUE;
 }
@@ -73,8 +62,7 @@ pst_sql_compare (PstCall *call, PstValue a, PstValue b, int *order)
   g_autofree char *first = pst_value_describe (a);
   g_autofree char *second = pst_value_describe (b);
 
-  if (!is_lenient (call))
-    pst_call_fail (call, a, _ ("%s cannot be compared with %s"), first, second);
+  pst_call_fail (call, a, _ ("%s cannot be compared with %s"), first, second);
   return FALSE;
 }
 
@@ -85,16 +73,6 @@ test (PstCall *call, PstValue a, PstValue b, int outcomes)
 
   if (a.kind == PST_NULL || b.kind == PST_NULL)
     return pst_null ();
-  /* A multi-value string is equal to each of its values, and unequal only to all. */
-  if (is_lenient (call) && a.kind == PST_ARRAY && b.kind != PST_ARRAY)
-    {
-      gboolean negated = outcomes == (PST_LESS | PST_GREATER);
-
-      for (guint i = 0; i < a.length; i++)
-        if (test (call, a.items[i], b, negated ? PST_EQUAL : outcomes).boolean)
-          return pst_boolean (!negated);
-      return pst_boolean (negated);
-    }
   return pst_sql_compare (call, a, b, &order) ? pst_boolean (pst_order_is (order, outcomes))
                                               : pst_null ();
 }
@@ -103,15 +81,6 @@ static PstValue
 run_comparison (PstCall *call)
 {
   return test (call, call->args[0], call->args[1], call->variant);
-}
-
-/* `decisive` is TRUE for OR, and FALSE for AND. */
-static PstValue
-combine (PstValue a, PstValue b, gboolean decisive)
-{
-  if (a.kind == PST_BOOLEAN && a.boolean == decisive)
-    return a;
-  return a.kind == PST_BOOLEAN || (b.kind == PST_BOOLEAN && b.boolean == decisive) ? b : a;
 }
 
 static PstValue
@@ -133,7 +102,7 @@ run_logic (PstCall *call)
 
   return left.kind == PST_BOOLEAN && left.boolean == call->variant
              ? left
-             : combine (left, evaluate_truth (call, 1), call->variant);
+             : pst_combine_truths (left, evaluate_truth (call, 1), call->variant);
 }
 
 static PstValue
@@ -147,8 +116,8 @@ run_between (PstCall *call)
 {
   const PstValue *args = call->args;
 
-  return combine (test (call, args[0], args[1], PST_GREATER | PST_EQUAL),
-                  test (call, args[0], args[2], PST_LESS | PST_EQUAL), FALSE);
+  return pst_combine_truths (test (call, args[0], args[1], PST_GREATER | PST_EQUAL),
+                             test (call, args[0], args[2], PST_LESS | PST_EQUAL), FALSE);
 }
 
 static PstValue
@@ -157,7 +126,7 @@ run_in (PstCall *call)
   PstValue found = pst_boolean (FALSE);
 
   for (guint i = 1; i < call->n_args && !found.boolean; i++)
-    found = combine (found, test (call, call->args[0], call->args[i], PST_EQUAL), TRUE);
+    found = pst_combine_truths (found, test (call, call->args[0], call->args[i], PST_EQUAL), TRUE);
   return found;
 }
 
@@ -213,22 +182,11 @@ static PstValue
 run_extreme (PstCall *call)
 {
   PstValue best = pst_null ();
-  gboolean has_text = FALSE;
-  gboolean has_double = FALSE;
 
-  for (guint i = 0; i < call->n_args && is_lenient (call); i++)
-    {
-      has_text |= call->args[i].kind == PST_STRING;
-      has_double |= call->args[i].kind == PST_DOUBLE;
-    }
   for (guint i = 0; i < call->n_args; i++)
-    {
-      PstValue value = has_text ? pst_druid_to_text (call->args[i], call->arena) : call->args[i];
-
-      if (best.kind == PST_NULL || test (call, value, best, call->variant).boolean)
-        best = value;
-    }
-  return has_double && pst_value_is_number (best) ? pst_double (pst_number_to_double (best)) : best;
+    if (best.kind == PST_NULL || test (call, call->args[i], best, call->variant).boolean)
+      best = call->args[i];
+  return best;
 }
 
 static PstValue
@@ -246,9 +204,9 @@ run_is_truthy (PstCall *call)
 }
 
 #define COMPARISON(symbol, outcomes)                                                               \
-  symbol, NULL, PST_IN_ANY_SQL, { ANY ("left"), ANY ("right") }, PST_TYPE_BOOLEAN, PST_OPERATOR,   \
+  symbol, NULL, PST_IN_OCIENT, { ANY ("left"), ANY ("right") }, PST_TYPE_BOOLEAN, PST_OPERATOR,    \
       run_comparison, NULL, outcomes
-#define TEST(symbol, ...) symbol, NULL, PST_IN_ANY_SQL, { __VA_ARGS__ }, PST_TYPE_BOOLEAN
+#define TEST(symbol, ...) symbol, NULL, PST_IN_OCIENT, { __VA_ARGS__ }, PST_TYPE_BOOLEAN
 #define CHOICE PST_TYPE_ANY, PST_LIKE_ARGUMENTS
 
 const PstFunction pst_sql_operators[] = {
@@ -282,7 +240,7 @@ const PstFunction pst_sql_operators[] = {
     N_ ("Whether the two differ; NULL equals NULL"), "1 IS DISTINCT FROM NULL", "true" },
   { "CASE",
     NULL,
-    PST_IN_ANY_SQL,
+    PST_IN_OCIENT,
     { ANY ("part", PST_REPEATED) },
     CHOICE | PST_OPERATOR | PST_LAZY,
     run_case,
@@ -304,7 +262,7 @@ const PstFunction pst_sql_operators[] = {
     "\"no\"" },
   { "COALESCE",
     NULL,
-    PST_IN_ANY_SQL,
+    PST_IN_OCIENT,
     { ANY ("value", PST_REPEATED) },
     CHOICE | PST_LAZY | PST_FALLS_BACK,
     run_coalesce,
@@ -313,17 +271,6 @@ const PstFunction pst_sql_operators[] = {
     N_ ("The first value that is not NULL"),
     "COALESCE(NULL, '', 'x')",
     "\"\"" },
-  { "NVL",
-    NULL,
-    PST_IN_DRUID,
-    { ANY ("value"), ANY ("otherwise") },
-    CHOICE | PST_LAZY | PST_FALLS_BACK,
-    run_coalesce,
-    NULL,
-    0,
-    N_ ("The value, or another if it is NULL"),
-    "NVL(NULL, 0)",
-    "0" },
   { "IF_NULL",
     "IFNULL",
     PST_IN_OCIENT,
@@ -335,17 +282,6 @@ const PstFunction pst_sql_operators[] = {
     N_ ("The value, or another if it is NULL"),
     "IF_NULL(NULL, 0)",
     "0" },
-  { "NULLIF",
-    NULL,
-    PST_IN_DRUID,
-    { ANY ("value"), ANY ("unwanted") },
-    CHOICE,
-    run_null_if,
-    NULL,
-    0,
-    N_ ("NULL if the two are equal, else the first"),
-    "NULLIF('n/a', 'n/a')",
-    "null" },
   { "NULL_IF",
     "NULLIF",
     PST_IN_OCIENT,
@@ -382,7 +318,7 @@ const PstFunction pst_sql_operators[] = {
     "false" },
   { "GREATEST",
     NULL,
-    PST_IN_ANY_SQL,
+    PST_IN_OCIENT,
     { ANY ("value", PST_REPEATED) },
     CHOICE,
     run_extreme,
@@ -393,7 +329,7 @@ const PstFunction pst_sql_operators[] = {
     "3" },
   { "LEAST",
     NULL,
-    PST_IN_ANY_SQL,
+    PST_IN_OCIENT,
     { ANY ("value", PST_REPEATED) },
     CHOICE,
     run_extreme,

@@ -59,9 +59,10 @@ compile_replace (const PstValue *args, guint n_args, GError **error)
                                                                     : NULL;
 }
 
-static const PstArgumentCompiler like = { compile_like, (GDestroyNotify) pst_regex_free };
-static const PstArgumentCompiler search = { compile_search, (GDestroyNotify) pst_regex_free };
-static const PstArgumentCompiler replacing = { compile_replace, (GDestroyNotify) pst_regex_free };
+const PstArgumentCompiler pst_like_compiler = { compile_like, (GDestroyNotify) pst_regex_free };
+const PstArgumentCompiler pst_search_compiler = { compile_search, (GDestroyNotify) pst_regex_free };
+const PstArgumentCompiler pst_replace_compiler = { compile_replace,
+                                                   (GDestroyNotify) pst_regex_free };
 
 static PstValue
 run_matches (PstCall *call)
@@ -73,12 +74,8 @@ static PstValue
 run_extract (PstCall *call)
 {
   PstRegexScan scan = { call->compiled, call->args[0] };
-  gint64 group = call->n_args > 2 ? call->args[2].integer : 0;
 
-  if (group < 0 || group > pst_regex_count_groups (scan.regex))
-    return pst_call_fail (call, call->args[2], _ ("the pattern has no group %lld"),
-                          (long long) group);
-  return pst_regex_next (&scan, call) ? pst_regex_get_group (&scan, (guint) group) : pst_null ();
+  return pst_regex_next (&scan, call) ? pst_regex_get_group (&scan, 0) : pst_null ();
 }
 
 static PstValue
@@ -104,71 +101,21 @@ run_split_whole (PstCall *call)
   return pst_regex_split (call->compiled, call->args[0], call);
 }
 
-/* As Java's split(), which drops the empty pieces at the end. */
-static PstValue
-run_split (PstCall *call)
-{
-  PstValue pieces = pst_regex_split (call->compiled, call->args[0], call);
-
-  while (call->args[0].length > 0 && pieces.length > 0
-         && pieces.items[pieces.length - 1].length == 0)
-    pieces.length--;
-  return pieces;
-}
-
-static PstValue
-run_filter (PstCall *call)
-{
-  PstValue values = call->args[0].kind == PST_ARRAY ? call->args[0] : pst_array (call->args, 1);
-  PstValue *kept = pst_arena_array (call->arena, PstValue, values.length);
-  gsize length = 0;
-
-  for (guint i = 0; i < values.length; i++)
-    if (values.items[i].kind == PST_STRING
-        && pst_regex_next (&(PstRegexScan){ call->compiled, values.items[i] }, call))
-      kept[length++] = values.items[i];
-  return length > 0 ? pst_array (kept, length) : pst_null ();
-}
-
 #define PATTERN TEXT ("pattern", PST_COMPILED)
 
 const PstFunction pst_sql_pattern_functions[] = {
-  { "LIKE",
-    NULL,
-    PST_IN_DRUID,
-    { TEXT ("text"), PATTERN, TEXT ("escape", PST_COMPILED | PST_OPTIONAL) },
-    PST_TYPE_BOOLEAN,
-    NULLS | PST_OPERATOR,
-    run_matches,
-    &like,
-    0,
-    N_ ("Whether the whole text matches, with % for any text and _ for one character"),
-    "'50%' LIKE '_0!%' ESCAPE '!'",
-    "true" },
   { "REGEXP_LIKE",
     NULL,
-    PST_IN_ANY_SQL,
+    PST_IN_OCIENT,
     { TEXT ("text"), PATTERN },
     PST_TYPE_BOOLEAN,
     NULLS,
     run_matches,
-    &search,
+    &pst_search_compiler,
     0,
     N_ ("Whether a regular expression matches anywhere in the text"),
     "REGEXP_LIKE('pump-12', '\\d+$')",
     "true" },
-  { "REGEXP_EXTRACT",
-    NULL,
-    PST_IN_DRUID,
-    { TEXT ("text"), PATTERN, WHOLE ("group", PST_OPTIONAL) },
-    PST_TYPE_VARCHAR,
-    NULLS,
-    run_extract,
-    &search,
-    0,
-    N_ ("The first match, or one of its groups; NULL if there is none"),
-    "REGEXP_EXTRACT('pump-12', '-(\\d+)', 1)",
-    "\"12\"" },
   { "REGEXP_SUBSTR",
     NULL,
     PST_IN_OCIENT,
@@ -176,7 +123,7 @@ const PstFunction pst_sql_pattern_functions[] = {
     PST_TYPE_VARCHAR,
     NULLS,
     run_extract,
-    &search,
+    &pst_search_compiler,
     0,
     N_ ("The first match; NULL if there is none"),
     "REGEXP_SUBSTR('pump-12', '\\d+')",
@@ -188,19 +135,19 @@ const PstFunction pst_sql_pattern_functions[] = {
     PST_TYPE_BIGINT,
     NULLS,
     run_count,
-    &search,
+    &pst_search_compiler,
     0,
     N_ ("The number of matches"),
     "REGEXP_COUNT('1, 22, 333', '\\d+')",
     "3" },
   { "REGEXP_REPLACE",
     NULL,
-    PST_IN_ANY_SQL,
+    PST_IN_OCIENT,
     { TEXT ("text"), PATTERN, TEXT ("replacement", PST_COMPILED) },
     PST_TYPE_VARCHAR,
     NULLS,
     run_replace,
-    &replacing,
+    &pst_replace_compiler,
     0,
     N_ ("Replaces every match of a regular expression; $1 is its first group"),
     "REGEXP_REPLACE('12kg', '(\\d+)kg', '$1 kg')",
@@ -212,46 +159,10 @@ const PstFunction pst_sql_pattern_functions[] = {
     PST_TYPE_ARRAY,
     NULLS | PST_OURS,
     run_split_whole,
-    &search,
+    &pst_search_compiler,
     0,
     N_ ("Splits a text at a regular expression, and keeps the empty pieces"),
     "REGEXP_SPLIT_TO_ARRAY('a, b,', ', ?')",
     "[\"a\",\"b\",\"\"]" },
-  { "STRING_TO_ARRAY",
-    NULL,
-    PST_IN_DRUID,
-    { TEXT ("text"), PATTERN },
-    PST_TYPE_ARRAY,
-    NULLS,
-    run_split,
-    &search,
-    0,
-    N_ ("Splits a text at a regular expression"),
-    "STRING_TO_ARRAY('a|b|', '\\|')",
-    "[\"a\",\"b\"]" },
-  { "STRING_TO_MV",
-    NULL,
-    PST_IN_DRUID,
-    { TEXT ("text"), PATTERN },
-    PST_TYPE_VARCHAR,
-    NULLS,
-    run_split,
-    &search,
-    0,
-    N_ ("Splits a text into a multi-value string"),
-    "STRING_TO_MV('a,b', ',')",
-    "[\"a\",\"b\"]" },
-  { "MV_FILTER_REGEX",
-    NULL,
-    PST_IN_DRUID,
-    { ANY ("values"), PATTERN },
-    PST_TYPE_VARCHAR,
-    NULLS,
-    run_filter,
-    &search,
-    0,
-    N_ ("Keeps the values that match a regular expression"),
-    "MV_FILTER_REGEX(STRING_TO_MV('a1,b', ','), '\\d')",
-    "[\"a1\"]" },
   { 0 },
 };

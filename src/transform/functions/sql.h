@@ -3,7 +3,8 @@
 
 #include "transform/functions/catalog.h"
 
-/* What the tables of SQL functions share. A parameter of one of these types converts its argument.
+/* What the tables of Ocient's functions share. A parameter of one of these types converts its
+ * argument.
  */
 #define TEXT(name, ...)                                                                            \
   {                                                                                                \
@@ -37,7 +38,7 @@
 #define NULLS PST_PASSES_NULL
 
 /* Orders two values that are not null, converting text to the other's kind. FALSE if that cannot be
- * done, which fails the call unless it is lenient. */
+ * done, which fails the call. */
 gboolean pst_sql_compare (PstCall *call, PstValue a, PstValue b, int *order);
 
 /* The same where one of them is an address. */
@@ -45,15 +46,6 @@ gboolean pst_sql_compare_addresses (PstCall *call, PstValue a, PstValue b, int *
 
 /* Room for an array's items. NULL if that fails the call. */
 PstValue *pst_call_new_items (PstCall *call, guint64 length);
-
-/* As Druid's CAST does: null if it cannot be done. */
-PstValue pst_druid_to_number (PstValue value, PstArena *arena);
-PstValue pst_druid_to_text (PstValue value, PstArena *arena);
-PstValue pst_druid_cast (PstCall *call, PstValue value, const PstType *type);
-/* Java's cast of a double to a long. */
-gint64 pst_druid_truncate (double real);
-/* ISO 8601 to the millisecond, in `zone` unless it has an offset. Null if it is none. */
-PstValue pst_druid_parse_time (PstValue text, const PstZone *zone);
 
 /* Functions that tables in several files list. */
 PstValue pst_run_array_length (PstCall *call);

@@ -2,6 +2,7 @@
 #include "transform/ingest/envelope.h"
 
 #include "format/format.h"
+#include "transform/druid/values.h"
 #include "transform/functions/sql.h"
 #include "value/text.h"
 

@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /* The extraction functions of native filters. */
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #include "transform/difference.h"
+#include "transform/druid/java.h"
+#include "transform/druid/joda.h"
+#include "transform/druid/values.h"
 #include "transform/functions/letter-case.h"
-#include "transform/functions/sql.h"
-#include "transform/ingest/java.h"
 #include "transform/ingest/matching.h"
 
 /* The byte at which so many UTF-16 units end. */

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-#include "transform/ingest/java.h"
+#include "transform/druid/java.h"
 
 #include <math.h>
 
-#include "transform/functions/sql.h"
+#include "transform/druid/values.h"
 #include "value/number.h"
 
 PstValue

@@ -5,10 +5,12 @@
 
 #include "format/json/json-parser.h"
 #include "transform/difference.h"
+#include "transform/druid/java.h"
+#include "transform/druid/values.h"
 #include "transform/functions/characters.h"
 #include "transform/functions/regex.h"
-#include "transform/functions/sql.h"
-#include "transform/ingest/java.h"
+#include <glib/gi18n.h>
+
 #include "transform/ingest/jq-private.h"
 #include "value/number.h"
 #include "value/text.h"

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* Reads jq, but for its variables, assignments, loops and definitions. */
 
+#include "transform/druid/java.h"
 #include "transform/functions/regex.h"
-#include "transform/ingest/java.h"
 #include "transform/ingest/jq-private.h"
 
 #define MAX_DEPTH (PST_MAX_NESTING / 2)

@@ -2,8 +2,8 @@
 /* Runs jq. As in Druid's library, a part gives all its values before the next part sees one. */
 
 #include "transform/difference.h"
+#include "transform/druid/java.h"
 #include "transform/functions/sql.h"
-#include "transform/ingest/java.h"
 #include "transform/ingest/jq-private.h"
 
 static void evaluate (PstJqRun *run, const PstJq *node, PstValue input, PstGathering *out);

@@ -2,9 +2,10 @@
 #include "transform/ingest/matching.h"
 
 #include "transform/difference.h"
+#include "transform/druid/java.h"
+#include "transform/druid/values.h"
 #include "transform/functions/characters.h"
 #include "transform/functions/sql.h"
-#include "transform/ingest/java.h"
 #include "value/number.h"
 
 gboolean

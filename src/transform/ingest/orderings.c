@@ -1,27 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "transform/ingest/orderings.h"
 
-#include "transform/ingest/java.h"
+#include "transform/druid/java.h"
 #include "value/number.h"
 
 static int
 compare_counts (guint a, guint b)
 {
   return (a > b) - (a < b);
-}
-
-PstValue
-pst_fold_case (PstValue text, PstArena *arena)
-{
-  /* A character of two bytes may become one of three. */
-  char *folded = pst_arena_alloc (arena, (gsize) text.length * 2), *out = folded;
-
-  for (const char *at = text.text; at < text.text + text.length; at = g_utf8_next_char (at))
-    if ((guint8) *at < 0x80)
-      *out++ = g_ascii_tolower (*at);
-    else
-      out += g_unichar_to_utf8 (g_unichar_tolower (g_unichar_toupper (g_utf8_get_char (at))), out);
-  return pst_string (folded, (gsize) (out - folded));
 }
 
 /* What is no number comes before every number. */

@@ -13,5 +13,3 @@ typedef enum
 } PstOrdering;
 
 int pst_ordering_compare (PstOrdering ordering, PstValue a, PstValue b, PstArena *arena);
-/* With each character in one case, as Java compares them when it ignores case. */
-PstValue pst_fold_case (PstValue text, PstArena *arena);

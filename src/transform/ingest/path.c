@@ -6,9 +6,9 @@
 
 #include "format/decoder.h"
 #include "transform/difference.h"
+#include "transform/druid/java.h"
 #include "transform/functions/characters.h"
 #include "transform/functions/sql.h"
-#include "transform/ingest/java.h"
 #include "transform/ingest/path-private.h"
 #include "value/number.h"
 #include "value/text.h"

@@ -4,9 +4,10 @@
 #include <math.h>
 
 #include "transform/difference.h"
+#include "transform/druid/java.h"
+#include "transform/druid/values.h"
 #include "transform/functions/characters.h"
 #include "transform/functions/sql.h"
-#include "transform/ingest/java.h"
 #include "value/number.h"
 
 #define SHOW(value) pst_value_show (value, call->arena)

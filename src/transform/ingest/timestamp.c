@@ -2,8 +2,10 @@
 /* A native spec's timestampSpec. */
 
 #include "transform/difference.h"
+#include "transform/druid/java.h"
+#include "transform/druid/joda.h"
+#include "transform/druid/values.h"
 #include "transform/functions/sql.h"
-#include "transform/ingest/java.h"
 #include "transform/ingest/storing.h"
 #include "value/number.h"
 
@@ -55,28 +57,9 @@ strip_quotes (PstValue text)
 static gboolean
 is_zone (PstValue word, PstZone *zone)
 {
-  static const char *const short_ids[][2] = {
-    { "ACT", "Australia/Darwin" },     { "AET", "Australia/Sydney" },
-    { "AGT", "America/Buenos_Aires" }, { "ART", "Africa/Cairo" },
-    { "AST", "America/Anchorage" },    { "BET", "America/Sao_Paulo" },
-    { "BST", "Asia/Dhaka" },           { "CAT", "Africa/Harare" },
-    { "CNT", "America/St_Johns" },     { "CST", "America/Chicago" },
-    { "CTT", "Asia/Shanghai" },        { "EAT", "Africa/Addis_Ababa" },
-    { "ECT", "Europe/Paris" },         { "IET", "America/Indianapolis" },
-    { "IST", "Asia/Kolkata" },         { "JST", "Asia/Tokyo" },
-    { "MIT", "Pacific/Apia" },         { "NET", "Asia/Yerevan" },
-    { "NST", "Pacific/Auckland" },     { "PLT", "Asia/Karachi" },
-    { "PNT", "America/Phoenix" },      { "PRT", "America/Puerto_Rico" },
-    { "PST", "America/Los_Angeles" },  { "SST", "Pacific/Guadalcanal" },
-    { "VST", "Asia/Ho_Chi_Minh" },
-  };
-
-  for (guint i = 0; i < G_N_ELEMENTS (short_ids); i++)
-    if (pst_text_equal (word, pst_cstring (short_ids[i][0])))
-      word = pst_cstring (short_ids[i][1]);
   return word.length > 1 && g_ascii_isalpha (*word.text)
          && (memchr (word.text, '/', word.length) || !g_ascii_isdigit (word.text[word.length - 1]))
-         && pst_zone_find (word.text, word.length, zone);
+         && pst_druid_find_zone (word, zone);
 }
 
 /* ISO 8601 with a space for the `T`, and perhaps a zone after another. Druid takes that zone off,

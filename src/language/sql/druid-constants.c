@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: MIT */
+/* What both of Druid's languages do with constants before a record is read. */
+
+#include "language/sql/druid.h"
+#include "transform/druid/calls.h"
+
+/* A larger constant is computed for each record, within that record's limits. */
+#define MAX_FOLDED_SIZE 65536
+
+typedef enum
+{
+  FAILS,
+  IS_KNOWN,
+  IS_LEFT, /* for when records are read */
+} Outcome;
+
+static Outcome
+evaluate (PstBuilder *builder, const PstExpr *call, PstValue *value)
+{
+  g_autoptr (PstEvaluator) evaluator = pst_evaluator_new (0, pst_null ());
+  g_autoptr (PstArena) arena = pst_arena_new ();
+  g_autoptr (GArray) notices = g_array_new (FALSE, FALSE, sizeof (PstNotice));
+
+  if (builder->spent_on_constants >= 1)
+    return IS_LEFT;
+  pst_evaluator_set_zone (evaluator, &builder->plan->zone);
+
+  const PstFailure *failure = pst_evaluator_run (evaluator, call, NULL, pst_null (), arena, value);
+  double spent = pst_evaluator_get_budget_used (evaluator);
+
+  builder->spent_on_constants += spent;
+  if (failure && spent < 1)
+    {
+      pst_build_error (builder, call->span, "bad-argument", "%s", failure->message);
+      return FAILS;
+    }
+  pst_evaluator_take_notices (evaluator, notices);
+  if (failure || notices->len > 0
+      || pst_value_weigh (*value, sizeof *value, MAX_FOLDED_SIZE) > MAX_FOLDED_SIZE)
+    return IS_LEFT;
+  *value = pst_druid_typed (pst_value_copy (*value, builder->arena), value->druid_type);
+  return IS_KNOWN;
+}
+
+PstExpr *
+pst_druid_fold (PstBuilder *builder, PstExpr *call)
+{
+  PstValue value;
+
+  if (!(call->function->vocabularies & PST_IN_ANY_DRUID)
+      || (call->n_operands == 0 && call->function->returns != PST_TYPE_DOUBLE))
+    return call;
+  for (guint i = 0; i < call->n_operands; i++)
+    if (call->operands[i]->kind != PST_EXPR_LITERAL)
+      return call;
+  /* Only the whole of a constant takes its type in SQL. */
+  PstExpr *whole = pst_expr_copy (builder->arena, call, call->span);
+
+  for (guint i = 0; i < call->n_operands; i++)
+    if (call->operands[i]->likeness && call->operands[i]->value.kind == PST_INTEGER)
+      whole->operands[i] = (PstExpr *) call->operands[i]->likeness;
+  if (evaluate (builder, whole, &value) != IS_KNOWN)
+    return call;
+
+  PstExpr *literal = pst_build_literal (builder, call->span, value);
+
+  literal->flags = PST_EXPR_FOLDED;
+  literal->type = call->type;
+  literal->likeness = whole;
+  return literal;
+}
+
+/* A wrong period, unit or zone is refused at once, so try the call on any time. */
+static void
+try_settings (PstBuilder *builder, const PstExpr *call)
+{
+  static const char *const settings[] = {
+    "period", "zone", "unit", "part", "interval", "type", NULL
+  };
+  PstExpr *trial = pst_expr_copy (builder->arena, call, call->span);
+  gboolean has_setting = FALSE, has_other = FALSE;
+  PstValue value;
+
+  for (guint i = 0; i < call->n_operands && !(call->function->flags & PST_LAZY); i++)
+    {
+      const PstParameter *parameter = pst_function_get_parameter (call->function, i);
+      gboolean is_setting = g_strv_contains (settings, parameter->name);
+
+      has_setting |= is_setting;
+      if (call->operands[i]->kind == PST_EXPR_LITERAL)
+        continue;
+      if (is_setting || (parameter->flags & PST_COMPILED))
+        return;
+      trial->operands[i] = pst_build_literal (builder, call->span, pst_integer (0));
+      has_other = TRUE;
+    }
+  if (has_setting && has_other)
+    evaluate (builder, trial, &value);
+}
+
+PstExpr *
+pst_druid_build_checked (PstBuilder *builder, const PstFunction *function, PstSpan span,
+                         PstExpr *const *args, guint n_args)
+{
+  guint n_errors = pst_builder_count_errors (builder);
+  PstExpr *call = pst_build_call (builder, function, span, args, n_args);
+
+  for (guint i = 0; i < call->n_operands; i++)
+    {
+      const PstParameter *parameter = pst_function_get_parameter (function, i);
+      const PstExpr *arg = args[i];
+      gboolean is_misfit = parameter->converts_to == PST_TYPE_VARCHAR
+                               ? arg->value.kind != PST_STRING
+                               : arg->value.kind == PST_STRING;
+
+      /* To the native parser, even a negative number is computed. */
+      gboolean is_computed =
+          function->vocabularies == PST_IN_NATIVE && (arg->flags & PST_EXPR_FOLDED);
+
+      is_computed |= function->twin && arg->value.kind == PST_INTEGER && arg->value.integer < 0;
+      if ((parameter->flags & PST_LITERAL)
+          && (is_computed || arg->kind != PST_EXPR_LITERAL
+              || (arg->value.kind == PST_NULL ? !(parameter->flags & PST_NULLABLE) : is_misfit)))
+        pst_build_error (builder, arg->span, "argument-type", _ ("%s: “%s” must be a literal"),
+                         function->name, parameter->name);
+      else if ((parameter->flags & PST_NAMED)
+               && (arg->kind == PST_EXPR_LITERAL || arg->kind == PST_EXPR_CALL)
+               && !pst_druid_is_column (arg))
+        pst_build_error (builder, arg->span, "argument-type",
+                         _ ("%s takes only the name of a column"), function->name);
+    }
+  if (call->kind == PST_EXPR_CALL && pst_builder_count_errors (builder) == n_errors)
+    try_settings (builder, call);
+  return call;
+}
