@@ -40,6 +40,6 @@ void pst_hint_rounded_times (PstHinter *self, const PstRoute *route, const PstPr
 /* vendor-hints.c */
 
 void pst_hint_readings (PstHinter *self, const PstStream *stream, GCancellable *cancellable);
-/* Returns whether it gave one. */
-gboolean pst_hint_mixed_dimension (PstHinter *self, const PstRoute *route,
-                                   const PstPreviewTable *table, guint column);
+/* Where what Druid stores for a value depends on the column's others. */
+void pst_hint_dimension (PstHinter *self, const PstRoute *route, const PstPreviewTable *table,
+                         guint column);

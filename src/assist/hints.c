@@ -430,8 +430,9 @@ hint_at_route (PstHinter *self, const PstRoute *route)
       const PstExpr *expr = route->columns->pdata[i];
       const PstPreviewColumn *column = &table->columns[i];
 
+      if (expr)
+        pst_hint_dimension (self, route, table, i);
       if (!expr || expr->kind == PST_EXPR_LITERAL || column->unavailable
-          || pst_hint_mixed_dimension (self, route, table, i)
           || pst_expr_find (expr, is_explained, self))
         continue;
       if (column->n_nulls == table->n_rows)

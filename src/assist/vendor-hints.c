@@ -6,25 +6,8 @@
 #include "assist/hints-private.h"
 #include "language/comparing.h"
 #include "language/language.h"
-#include "transform/ingest/discovery.h"
 #include "transform/ingest/storing.h"
 #include "value/text.h"
-
-#define MAX_PASSED_FIELDS 20
-
-static void
-hint_passed_fields (PstHinter *self, const PstComparing *comparing, GHashTable *told)
-{
-  PstValue names = pst_discovery_list (comparing->stream->discovery, PST_DISCOVER_PASSED,
-                                       comparing->record, comparing->value, comparing->arena);
-
-  for (guint i = 0; i < names.length && g_hash_table_size (told) < MAX_PASSED_FIELDS; i++)
-    if (g_hash_table_add (told, pst_value_to_text (names.items[i])))
-      pst_diagnose_warning (self->diagnostics, comparing->stream->format.span, "undiscovered",
-                            _ ("“%.*s” is nested, so it becomes no dimension; flatten it, set "
-                               "“useSchemaDiscovery”, or list it in “dimensionExclusions”"),
-                            (int) names.items[i].length, names.items[i].text);
-}
 
 void
 pst_hint_readings (PstHinter *self, const PstStream *stream, GCancellable *cancellable)
@@ -37,7 +20,6 @@ pst_hint_readings (PstHinter *self, const PstStream *stream, GCancellable *cance
   g_autoptr (PstTransformer) transformer =
       pst_transformer_new (self->plan, pst_preview_get_now (self->preview));
   g_autoptr (GArray) notices = g_array_new (FALSE, FALSE, sizeof (PstNotice));
-  g_autoptr (GHashTable) told = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) origins = g_hash_table_new (NULL, NULL);
   const PstExpr format = { .span = stream->format.span };
 
@@ -62,74 +44,95 @@ pst_hint_readings (PstHinter *self, const PstStream *stream, GCancellable *cance
       pst_arena_reset (self->arena);
       pst_evaluator_begin_record (evaluator, record, self->arena);
       self->dialect->compare_reading (&comparing);
-      if (stream->discovery)
-        hint_passed_fields (self, &comparing, told);
     }
   pst_evaluator_take_notices (evaluator, notices);
   pst_explain_notices (self->plan, notices, self->diagnostics);
 }
 
-/* What Druid goes by when it chooses the type of an `auto` column. */
-typedef enum
+static gboolean
+is_nested (PstValue value)
 {
-  LONGS = 1 << 0,
-  DOUBLES = 1 << 1,
-  TEXTS = 1 << 2,
-  WIDE_LONGS = 1 << 3, /* that a double would round */
-  SCALAR = 1 << 4,
-  LIST = 1 << 5,
-  NESTED = 1 << 6,
-} Traits;
-
-static Traits
-find_traits (PstValue value)
-{
-  Traits traits = 0;
-
-  if (value.kind == PST_INTEGER)
-    return SCALAR | LONGS | (ABS ((double) value.integer) >= 0x1p53 ? WIDE_LONGS : 0);
-  if (value.kind != PST_ARRAY)
-    return value.kind == PST_NULL     ? 0
-           : value.kind == PST_OBJECT ? NESTED
-                                      : SCALAR | (value.kind == PST_STRING ? TEXTS : DOUBLES);
-  for (guint i = 0; i < value.length; i++)
-    traits |= value.items[i].kind >= PST_ARRAY ? NESTED : find_traits (value.items[i]);
-  return traits & NESTED ? NESTED : LIST | (traits & ~SCALAR);
+  for (guint i = 0; value.kind == PST_ARRAY && i < value.length; i++)
+    if (value.items[i].kind >= PST_ARRAY)
+      return TRUE;
+  return value.kind == PST_OBJECT;
 }
 
 static gboolean
-are_converted (Traits traits)
+has_value (PstValue cell)
 {
-  if (traits & NESTED)
-    return (traits & (LONGS | LIST)) != 0;
-  return ((traits & TEXTS) && (traits & (LONGS | DOUBLES)))
-         || ((traits & SCALAR) && (traits & LIST)) || ((traits & WIDE_LONGS) && (traits & DOUBLES));
+  for (guint i = 0; cell.kind == PST_ARRAY && i < cell.length; i++)
+    if (cell.items[i].kind != PST_NULL)
+      return TRUE;
+  return cell.kind != PST_NULL && cell.kind != PST_ARRAY;
 }
 
-gboolean
-pst_hint_mixed_dimension (PstHinter *self, const PstRoute *route, const PstPreviewTable *table,
-                          guint column)
+/* Whether any cell of the column passes. */
+static gboolean
+has_cell (const PstPreviewTable *table, guint column, gboolean (*test) (PstValue cell))
+{
+  for (guint row = 0; row < table->n_rows; row++)
+    if (test (pst_preview_table_get_cell (table, row, column)))
+      return TRUE;
+  return FALSE;
+}
+
+typedef struct
+{
+  const PstExpr *dimension;
+  PstValue given, stored;
+} Storing;
+
+static void
+note_storing (const PstExpr *expr, PstValue value, const PstMember *member, gpointer data)
+{
+  Storing *storing = data;
+
+  if (expr == storing->dimension->operands[0])
+    storing->given = value;
+  else if (expr == storing->dimension)
+    storing->stored = value;
+}
+
+static void
+hint_unconverted (PstHinter *self, const PstRoute *route, const PstExpr *dimension)
+{
+  for (guint i = 0; i < pst_preview_get_n_records (self->preview); i++)
+    {
+      const PstPreviewRecord *record = pst_preview_get_record (self->preview, i);
+      Storing storing = { dimension };
+
+      if (record->fate == PST_FATE_LOADED)
+        pst_hinter_run_again (self, route, i, note_storing, &storing);
+      if (!(storing.given.kind == PST_BOOLEAN
+            || (storing.given.kind == PST_ARRAY && !is_nested (storing.given)))
+          || pst_value_equal (storing.given, storing.stored))
+        continue;
+
+      g_autofree char *place = pst_record_describe_place (record->record);
+
+      pst_diagnose_warning (self->diagnostics, dimension->span, "vendor-differs",
+                            _ ("in a segment where this column has nested values, Druid would "
+                               "store %s and not %s (%s)"),
+                            pst_value_show (storing.given, self->arena),
+                            pst_value_show (storing.stored, self->arena), place);
+      return;
+    }
+}
+
+void
+pst_hint_dimension (PstHinter *self, const PstRoute *route, const PstPreviewTable *table,
+                    guint column)
 {
   const PstExpr *expr = pst_hinter_find_input (route, route->columns->pdata[column]);
-  PstValue first = pst_null ();
-  Traits traits = 0;
 
-  if (expr->function != pst_dimension_functions || expr->type->kind != PST_TYPE_JSON)
-    return FALSE;
-  for (guint row = 0; row < table->n_rows; row++)
-    {
-      PstValue cell = pst_preview_table_get_cell (table, row, column);
-
-      first = first.kind == PST_NULL ? cell : first;
-      if (!are_converted (traits |= find_traits (cell)))
-        continue;
-      pst_arena_reset (self->arena);
-      pst_diagnose_warning (self->diagnostics, expr->span, "vendor-differs",
-                            _ ("“%s” has values of different types, such as %s and %s. Druid would "
-                               "store them all as one type, which it chooses for each segment"),
-                            table->columns[column].name, pst_value_show (first, self->arena),
-                            pst_value_show (cell, self->arena));
-      return TRUE;
-    }
-  return FALSE;
+  if (expr->kind != PST_EXPR_CALL || expr->function->run != pst_dimension_functions->run)
+    return;
+  if (expr->type->kind == PST_TYPE_JSON && has_cell (table, column, is_nested))
+    hint_unconverted (self, route, expr);
+  if (expr->type->kind == PST_TYPE_VARCHAR && table->columns[column].n_nulls < table->n_rows
+      && !has_cell (table, column, has_value))
+    pst_diagnose_warning (self->diagnostics, expr->span, "vendor-differs",
+                          _ ("in a segment where this column has only nulls, Druid would store "
+                             "NULL for a list of them"));
 }

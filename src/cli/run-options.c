@@ -113,19 +113,26 @@ pst_sample_for_vendor (PstPlan *plan, const char *records, GError **error)
   gboolean is_here = TRUE;
   PstSample *sample;
 
-  if (records)
-    return pst_sample_for_types (plan, records, error);
   for (guint i = 0; i < plan->streams->len; i++)
     {
       PstSourceKind kind = ((const PstStream *) plan->streams->pdata[i])->source.kind;
 
       is_here &= kind == PST_SOURCE_FILES || kind == PST_SOURCE_INLINE;
     }
-  if (is_here && (sample = pst_sample_for_types (plan, NULL, NULL)))
-    return sample;
-  pst_print_warning (_ ("no record was checked for what the vendor would read differently; "
-                        "--records gives some"));
-  return pst_sample_new ();
+  sample = records || is_here ? pst_sample_take (
+               plan, &(PstSampleOptions){ .records_path = records }, NULL, records ? error : NULL)
+                              : NULL;
+  if (records && !sample)
+    return NULL;
+
+  g_autofree char *problems = sample ? pst_sample_describe_problems (sample) : NULL;
+
+  if (!sample || pst_sample_get_length (sample) == 0)
+    pst_print_warning ("%s%s%s",
+                       _ ("no record was checked for what the vendor would read differently; "
+                          "--records gives some"),
+                       problems ? ". " : "", problems ? problems : "");
+  return sample ? sample : pst_sample_new ();
 }
 
 gboolean

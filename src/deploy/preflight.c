@@ -8,6 +8,7 @@
 #include "preview/record-query.h"
 #include "runner/lost-tables.h"
 #include "runner/proposal.h"
+#include "source/topic-pattern.h"
 
 #define SECONDS_TO_OPEN 15
 #define MAX_CAUSES 20
@@ -133,9 +134,14 @@ pst_preflight_check_fit (JsonObject *report, const PstPreview *preview)
 
 /* Files are often cleared away once they are loaded, so finding none is only a warning. */
 static gboolean
-reach_sources (PstPlan *plan, const PstRunOptions *run, JsonObject *report,
+reach_sources (PstPlan *given, const PstRunOptions *run, JsonObject *report,
                GCancellable *cancellable, GError **error)
 {
+  g_autoptr (PstPlan) plan =
+      run->records ? pst_plan_ref (given) : pst_plan_match_topics (given, cancellable, error);
+
+  if (!plan)
+    return FALSE;
   for (guint i = 0; i < plan->streams->len; i++)
     {
       const PstStream *stream = plan->streams->pdata[i];

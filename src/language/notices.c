@@ -110,8 +110,9 @@ explain_difference (const PstNotice *notice, PstDiagnostics *diagnostics)
 
   g_autofree char *valid = g_utf8_make_valid (text->str, -1);
 
-  pst_diagnose_warning (diagnostics, notice->expr->span, "vendor-differs", "%s%s", valid,
-                        n_named > 0 ? ")" : "");
+  pst_diagnose_warning (diagnostics, notice->expr->span,
+                        notice->kind == PST_NOTICE_DIFFERENCE ? "vendor-differs" : "undiscovered",
+                        "%s%s", valid, n_named > 0 ? ")" : "");
 }
 
 static void
@@ -151,6 +152,7 @@ pst_explain_notices (const PstPlan *plan, const GArray *notices, PstDiagnostics 
           explain_json_text (plan, notice, diagnostics);
           break;
         case PST_NOTICE_DIFFERENCE:
+        case PST_NOTICE_UNDISCOVERED:
           explain_difference (notice, diagnostics);
           break;
         case PST_NOTICE_EMPTY_SUBNET:

@@ -98,7 +98,7 @@ pst_plan_discover (PstPlan *plan, const PstSample *sample)
 
       if (!record->bytes || !pst_record_decode (record, &stream->format, NULL, arena, &value, NULL))
         continue;
-      value = pst_discovery_list (stream->discovery, PST_DISCOVER_ALL, record, value, arena);
+      value = pst_discovery_list (stream->discovery, record, value, arena);
       for (guint j = 0; j < value.length; j++)
         add_name (&fields, value.items[j]);
     }

@@ -402,6 +402,10 @@ pst_plan_finish (PstPlan *plan)
         pad_columns (stream->routes->pdata[j]);
       pst_stream_foreach_expr (stream, select_fields, &selecting);
       selecting.selection->whole |= stream->format.quoted_whole;
+      /* A field that a file has under another name is discovered. */
+      for (PstSelection *field = selecting.selection->fields; field && stream->discovery;
+           field = field->next)
+        field->is_optional = TRUE;
       stream->selection = selecting.selection;
       stream->format.lists = stream->format.kind == PST_FORMAT_XML ? stream->selection : NULL;
       stream->format.delimited.read = stream->selection;

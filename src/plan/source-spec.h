@@ -33,6 +33,7 @@ typedef struct
   const char *topic;
   const PstProperty *properties; /* of a consumer, `bootstrap.servers` among them */
   guint n_properties;
+  gboolean is_pattern; /* `topic` is a regular expression; see source/topic-pattern.h */
 } PstKafkaSpec;
 
 /* A schema registry with Confluent's API. */

@@ -312,7 +312,7 @@ replay (Replay *self, const char *uri, GCancellable *cancellable, GError **error
 PstRunReport *
 pst_replay (PstPlan *given, const PstRunOptions *options, GCancellable *cancellable)
 {
-  g_autoptr (PstPlan) plan = pst_run_discover (given, options, TRUE, cancellable);
+  g_autoptr (PstPlan) plan = pst_replay_discover (given, options);
   gint64 started = g_get_monotonic_time ();
   Replay self = {
     .plan = plan,

@@ -5,6 +5,7 @@
 
 #include "connect/kafka-properties.h"
 #include "runner/identity.h"
+#include "source/topic-pattern.h"
 
 /* Without a position a source starts at its oldest record, unless the pipeline says otherwise. */
 static gboolean
@@ -123,9 +124,14 @@ begin (PstPlan *plan, PstTarget *target, GCancellable *cancellable, GError **err
 }
 
 char *
-pst_reset (PstPlan *plan, const PstResetOptions *options, gboolean *had_run,
+pst_reset (PstPlan *given, const PstResetOptions *options, gboolean *had_run,
            GCancellable *cancellable, GError **error)
 {
+  g_autoptr (PstPlan) plan = pst_plan_match_topics (given, cancellable, error);
+
+  if (!plan)
+    return NULL;
+
   const PstStream *only = options->stream ? pst_plan_find_stream (plan, options->stream) : NULL;
   g_autoptr (GPtrArray) starts = NULL;
   g_autoptr (PstTarget) target = NULL;
@@ -207,9 +213,14 @@ skip_lost_of_stream (const Skipping *self, const PstStream *stream, GError **err
 }
 
 char *
-pst_reset_skip_lost (PstPlan *plan, const char *uri, PstSkipped *skipped, GCancellable *cancellable,
-                     GError **error)
+pst_reset_skip_lost (PstPlan *given, const char *uri, PstSkipped *skipped,
+                     GCancellable *cancellable, GError **error)
 {
+  g_autoptr (PstPlan) plan = pst_plan_match_topics (given, cancellable, error);
+
+  if (!plan)
+    return NULL;
+
   g_autoptr (PstTarget) target = pst_run_connect (plan, uri, error);
   g_autoptr (PstPositions) positions = target ? begin (plan, target, cancellable, error) : NULL;
   Skipping self = { plan, target, positions, skipped, cancellable };

@@ -14,7 +14,7 @@ typedef struct
 
 /* Has the pipeline's next run begin at `start`, and fences off any that is running. Returns the
  * target's name, and sets whether the pipeline had ever run there. */
-char *pst_reset (PstPlan *plan, const PstResetOptions *options, gboolean *had_run,
+char *pst_reset (PstPlan *given, const PstResetOptions *options, gboolean *had_run,
                  GCancellable *cancellable, GError **error);
 
 typedef struct
@@ -25,5 +25,5 @@ typedef struct
 
 /* Moves the positions past the offsets and files that they wait for and that are gone, and moves
  * no other. `uri` is NULL for the default target. Returns the target's name. */
-char *pst_reset_skip_lost (PstPlan *plan, const char *uri, PstSkipped *skipped,
+char *pst_reset_skip_lost (PstPlan *given, const char *uri, PstSkipped *skipped,
                            GCancellable *cancellable, GError **error);

@@ -6,6 +6,7 @@
 #include "base/sandbox.h"
 #include "connect/pause.h"
 #include "runner/discovering.h"
+#include "source/topic-pattern.h"
 #include "value/text.h"
 
 /* About a minute in all. */
@@ -292,7 +293,9 @@ tell_what_counts_hide (PstRun *run)
 PstRunReport *
 pst_run (PstPlan *given, const PstRunOptions *options, GCancellable *cancellable)
 {
-  g_autoptr (PstPlan) plan = pst_run_discover (given, options, FALSE, cancellable);
+  GError *refusal = NULL;
+  g_autoptr (PstPlan) discovered = pst_run_discover (given, options, cancellable, &refusal);
+  PstPlan *plan = discovered ? discovered : given;
   PstRunReport *report = pst_run_report_new (plan);
   PstRun run = {
     .plan = plan,
@@ -310,7 +313,13 @@ pst_run (PstPlan *given, const PstRunOptions *options, GCancellable *cancellable
   };
 
   g_array_set_clear_func (run.streams, keyed_stream_clear);
-  if (prepare (&run, &report->error))
+  report->error = refusal;
+  if (discovered && pst_plan_has_topic_pattern (given) && !pst_plan_has_topic_pattern (plan)
+      && !options->until_end)
+    pst_run_note (
+        &run,
+        g_strdup (_ ("A topic that comes to match the pattern is read from the next run on.")));
+  if (discovered && prepare (&run, &report->error))
     attempt_until_done (&run, &report->error);
   report->stopped = g_cancellable_is_cancelled (cancellable);
   tell_what_counts_hide (&run);

@@ -34,4 +34,5 @@ engine_sources += files(
   'sample/sampler.c',
   'source.c',
   'start.c',
+  'topic-pattern.c',
 )

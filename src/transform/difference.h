@@ -13,10 +13,13 @@
  *
  * The sentence is worded for the first record alone. Later ones are only counted. */
 #define PST_DIFFERS(evaluator, expr, ...)                                                          \
+  PST_TELL (evaluator, expr, PST_NOTICE_DIFFERENCE, __VA_ARGS__)
+
+#define PST_TELL(evaluator, expr, kind, ...)                                                       \
   G_STMT_START                                                                                     \
   {                                                                                                \
     static const char site = 0;                                                                    \
-    PstDifference *unworded = pst_evaluator_count_difference (evaluator, expr, &site);             \
+    PstDifference *unworded = pst_evaluator_count_difference (evaluator, expr, kind, &site);       \
                                                                                                    \
     if (unworded)                                                                                  \
       g_snprintf (unworded->sentence, sizeof unworded->sentence, __VA_ARGS__);                     \
@@ -25,7 +28,7 @@
 
 /* NULL unless it is the first of that site at that node. */
 PstDifference *pst_evaluator_count_difference (PstEvaluator *evaluator, const PstExpr *expr,
-                                               gconstpointer site);
+                                               PstNoticeKind kind, gconstpointer site);
 
 /* As pst_value_describe(), in `arena`. */
 const char *pst_value_show (PstValue value, PstArena *arena);

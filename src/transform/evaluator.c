@@ -175,9 +175,10 @@ pst_evaluator_notice (PstEvaluator *evaluator, const PstExpr *expr, PstNoticeKin
 }
 
 PstDifference *
-pst_evaluator_count_difference (PstEvaluator *evaluator, const PstExpr *expr, gconstpointer site)
+pst_evaluator_count_difference (PstEvaluator *evaluator, const PstExpr *expr, PstNoticeKind kind,
+                                gconstpointer site)
 {
-  PstNotice *notice = count_notice (evaluator, expr, PST_NOTICE_DIFFERENCE, site);
+  PstNotice *notice = count_notice (evaluator, expr, kind, site);
 
   if (notice && notice->n_records <= PST_N_NAMED_RECORDS && evaluator->record)
     {

@@ -50,6 +50,7 @@ typedef enum
   PST_NOTICE_SEVERAL_FOR_ONE, /* several results for a column that holds one */
   PST_NOTICE_TEXT_FOR_NUMBER, /* at the argument */
   PST_NOTICE_DIFFERENCE,      /* see difference.h */
+  PST_NOTICE_UNDISCOVERED,    /* a nested field, worded as a difference is */
 } PstNoticeKind;
 
 #define PST_N_NAMED_RECORDS 3

@@ -224,3 +224,17 @@ def test_a_difference_in_the_sample_stops_a_deployment_and_an_export(penstock, d
         assert druid.statements == []
         penstock(*command, "--accept-differences", env=ENV)
     assert len(druid.statements) == 1
+
+
+def test_a_file_that_is_refused_stops_an_export(penstock, tmp_path):
+    form = '{"type": "csv", "columns": ["a", "b"], "skipHeaderRows": 1}'
+    (tmp_path / "p.sql").write_text(
+        f"""INSERT INTO t SELECT a, b FROM TABLE(EXTERN('{{"type": "local", "files": ["in.csv"]}}',
+        '{form}')) EXTEND (a VARCHAR, b VARCHAR) PARTITIONED BY ALL"""
+    )
+    for header, told in [
+        ("b,a", 'Druid would read "1" for the field "a"'),
+        ("a,c", "is refused here"),
+    ]:
+        (tmp_path / "in.csv").write_text(f"{header}\n1,2\n")
+        assert told in penstock("export", tmp_path / "p.sql", "--as=vendor", status=1).stderr

@@ -7,13 +7,14 @@ import os
 import sys
 from pathlib import Path
 
-from druid import expressions
+from druid import expressions, specs
 from druid.verdicts import Suite, Verdict, tabulate
 from rigs.penstock import PROJECT, Penstock
 
 # The cases are shared equally among them.
 SUITES: dict[str, Suite] = {
     "expressions": expressions.suite,
+    "specs": specs.suite,
 }
 
 

@@ -163,3 +163,36 @@ def test_a_supervisor_reads_its_topic(penstock, kafka, tmp_path):
     for _ in range(2):
         penstock("run", path, target.option, "--until-end")
         assert [list(loaded.values()) for loaded in target.rows("t")] == [row]
+
+
+def test_a_pattern_reads_each_topic_that_matches(penstock, kafka, tmp_path):
+    target = Target("sqlite", tmp_path / "out")
+    first, second, other = (kafka.create_topic() for _ in range(3))
+    kafka.produce(first, [Record('{"id": "a"}\n{"id": "b"}', "k1", 0)])
+    kafka.produce(second, ['{"id": "c"}'])
+    kafka.produce(other, ['{"id": "d"}'])
+    schema = batch({"dimensionsSpec": {"dimensionExclusions": ["kafka.timestamp"]}})["spec"][
+        "dataSchema"
+    ]
+    form = {"valueFormat": {"type": "json"}, "keyFormat": {"type": "tsv", "columns": ["x"]}}
+    io = {
+        "topicPattern": f"{first}|{second}|{other[:-1]}",
+        "consumerProperties": {"bootstrap.servers": kafka.bootstrap},
+        "inputFormat": {"type": "kafka"} | form,
+    }
+    spec = {"type": "kafka", "spec": {"dataSchema": schema, "ioConfig": io}}
+    refused = penstock("run", write(tmp_path, spec), target.option, "--until-end", status=1)
+    assert "useEarliestOffset" in refused.stderr
+
+    io["useEarliestOffset"] = True
+    path = write(tmp_path, spec)
+    rows = [[first, "k1", "a"], [first, "k1", "b"], [second, None, "c"]]
+    (table,) = json.loads(penstock("preview", path, "--json").stdout)["tables"]
+    assert sorted((row[1:] for row in table["rows"]), key=lambda row: row[-1]) == rows
+    for _ in range(2):
+        penstock("run", path, target.option, "--until-end")
+        loaded = [list(row.values())[1:] for row in target.rows("t")]
+        assert sorted(loaded, key=lambda row: row[-1]) == rows
+    penstock("reset", path, target.option, "--to=oldest", f"--stream={second}")
+    penstock("run", path, target.option, "--until-end")
+    assert sorted(target.column("t", "id")) == ["a", "b", "c", "c"]

@@ -6,6 +6,7 @@
 
 #include "format/decoder.h"
 #include "format/delimited/delimited-layout.h"
+#include "format/json/json-parser.h"
 #include "language/comparing.h"
 #include "language/dialect.h"
 #include "transform/functions/characters.h"
@@ -202,6 +203,21 @@ compare_delimited (const PstComparing *self)
                      theirs);
 }
 
+/* What follows the first value of a line is passed over. */
+static void
+compare_broken_json (const PstComparing *self)
+{
+  const char *line = self->record->bytes, *end = memchr (line, '\n', self->record->length);
+  gsize length = end ? (gsize) (end - line) : self->record->length;
+  PstJsonError fault;
+  PstValue value;
+
+  if ((pst_json_parse (line, length, NULL, self->arena, &value, &fault)
+       || pst_json_parse (line, fault.offset, NULL, self->arena, &value, &fault))
+      && would_matter (self, value))
+    DIFFERS (_ ("Druid would read %s, where the record fails here"), SHOW (value));
+}
+
 static void
 compare_json (const PstComparing *self)
 {
@@ -211,7 +227,9 @@ compare_json (const PstComparing *self)
     DIFFERS (_ ("Druid reads one JSON value from the start of each line, so it would lose a record "
                 "of line %d"),
              shared);
-  if (self->value.kind != PST_NULL && memchr (self->record->bytes, '\n', self->record->length))
+  if (self->value.kind == PST_NULL)
+    compare_broken_json (self);
+  else if (memchr (self->record->bytes, '\n', self->record->length))
     DIFFERS (_ ("Druid reads JSON line by line, so it would lose a record that spans several"));
 }
 

@@ -103,14 +103,15 @@ settle_field (const PstExpr *expr, gpointer self)
 static void
 settle_names_in (Discovering *self, PstSetting *expression, PstSetting *filter)
 {
-  PstNative bare = pst_native_begin (self->native->builder);
+  g_autoptr (PstDiagnostics) repeated = pst_diagnostics_new ();
+  PstBuilder quiet = *self->native->builder;
+  PstNative bare = pst_native_begin (&quiet);
 
-  pst_native_begin_likeness (&bare);
+  quiet.diagnostics = repeated;
   if (expression && expression->snippet)
     pst_expr_find (pst_native_read_expression (&bare, expression), settle_field, self);
   if (filter)
     pst_expr_find (pst_native_read_filter (&bare, filter), settle_field, self);
-  pst_native_end_likeness (&bare, &(PstExpr){ 0 }, NULL);
 }
 
 static void
@@ -145,15 +146,17 @@ settle_exclusions (Discovering *self, const PstSetting *schema)
     }
 }
 
-static void
+/* Returns whether that adds a column. */
+static gboolean
 discover (Discovering *self, const char *name)
 {
-  if (settle (self, name) && admit_last (self->native, self->columns))
-    add_dimension (
-        self->columns, name, self->span,
-        build_dimension (self->native, name, self->span,
-                         self->discovery->takes_nested ? PST_TYPE_JSON : PST_TYPE_VARCHAR,
-                         PST_VALUES_SORTED));
+  if (!settle (self, name) || !admit_last (self->native, self->columns))
+    return FALSE;
+  add_dimension (self->columns, name, self->span,
+                 build_dimension (self->native, name, self->span,
+                                  self->discovery->takes_nested ? PST_TYPE_JSON : PST_TYPE_VARCHAR,
+                                  PST_VALUES_SORTED));
+  return TRUE;
 }
 
 static void
@@ -161,6 +164,33 @@ discover_each (Discovering *self, const char *const *names)
 {
   for (; names && *names; names++)
     discover (self, *names);
+}
+
+/* Whether a record's field is a dimension depends on its value there, even under a transform. */
+static void
+discover_in_records (Discovering *self, const char *name)
+{
+  PstBuilder *builder = self->native->builder;
+  const struct PstDiscovery *discovery = self->discovery;
+
+  if (!discover (self, name) || self->native->input.stream->format.kind == PST_FORMAT_DELIMITED)
+    return;
+
+  PstExpr **expr =
+      &g_array_index (self->columns, PstNativeColumn, self->columns->len - 1).column.expr;
+  PstValue identity[] = { pst_cstring (name), pst_boolean (discovery->takes_nested),
+                          pst_boolean (discovery->takes_nulls) };
+
+  if (pst_native_is_computed (self->native, name))
+    *expr = OPERATE (
+        self->native, "CASE", self->span,
+        pst_build_setting (builder, &pst_discovered_function, self->span,
+                           pst_expr_new (builder->arena, PST_EXPR_CURRENT, self->span, NULL, 0),
+                           pst_array (identity, G_N_ELEMENTS (identity)), discovery),
+        *expr);
+  else if (!discovery->takes_nested)
+    (*expr)->operands[0] = pst_build_setting (builder, &pst_flat_function, self->span,
+                                              (*expr)->operands[0], *identity, NULL);
 }
 
 /* Those that the spec names, and then those that records have shown. */
@@ -182,9 +212,10 @@ discover_dimensions (PstNative *native, const PstSetting *schema, const PstSetti
         && pst_settings_get_boolean (native->input.flatten, "useFieldDiscovery", TRUE),
     pst_settings_get_boolean (pst_settings_find (schema, "dimensionsSpec"), "useSchemaDiscovery",
                               FALSE),
-    stream->format.kind == PST_FORMAT_DELIMITED,
+    native->input.keeps_nulls,
     envelope ? envelope->header_prefix : NULL,
   };
+  discovery->takes_nulls |= discovery->takes_nested;
   settle_exclusions (&self, schema);
   discover_each (&self, stream->format.delimited.names);
   for (guint i = 0; i < pst_native_count (flattened); i++)
@@ -194,7 +225,8 @@ discover_dimensions (PstNative *native, const PstSetting *schema, const PstSetti
                                             envelope->key_name, NULL });
   if (!discovery->takes_fields && !discovery->header_prefix)
     return;
-  discover_each (&self, builder->plan->options.discovered);
+  for (const char *const *name = builder->plan->options.discovered; name && *name; name++)
+    discover_in_records (&self, *name);
   pst_gather (&self.settled, pst_boolean (discovery->takes_nested), builder->arena);
   stream->discovery = discovery;
   native->discovery =

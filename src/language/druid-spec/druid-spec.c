@@ -34,7 +34,8 @@ pst_druid_spec_recognize (const char *text, gsize length)
 static void
 read_topic (PstNative *self, const PstSetting *io, PstSourceSpec *source)
 {
-  const PstSetting *topic = pst_settings_find (io, "topic");
+  const PstSetting *topic =
+      pst_settings_choose (self->builder, io, (const char *[]){ "topic", "topicPattern", NULL });
   const PstSetting *given = pst_settings_find (io, "consumerProperties");
   GArray *properties = pst_build_properties (self->builder);
 
@@ -56,6 +57,14 @@ read_topic (PstNative *self, const PstSetting *io, PstSourceSpec *source)
                              .kafka = { topic ? topic->value.text : "",
                                         (PstProperty *) properties->data, properties->len } };
   pst_settings_read_connection (io, "connection", source);
+  if (!topic)
+    pst_build_error (self->builder, io->name_span, "missing-key", _ ("%s needs “%s”"), "ioConfig",
+                     "topic");
+  else if ((source->kafka.is_pattern = g_str_equal (topic->name, "topicPattern")))
+    {
+      pst_native_compile_regex (self, topic->span, topic->value.text, 0);
+      self->input.stream->name = NULL;
+    }
 }
 
 /* Which messages these reject depends on when Druid's task starts. */

@@ -35,13 +35,15 @@ static const Metric metrics[] = {
 };
 
 static PstExpr *
-read_field (PstNative *self, const PstSetting *metric, const PstSetting *name, PstTypeKind kind)
+read_field (PstNative *self, const PstSetting *metric, const PstSetting *name, PstTypeKind kind,
+            gboolean is_timed)
 {
   PstSpan span = pst_build_strip_quotes (self->builder, name->span);
   PstExpr *value = pst_native_read_value (self, name->value.text, span, NULL);
   PstExpr *stored =
       kind != PST_TYPE_VARCHAR
-          ? pst_native_store (self, &pst_metric_function, kind, value, NULL)
+          ? pst_native_store (self, &pst_metric_function, kind, value,
+                              is_timed ? pst_native_literal (self, span, pst_boolean (TRUE)) : NULL)
           : pst_native_store (
               self, &pst_text_metric_function, kind, value,
               pst_native_literal (self, span,
@@ -63,7 +65,7 @@ read_input (PstNative *self, const PstSetting *metric, const Metric *type)
   if (input && g_str_equal (input->name, "expression"))
     return pst_native_to_result (self, pst_native_read_expression (self, input), type->kind);
   if (input)
-    return read_field (self, metric, input, type->kind);
+    return read_field (self, metric, input, type->kind, type->aggregate >= PST_AGGREGATE_FIRST);
   pst_build_error (self->builder, pst_setting_get_label (metric), "missing-key",
                    _ ("%s needs “%s”"), _ ("a metric"), "fieldName");
   return pst_build_stand_in (self->builder, metric->span);
@@ -91,7 +93,7 @@ read_own_metric (PstNative *self, const PstSetting *metric, const Metric *type)
 
   if (type->aggregate < PST_AGGREGATE_FIRST)
     return (PstNativeColumn){ { .expr = value }, &type->aggregate };
-  time = clock ? read_field (self, metric, clock, PST_TYPE_BIGINT)
+  time = clock ? read_field (self, metric, clock, PST_TYPE_BIGINT, TRUE)
                : pst_native_find (self, PST_DRUID_TIME_COLUMN, metric->span);
   /* Only a number counts even if it is null. */
   return (PstNativeColumn){
@@ -112,13 +114,17 @@ read_filtered_metric (PstNative *self, const PstSetting *metric)
   if (!filter || !inner)
     pst_build_error (self->builder, pst_setting_get_label (metric), "missing-key",
                      _ ("%s needs “%s”"), _ ("a metric"), inner ? "filter" : "aggregator");
+  /* Druid's filter would take each of the record's fields for a pair of a time and a value. */
+  else if (result.time)
+    result = (PstNativeColumn){ { NULL, result.column.name, result.column.span,
+                                  pst_build_unavailable_value (self->builder, "filtered",
+                                                               filter->name_span) } };
   else if (result.aggregate)
     {
       PstExpr *test = pst_native_read_filter (self, filter);
 
       result.column.expr =
           result.column.expr ? choose (self, test, result.column.expr, metric->span) : NULL;
-      result.time = result.time ? choose (self, test, result.time, metric->span) : NULL;
     }
   return result;
 }

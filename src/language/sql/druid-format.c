@@ -62,7 +62,7 @@ read_delimited (PstDruidInput *input, PstSetting *settings, const char *type)
 
   pst_settings_check (builder, settings, &(PstKeySet){ type, delimited_keys });
   input->stream->format.kind = PST_FORMAT_DELIMITED;
-  input->stream->format.empty_as_null = TRUE;
+  input->stream->format.empty_as_null = input->keeps_nulls = TRUE;
   if (g_str_equal (type, "lines"))
     {
       spec->names =
@@ -145,6 +145,9 @@ read_nested (PstDruidInput *input, PstSetting *settings, const Nested *nested)
                               pst_settings_find (settings, "extractUnionsByType")->name_span, TRUE);
       return;
     }
+  input->keeps_nulls = pst_settings_get_boolean (
+      settings, "keepNullColumns",
+      input->flatten && pst_settings_get_boolean (input->flatten, "useFieldDiscovery", TRUE));
   format->kind = nested->kind;
   format->bytes_as_text = pst_settings_get_boolean (settings, "binaryAsString", FALSE);
   format->times_as_numbers = nested->kind == PST_FORMAT_AVRO;

@@ -103,6 +103,7 @@ typedef struct
   GHashTable *flattened;      /* of its fields' PstExpr, by name; or NULL */
   const char *list_delimiter; /* for delimited text */
   gboolean tries_numbers;
+  gboolean keeps_nulls;               /* a field that is null is discovered */
   const struct PstEnvelope *envelope; /* or NULL */
   PstValue envelope_settings;
 } PstDruidInput;

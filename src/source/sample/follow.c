@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "source/sample/follow.h"
 
+#include "source/topic-pattern.h"
+
 #define INTERVAL (300 * G_TIME_SPAN_MILLISECOND)
 #define BATCH_RECORDS 1000
 #define BATCH_BYTES ((gsize) 4 * 1024 * 1024)
@@ -72,15 +74,16 @@ read_topics (const GPtrArray *topics, guint limit, gboolean *has_news, GCancella
 }
 
 void
-pst_follow (PstPlan *plan, guint limit, PstFollowFunc arrived, gpointer data,
+pst_follow (PstPlan *given, guint limit, PstFollowFunc arrived, gpointer data,
             GCancellable *cancellable, GError **error)
 {
+  g_autoptr (PstPlan) plan = pst_plan_match_topics (given, cancellable, error);
   g_autoptr (GPtrArray) topics = g_ptr_array_new_with_free_func (topic_free);
   PstSourceOptions options = { .start = { PST_START_NEWEST, limit } };
   gboolean has_news = FALSE;
   gint64 due = 0;
 
-  for (guint i = 0; i < plan->streams->len; i++)
+  for (guint i = 0; plan && i < plan->streams->len; i++)
     {
       Topic *topic = g_new0 (Topic, 1);
 

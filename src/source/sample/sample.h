@@ -87,7 +87,7 @@ typedef struct
 /* Blocks. Commits no offset and joins no group. NULL only if the options do not suit the plan: an
  * unknown stream, no source, or one records file for streams of different formats. After a Stop,
  * the deadline or a source's error, the sample holds what arrived and its outcomes tell why. */
-PstSample *pst_sample_take (PstPlan *plan, const PstSampleOptions *options,
+PstSample *pst_sample_take (PstPlan *given, const PstSampleOptions *options,
                             GCancellable *cancellable, GError **error);
 
 /* To build one, before it is shared. What is added is copied. */

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "source/source-private.h"
+#include "source/topic-pattern.h"
 
 /* Streams are sampled side by side, so that a slow one does not use up the others' time. */
 #define MAX_THREADS 8
@@ -318,15 +319,18 @@ make_source_options (const PstSampleOptions *options)
 }
 
 PstSample *
-pst_sample_take (PstPlan *plan, const PstSampleOptions *options, GCancellable *cancellable,
+pst_sample_take (PstPlan *given, const PstSampleOptions *options, GCancellable *cancellable,
                  GError **error)
 {
+  g_autoptr (PstPlan) plan = options->records_path
+                                 ? pst_plan_ref (given)
+                                 : pst_plan_match_topics (given, cancellable, error);
   g_autoptr (GPtrArray) jobs = g_ptr_array_new_with_free_func (job_free);
   Sampler sampler = { plan, options, make_source_options (options), cancellable };
   GThreadPool *pool;
   PstSample *sample;
 
-  if (!plan_jobs (plan, options, jobs, error))
+  if (!plan || !plan_jobs (plan, options, jobs, error))
     return NULL;
   sampler.n_wanted = (guint) MIN ((guint64) sampler.source_options.limit * jobs->len, G_MAXUINT);
   g_mutex_init (&sampler.lock);

@@ -343,6 +343,12 @@ pst_regex_set_replacement (PstRegex *regex, PstValue replacement, GError **error
 }
 
 gboolean
+pst_regex_is_found (const PstRegex *regex, PstValue text)
+{
+  return match (&(PstRegexScan){ regex, text }) >= 0;
+}
+
+gboolean
 pst_regex_next (PstRegexScan *scan, PstCall *call)
 {
   gint64 n_paid = MAX (scan->n_steps, 0);

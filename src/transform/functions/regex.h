@@ -63,6 +63,9 @@ gboolean pst_regex_next (PstRegexScan *scan, PstCall *call);
 PstValue pst_regex_split (const PstRegex *regex, PstValue text, PstCall *call);
 PstValue pst_regex_replace (const PstRegex *regex, PstValue text, PstCall *call);
 
+/* For a name. Reaching a limit counts as no match. */
+gboolean pst_regex_is_found (const PstRegex *regex, PstValue text);
+
 /* Group 0 is the whole match. Null for a group that took no part in it. */
 PstValue pst_regex_get_group (const PstRegexScan *scan, guint group);
 

@@ -11,20 +11,19 @@ struct PstDiscovery
   GHashTable *settled;       /* of PstValue: the fields that have a column, or are to have none */
   gboolean takes_fields;     /* of the record itself */
   gboolean takes_nested;     /* objects, and arrays that hold objects or arrays */
-  gboolean takes_nulls;      /* as of a file whose header names them */
+  gboolean takes_nulls;      /* which count though they have no value */
   const char *header_prefix; /* or NULL */
 };
 
-typedef enum
-{
-  PST_DISCOVER_VALUES, /* the fields that have one */
-  PST_DISCOVER_ALL,
-  PST_DISCOVER_PASSED, /* those that Druid leaves out because they are nested */
-} PstDiscoverMode;
+/* An array of the record's fields that Druid would discover, and that are not settled. */
+PstValue pst_discovery_list (const struct PstDiscovery *discovery, const PstRecord *record,
+                             PstValue decoded, PstArena *arena);
 
-/* An array of the record's fields that are not settled. */
-PstValue pst_discovery_list (const struct PstDiscovery *discovery, PstDiscoverMode mode,
-                             const PstRecord *record, PstValue decoded, PstArena *arena);
+/* The `compiled` of each is a PstDiscovery, and the argument the record. */
 
-/* A filter that passes or fails the record. Its `compiled` is a PstDiscovery. */
+/* A filter that passes or fails it. */
 extern const PstFunction pst_discovery_function;
+/* Whether the field that is the first item of its `value` is a dimension of this record. */
+extern const PstFunction pst_discovered_function;
+/* The argument of this one is a discovered field, which it gives unless that is nested. */
+extern const PstFunction pst_flat_function;

@@ -212,6 +212,41 @@ BUILTIN (run_member)
                      1);
 }
 
+/* The slot of a key in one of Java's hash tables of that size. */
+static PstValue
+find_slot (PstValue key, guint size)
+{
+  glong length = 0;
+  g_autofree gunichar2 *units = g_utf8_to_utf16 (key.text, key.length, NULL, &length, NULL);
+  guint32 hash = 0;
+
+  for (glong i = 0; i < length; i++)
+    hash = 31 * hash + units[i];
+  return pst_integer ((hash ^ hash >> 16) % size);
+}
+
+/* The library collects an object's members in such a table, whose order shows in its text. */
+BUILTIN (run_hash_order)
+{
+  PstValue *slots = pst_arena_array (ARENA, PstValue, input.length),
+           *places = pst_arena_array (ARENA, PstValue, input.length);
+  PstGathering members = { 0 };
+  guint size = 16;
+
+  while (size / 4 * 3 < input.length)
+    size *= 2;
+  for (guint i = 0; i < input.length; i++)
+    {
+      slots[i] = find_slot (input.members[i].key, size);
+      places[i] = pst_integer (i);
+    }
+  argument = pst_call_sort (run->call, pst_array (places, input.length), slots, pst_value_compare);
+  for (guint i = 0; i < argument.length; i++)
+    pst_gather_member (&members, input.members[argument.items[i].integer].key,
+                       input.members[argument.items[i].integer].value, ARENA);
+  return pst_gathering_to_object (&members);
+}
+
 /* With its numbers as Java writes them. */
 static void
 append_json (GString *out, PstValue value, PstArena *arena)
@@ -304,8 +339,10 @@ BUILTIN (run_entries)
 
   for (guint i = 0; i < input.length; i++)
     {
-      PstMember pair[] = { { pst_cstring ("key"), input.members[i].key },
-                           { pst_cstring ("value"), input.members[i].value } };
+      PstMember pair[] = {
+        { pst_cstring ("key"), input.kind == PST_ARRAY ? pst_integer (i) : input.members[i].key },
+        { pst_cstring ("value"), input.kind == PST_ARRAY ? input.items[i] : input.members[i].value }
+      };
 
       entries[i] = pst_object (pst_arena_memdup (ARENA, pair, sizeof pair), 2);
     }
@@ -506,6 +543,7 @@ static const PstJqBuiltin builtins[] = {
   { "[:", 2, 0, run_slice },
   { ":", 2, PST_TAKES_STRING, run_member },
   { "\\(", 2, 0, run_interpolation },
+  { "}", 2, 0, run_hash_order },
   { "_add", 0, PST_TAKES_ARRAY, run_add },
   { "_flatten", 0, PST_TAKES_ARRAY, run_flatten },
   { "_sort", 1, PST_TAKES_ARRAY, run_sort },
@@ -521,13 +559,13 @@ static const PstJqBuiltin builtins[] = {
   { "keys", 0, LIST_OR_OBJECT, run_keys },
   { "keys_unsorted", 0, LIST_OR_OBJECT, run_keys },
   { "length", 0, ~PST_TAKES (PST_BOOLEAN), run_length },
-  { "ltrimstr", 1, 0, run_affix },
-  { "reverse", 0, PST_TAKES_ARRAY | PST_TAKES (PST_NULL), run_reverse },
-  { "rtrimstr", 1, 0, run_affix },
+  { "ltrimstr", 1, PST_TAKES_STRING, run_affix },
+  { "reverse", 0, PST_TAKES_ARRAY, run_reverse },
+  { "rtrimstr", 1, PST_TAKES_STRING, run_affix },
   { "split", 1, PST_TAKES_STRING, run_split },
   { "startswith", 1, 0, run_affix },
   { "test", 1, PST_TAKES_STRING, run_test },
-  { "to_entries", 0, PST_TAKES_OBJECT, run_entries },
+  { "to_entries", 0, LIST_OR_OBJECT, run_entries },
   { "tojson", 0, 0, run_to_json },
   { "tonumber", 0, PST_TAKES_STRING | PST_TAKES_NUMBER, run_to_number },
   { "transpose", 0, PST_TAKES_ARRAY, run_transpose },

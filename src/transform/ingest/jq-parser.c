@@ -106,7 +106,7 @@ parse_object (Parser *self)
       object = operate (self, "+", object, operate (self, ":", key, value));
     }
   pst_query_expect (scanner, "}");
-  return object;
+  return operate (self, "}", object, literal (self, pst_null ()));
 }
 
 /* After `if` or `elif`. */

@@ -42,11 +42,17 @@ pst_matcher_sort_choices (PstValue *choices, guint n_choices)
 static gboolean
 is_among (const PstMatcher *self, PstValue value, PstArena *arena)
 {
-  if (value.kind == PST_STRING && self->text_kind == PST_DOUBLE)
+  gboolean is_text = value.kind == PST_STRING;
+
+  if (is_text && self->text_kind == PST_DOUBLE)
     value = pst_java_parse_double (value, arena);
-  else if (value.kind == PST_STRING && self->text_kind == PST_INTEGER)
+  else if (is_text && self->text_kind == PST_INTEGER)
     value =
         self->wants_digits ? pst_java_parse_long (value) : pst_java_parse_exact_long (value, arena);
+
+  /* Here alone Druid compares numbers, and not their bits. */
+  if (is_text && value.kind == PST_DOUBLE && !self->wants_digits)
+    return self->doubles.length > 0 && value.real == self->doubles.items[0].real;
 
   PstValue choices = value.kind == PST_STRING    ? self->texts
                      : value.kind == PST_INTEGER ? self->longs

@@ -215,7 +215,7 @@ run_metric (PstCall *call)
   PstValue number = pst_read_metric_number (value, call->arena);
 
   if (number.kind == PST_NULL)
-    return value.kind == PST_STRING && pst_java_trim (value).length == 0
+    return value.kind == PST_STRING && pst_java_trim (value).length == 0 && call->n_args == 1
                ? number
                : refuse_for_null (call, value);
   return value.kind == PST_STRING && has_decimal_comma (value)

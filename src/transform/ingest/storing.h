@@ -16,6 +16,7 @@ typedef enum
 
 /* By PstMultiValueHandling. A second argument splits a text into several values. */
 extern const PstFunction pst_dimension_functions[3];
+/* With a second argument, an empty text is no null either. */
 extern const PstFunction pst_metric_function;
 /* A text that is cut to the bytes of the second argument. */
 extern const PstFunction pst_text_metric_function;

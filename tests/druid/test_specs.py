@@ -1,0 +1,62 @@
+# SPDX-License-Identifier: MIT
+"""Whole native specs beside Druid's own task reader and segments. `build-aux/druid` tries more."""
+
+import json
+
+import pytest
+
+from druid import specs
+from druid.spec_cases import NO_TIME, Case, schema
+from druid.verdicts import Verdict, tabulate
+
+HEADED = {"type": "csv", "findColumnsFromHeader": True}
+LISTED = {"type": "csv", "columns": ["a", "b"]}
+JSON = {"type": "json"}
+# Each with what Penstock reads, and words of its warning.
+MANGLED = [
+    (HEADED, "\ufeffa,b\nx,1", [["x", 1]], "byte order mark"),
+    (HEADED, 'a,b\n"x\ny",1', [["x\ny", 1]], "line break"),
+    (HEADED, "a, b\nx,1", [["x", 1]], 'read null for the field "b"'),
+    (HEADED, "a,b\nx,1,more", [], 'read {"a":"x","b":"1"}'),
+    (HEADED, "a,b\nx,many", [], '"many"'),
+    (HEADED, "Report\na,b\nx,1", [["x", 1]], 'read null for the field "a"'),
+    (HEADED, "a,b\rx,1\r", [["x", 1]], "line feed"),
+    (LISTED | {"skipHeaderRows": 1}, "b,a\n1,2", [["2", 1]], 'read "1" for the field "a"'),
+    (LISTED, "a,b\nx,1", [["x", 1]], "line 1 for a record"),
+    (LISTED, "x,1\n,", [["x", 1]], "line 2, which is blank"),
+    (JSON, '[{"a": "x"}]', [["x", None]], "a record of line 1"),
+    (JSON, '{\n"a": "x"}', [["x", None]], "spans several"),
+    (JSON, '{"a": "x"} more', [], 'read {"a":"x"}'),
+]
+
+
+def test_seeded_specs_store_druids_rows(penstock):
+    findings = list(specs.suite(penstock, 1, 500))
+    assert [f.details for f in findings if f.verdict == Verdict.SILENT] == []
+    n_same = sum(f.verdict == Verdict.SAME for f in findings)
+    assert n_same >= 0.96 * len(findings), tabulate(findings)
+
+
+def mangled(form, text):
+    spec = schema(["a", {"type": "long", "name": "b"}], timestampSpec=NO_TIME)
+    return Case("files", spec, form, head=text)
+
+
+@pytest.mark.parametrize(("form", "text", "rows", "words"), MANGLED)
+@pytest.mark.parametrize("name", ["spec.json", "p.sql"])
+def test_a_file_that_druid_mangles_is_told_of(penstock, tmp_path, name, form, text, rows, words):
+    ours = specs.preview(penstock, mangled(form, text), tmp_path)
+    if name == "p.sql":
+        (tmp_path / name).write_text(
+            f"""INSERT INTO t SELECT a, b FROM TABLE(EXTERN('{{"type": "local", "files": ["records"]}}',
+            '{json.dumps(form)}')) EXTEND (a VARCHAR, b BIGINT) PARTITIONED BY ALL"""
+        )
+        ours = json.loads(penstock("preview", tmp_path / name, "--json").stdout)
+    told = [d["message"] for d in ours["diagnostics"] if d["code"] == "vendor-differs"]
+    assert [row[1:] for row in ours["tables"][0]["rows"]] == rows
+    assert any(words in message and "(records:" in message for message in told), told
+
+
+def test_druid_does_mangle_those_files(penstock):
+    findings = specs.compare(penstock, [mangled(form, text) for form, text, *_ in MANGLED])
+    assert [f.details for f in findings if f.verdict != Verdict.TOLD] == []
