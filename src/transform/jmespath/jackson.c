@@ -185,11 +185,33 @@ append_string (GString *out, PstValue string)
       out->str[i + 4] = g_ascii_toupper (out->str[i + 4]);
 }
 
+/* Java writes a short decimal from 0.001 to under 10,000,000 as it is, but for its last zeroes. */
+static gboolean
+is_written_plain (PstValue number)
+{
+  if (number.kind != PST_DECIMAL || !pst_jackson_is_short (number)
+      || !pst_jackson_is_double (number))
+    return FALSE;
+
+  const char *digits = number.text + (*number.text == '-');
+  const char *point = memchr (number.text, '.', number.length);
+
+  return point && point - digits <= 7
+         && (*digits != '0' || number.text + number.length - point <= 4
+             || memcmp (point, ".000", 4) != 0);
+}
+
 static PstValue
 write_number (PstValue number, PstArena *arena)
 {
   gint64 whole;
 
+  if (G_LIKELY (is_written_plain (number)))
+    {
+      while (number.text[number.length - 1] == '0' && number.text[number.length - 2] != '.')
+        number.length--;
+      return pst_string (number.text, number.length);
+    }
   if (pst_jackson_is_double (number))
     return pst_java_to_string (pst_double (pst_number_to_double (number)), arena);
   return pst_value_stringify (pst_number_to_integer (number, &whole) ? pst_integer (whole) : number,
