@@ -60,6 +60,19 @@ static const PstTrait written_plainly = {
   N_ ("free of numbers that LAT writes in its own way, as it writes 1.50 as 1.5"), PST_KINDS_ALL, 0,
   is_written_plainly
 };
+static gboolean
+has_small_items (PstValue array)
+{
+  for (guint i = 0; i < array.length; i++)
+    if (!pst_trait_holds (&pst_trait_small, array.items[i]))
+      return FALSE;
+  return TRUE;
+}
+
+/* Their sum is the same in doubles. */
+static const PstTrait small_items = { N_ ("an array of small integers"),
+                                      PST_OR_NULL (PST_TAKES_ARRAY), PST_KIND_WHOLE,
+                                      has_small_items };
 static const PstTrait anything = { NULL, PST_KINDS_ALL };
 static const PstTrait some_text = { N_ ("text, and never null"), PST_TAKES_STRING };
 static const PstTrait some_number = { N_ ("a number, and never null"), PST_TAKES_NUMBER };
@@ -186,7 +199,13 @@ static const Equivalent equivalents[] = {
     STRICT },
   { "sort", "ARRAY_SORT(CAST(%1 AS VARCHAR[]))", NULL, { TEXTS }, GIVES_ARRAY, STRICT },
   { "sort", "ARRAY_SORT", NULL, { &sortable }, GIVES_ARRAY, STRICT | LAST_RESORT },
-  { "sum", "DECIMAL(" DOUBLE_TOTAL ")", NULL, { NUMBERS }, GIVES_NUMBER, STRICT | OF_DOUBLES },
+  { "sum", TOTAL, NULL, { &small_items }, GIVES_NUMBER, STRICT | OF_DOUBLES },
+  { "sum",
+    "DECIMAL(" DOUBLE_TOTAL ")",
+    NULL,
+    { NUMBERS },
+    GIVES_NUMBER,
+    STRICT | OF_DOUBLES | LAST_RESORT },
   { "avg",
     "DECIMAL(" DOUBLE_TOTAL " / NULL_IF(ARRAY_LENGTH(%1), 0))",
     NULL,
