@@ -89,7 +89,8 @@ def test_csv(penstock, tmp_path, dialect):
 @pytest.mark.parametrize("delimiter", [";", "\t"])
 def test_csv_as_spreadsheets_save_it(penstock, tmp_path, dialect, delimiter):
     (tmp_path / "in.csv").write_text("\ufeffid;price\r\n1;2,50\r\n".replace(";", delimiter))
-    [[row]] = start(penstock, tmp_path / "in.csv", dialect)
+    # Druid would take the byte order mark for a part of the first name.
+    [[row]] = start(penstock, tmp_path / "in.csv", dialect, differs=dialect == "druid")
     assert (row["id"], row["price"]) == ("1", "2,50")
 
 

@@ -40,7 +40,7 @@ def test_compare_with_saved_and_deployed(penstock, designer, tmp_path):
 
 
 def test_convert_refuses_proves_and_saves(penstock, designer, tmp_path):
-    table = {"columns": {"id": "id", "total": "sum(ns)"}}
+    table = {"columns": {"id": "id", "total": "sum(map(&ceil(@), ns))"}}
     pipeline = local_pipeline(tmp_path, {"t": table}, [{"id": 7, "ns": [1, 2]}])
     converted = penstock("convert", pipeline, "--to=sql", "--records", tmp_path / "in" / "a.jsonl")
     with designer(pipeline) as window:
@@ -49,9 +49,11 @@ def test_convert_refuses_proves_and_saves(penstock, designer, tmp_path):
         window.find("The rows are identical: 1 row from 1 record.")
         window.press("Druid SQL")
         window.find("1 part cannot be converted.*")
-        assert "UNCONVERTED('sum(ns)')" in window.text("In Druid SQL: an incomplete draft")
+        assert "UNCONVERTED('sum(map(&ceil(@), ns))')" in window.text(
+            "In Druid SQL: an incomplete draft"
+        )
         window.click(window.find("Druid SQL has no equivalent of sum", "label"))
-        window.wait_for_caret("pipeline.json", "sum(ns)")
+        window.wait_for_caret("pipeline.json", "sum(map(&ceil(@), ns))")
 
         window.press("Ocient SQL")
         assert window.text("In Ocient SQL") == converted.stdout
