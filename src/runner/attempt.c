@@ -86,11 +86,12 @@ claim_identity (Attempt *self, GError **error)
 {
   PstRun *run = self->run;
 
-  if (!check_identity (self, self->positions, error))
+  if (!check_identity (self, self->positions, error)
+      || !pst_run_admit_filled_tables (run, self->target, &self->positions, error))
     return FALSE;
   pst_identity_claim (run->plan, self->positions, self->target, &run->reading);
   return pst_positions_commit (&self->positions, self->target, error)
-         && pst_run_follow_renamed_tables (run, self->target, &self->positions, error)
+         && pst_run_permit_backfill (run, self->target, &self->positions, error)
          && pst_run_follow_regrouped_files (run, self->target, &self->positions, error);
 }
 
@@ -209,6 +210,8 @@ open_stream (Attempt *self, const PstKeyedStream *keyed, GError **error)
 {
   if (!self->run->backfilled)
     return open_source (self, keyed, NULL, error);
+  if (!pst_stream_find_route (keyed->stream, self->run->backfilled->name))
+    return TRUE;
 
   g_autoptr (GArray) gaps =
       pst_membership_list_gaps (self->positions, keyed->key, self->run->backfilled->name);
@@ -228,10 +231,10 @@ count_open_parts (const Attempt *self, const PstTable *table, const char **first
 
   for (guint i = 0; i < streams->len; i++)
     {
-      g_autoptr (GArray) gaps = pst_membership_list_gaps (
-          self->positions, g_array_index (streams, PstKeyedStream, i).key, table->name);
+      const PstKeyedStream *keyed = &g_array_index (streams, PstKeyedStream, i);
+      g_autoptr (GArray) gaps = pst_membership_list_gaps (self->positions, keyed->key, table->name);
 
-      for (guint k = 0; k < gaps->len; k++)
+      for (guint k = 0; k < gaps->len && pst_stream_find_route (keyed->stream, table->name); k++)
         {
           if (n_open == 0)
             *first = g_array_index (gaps, PstGap, k).first_open;
@@ -250,7 +253,8 @@ warn_of_gaps (Attempt *self)
     {
       const PstTable *table = run->plan->tables->pdata[i];
 
-      if (count_open_parts (self, table, &(const char *){ NULL }) > 0)
+      if (count_open_parts (self, table, &(const char *){ NULL }) > 0
+          && !pst_table_came_filled (self->positions, table))
         pst_run_warn (run, g_strdup_printf (_ ("%s lacks the records from before it was added. "
                                                "“penstock run --table %s” loads them."),
                                             table->name, table->name));

@@ -221,6 +221,42 @@ is_renamed (const PstPlan *plan, const PstPositions *positions, const PstStream 
          && is_former_name (plan, positions, stream, key, source);
 }
 
+/* Copies the source's positions, with its membership and its gaps, and forgets them. */
+static void
+pass_on (const PstPositions *positions, PstTarget *target, const char *from, const char *to)
+{
+  const GArray *all = pst_positions_get_all (positions);
+
+  for (guint i = 0; i < all->len; i++)
+    {
+      const PstMove *stored = &g_array_index (all, PstMove, i);
+      g_autofree char *renamed = pst_membership_rename (stored->source, from, to);
+
+      if (!renamed)
+        continue;
+      pst_positions_move (positions, target, renamed, &stored->position);
+      pst_positions_move (positions, target, stored->source,
+                          &(PstPosition){ stored->position.part, .to = PST_NO_POSITION });
+    }
+}
+
+/* Of char *: the keys of the groups that may be the source under a new name. */
+static GPtrArray *
+list_successors (const PstPlan *plan, const PstPositions *positions, const char *source,
+                 const PstSourceOptions *reading)
+{
+  GPtrArray *keys = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < plan->streams->len; i++)
+    {
+      g_autofree char *key = pst_source_identify (plan->streams->pdata[i], reading);
+
+      if (is_renamed (plan, positions, plan->streams->pdata[i], key, source))
+        g_ptr_array_add (keys, g_steal_pointer (&key));
+    }
+  return keys;
+}
+
 GHashTable *
 pst_identity_list_unrenamed (const PstPlan *plan, const PstPositions *positions)
 {
@@ -229,68 +265,52 @@ pst_identity_list_unrenamed (const PstPlan *plan, const PstPositions *positions)
 
   for (guint i = 0; i < sources->len; i++)
     {
-      gboolean is_former = FALSE;
+      const char *source = sources->pdata[i];
+      g_autoptr (GPtrArray) keys =
+          list_successors (plan, positions, source, &(PstSourceOptions){ 0 });
 
-      for (guint k = 0; k < plan->streams->len; k++)
-        {
-          const PstStream *stream = plan->streams->pdata[k];
-          g_autofree char *key = pst_source_identify (stream, &(PstSourceOptions){ 0 });
-
-          is_former |= is_renamed (plan, positions, stream, key, sources->pdata[i]);
-        }
-      if (!is_former)
-        g_hash_table_add (names, g_strdup (strchr (sources->pdata[i], ':') + 1));
+      if (keys->len == 0 && pst_positions_get (positions, source)->len > 0)
+        g_hash_table_add (names, g_strdup (strchr (source, ':') + 1));
     }
   return names;
 }
 
-/* Groups that were split from one each have all its files, so of several the furthest counts. */
 static gboolean
-is_furthest (const PstPositions *positions, const GPtrArray *sources, const PstMove *stored)
+has_rival (const PstPlan *plan, const PstPositions *positions, const char *source, const char *key,
+           const PstSourceOptions *reading)
 {
-  for (guint i = 0; i < sources->len; i++)
-    if (pst_positions_get_offset (positions, sources->pdata[i], stored->position.part)
-        > stored->position.to)
-      return FALSE;
-  return TRUE;
-}
-
-/* Copies the positions of the former `sources`, with their memberships and gaps, and forgets them.
- */
-static void
-pass_on (const PstPositions *positions, PstTarget *target, const GPtrArray *sources, const char *to)
-{
-  const GArray *all = pst_positions_get_all (positions);
+  g_autoptr (GPtrArray) sources = pst_membership_list_sources (positions);
 
   for (guint i = 0; i < sources->len; i++)
-    for (guint k = 0; k < all->len; k++)
-      {
-        const PstMove *stored = &g_array_index (all, PstMove, k);
-        g_autofree char *renamed = pst_membership_rename (stored->source, sources->pdata[i], to);
+    {
+      g_autoptr (GPtrArray) keys = list_successors (plan, positions, sources->pdata[i], reading);
 
-        if (!renamed)
-          continue;
-        if (!g_str_equal (renamed, to) || is_furthest (positions, sources, stored))
-          pst_positions_move (positions, target, renamed, &stored->position);
-        pst_positions_move (positions, target, stored->source,
-                            &(PstPosition){ stored->position.part, .to = PST_NO_POSITION });
-      }
+      if (!g_str_equal (sources->pdata[i], source)
+          && pst_positions_get (positions, sources->pdata[i])->len > 0
+          && g_ptr_array_find_with_equal_func (keys, key, g_str_equal, NULL))
+        return TRUE;
+    }
+  return FALSE;
 }
 
+/* Where groups are split or merged, their files pass on one by one, in regrouped-files.c. What a
+ * reset has left says only where to start, and goes to all. */
 static void
 follow_renaming (const PstPlan *plan, const PstPositions *positions, PstTarget *target,
                  const PstSourceOptions *reading)
 {
-  for (guint i = 0; i < plan->streams->len; i++)
-    {
-      const PstStream *stream = plan->streams->pdata[i];
-      g_autofree char *key = pst_source_identify (stream, reading);
-      g_autoptr (GPtrArray) sources = pst_membership_list_sources (positions);
+  g_autoptr (GPtrArray) sources = pst_membership_list_sources (positions);
 
-      for (guint k = sources->len; k-- > 0;)
-        if (!is_renamed (plan, positions, stream, key, sources->pdata[k]))
-          g_ptr_array_remove_index (sources, k);
-      pass_on (positions, target, sources, key);
+  for (guint i = 0; i < sources->len; i++)
+    {
+      const char *source = sources->pdata[i];
+      g_autoptr (GPtrArray) keys = list_successors (plan, positions, source, reading);
+      gboolean is_reset = pst_membership_list_tables (positions, source)->len == 1;
+
+      for (guint k = 0; k < keys->len && pst_positions_get (positions, source)->len > 0; k++)
+        if (is_reset
+            || (keys->len == 1 && !has_rival (plan, positions, source, keys->pdata[0], reading)))
+          pass_on (positions, target, source, keys->pdata[k]);
     }
 }
 
@@ -322,33 +342,48 @@ pst_identity_outlasts_reset (const char *source)
   return g_str_equal (source, HOMES) || g_str_equal (source, PST_RENAMED);
 }
 
+gboolean
+pst_identity_was_reset (const PstPositions *positions)
+{
+  return pst_positions_find (positions, RESETS, PST_COUNTER) != NULL;
+}
+
+gboolean
+pst_identity_check_load (PstPlan *plan, const PstKeyedStream *keyed, const PstOtherLoad *load,
+                         const PstSourceOptions *reading, GCancellable *cancellable, GError **error)
+{
+  g_autofree char *advice = NULL;
+
+  if (!(g_str_has_prefix (load->source, "kafka:") ? g_str_equal (load->source, keyed->key)
+                                                  : is_of_same_kind (load->source, keyed->key))
+      || !has_loaded (plan, keyed->stream, pst_positions_get (load->positions, load->source),
+                      reading, cancellable, error))
+    return !*error;
+  advice = spell_id (plan, load->id);
+  return pst_run_refuse (
+      error,
+      _ ("The pipeline “%s” has already loaded the source of “%s” into %s, and this pipeline’s "
+         "id is “%s”. To go on from there, %s. To load all of it anew, first run “penstock "
+         "reset --to oldest”, with --truncate if the rows that are there should go"),
+      load->id, keyed->stream->name ? keyed->stream->name : plan->id, load->table->name, plan->id,
+      advice);
+}
+
 static gboolean
 check_other (PstPlan *plan, const PstKeyedStream *keyed, const char *id, const PstPositions *other,
              const PstSourceOptions *reading, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GPtrArray) sources = pst_membership_list_sources (other);
 
-  for (guint i = 0; i < sources->len && !*error; i++)
+  for (guint i = 0; i < sources->len; i++)
     {
-      const char *source = sources->pdata[i];
-      const PstTable *table = find_shared_table (other, source, keyed->stream);
-      g_autofree char *advice = NULL;
+      PstOtherLoad load = { id, other, sources->pdata[i],
+                            find_shared_table (other, sources->pdata[i], keyed->stream) };
 
-      if (!table
-          || !(g_str_has_prefix (source, "kafka:") ? g_str_equal (source, keyed->key)
-                                                   : is_of_same_kind (source, keyed->key))
-          || !has_loaded (plan, keyed->stream, pst_positions_get (other, source), reading,
-                          cancellable, error))
-        continue;
-      advice = spell_id (plan, id);
-      return pst_run_refuse (
-          error,
-          _ ("The pipeline “%s” has already loaded the source of “%s” into %s, and this pipeline’s "
-             "id is “%s”. To go on from there, %s. To load all of it anew, first run “penstock "
-             "reset --to oldest”, with --truncate if the rows that are there should go"),
-          id, keyed->stream->name ? keyed->stream->name : plan->id, table->name, plan->id, advice);
+      if (load.table && !pst_identity_check_load (plan, keyed, &load, reading, cancellable, error))
+        return FALSE;
     }
-  return !*error;
+  return TRUE;
 }
 
 gboolean
@@ -358,7 +393,7 @@ pst_identity_check_others (PstPlan *plan, const PstPositions *positions, PstTarg
 {
   g_autoptr (GHashTable) others = NULL;
 
-  for (guint i = 0; i < streams->len && !pst_positions_find (positions, RESETS, PST_COUNTER); i++)
+  for (guint i = 0; i < streams->len && !pst_identity_was_reset (positions); i++)
     {
       const PstKeyedStream *keyed = &g_array_index (streams, PstKeyedStream, i);
       GHashTableIter iter;

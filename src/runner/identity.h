@@ -30,3 +30,18 @@ gboolean pst_identity_outlasts_reset (const char *source);
 gboolean pst_identity_check_others (PstPlan *plan, const PstPositions *positions, PstTarget *target,
                                     const GArray *streams, const PstSourceOptions *reading,
                                     GCancellable *cancellable, GError **error);
+gboolean pst_identity_was_reset (const PstPositions *positions);
+
+/* A source that another pipeline has loaded into a table. */
+typedef struct
+{
+  const char *id;
+  const PstPositions *positions;
+  const char *source;
+  const PstTable *table;
+} PstOtherLoad;
+
+/* Fails if that source is the stream's. */
+gboolean pst_identity_check_load (PstPlan *plan, const PstKeyedStream *keyed,
+                                  const PstOtherLoad *load, const PstSourceOptions *reading,
+                                  GCancellable *cancellable, GError **error);

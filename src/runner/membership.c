@@ -100,6 +100,108 @@ pst_membership_pass_on (const PstPositions *positions, PstTarget *target, const 
     }
 }
 
+static gboolean
+lists_any_table (const PstPositions *positions, const char *membership)
+{
+  return pst_positions_get (positions, membership)->len > 1;
+}
+
+static void
+set_gap_end (const PstPositions *positions, PstTarget *target, const char *key,
+             const PstPosition *part, gint64 offset)
+{
+  PstPosition end = *part;
+
+  end.to = offset > 0 ? offset : PST_NO_POSITION;
+  if (offset > 0 || pst_positions_find (positions, key, part->part))
+    pst_positions_move (positions, target, key, &end);
+}
+
+/* The records of the part that the table lacks; FALSE unless they are one run. */
+static gboolean
+find_missed (const PstPositions *positions, const char *source, const char *table,
+             const PstPosition *part, gint64 missed[2])
+{
+  g_autofree char *membership = name_membership (source);
+  gint64 count = MAX (pst_positions_get_offset (positions, membership, table), 0);
+
+  missed[0] = missed[1] = 0;
+  for (gint64 n = 1; n <= count + 1; n += 2)
+    {
+      g_autofree char *backfill = name_gap ("backfill", n, table, source);
+      g_autofree char *until = name_gap ("until", n, table, source);
+      gint64 start = MAX (pst_positions_get_offset (positions, backfill, part->part), 0);
+      gint64 end = n > count ? part->to : pst_positions_get_offset (positions, until, part->part);
+
+      if (end <= start)
+        continue;
+      if (missed[1] > 0 && start > missed[1])
+        return FALSE;
+      missed[0] = missed[1] > 0 ? missed[0] : start;
+      missed[1] = end;
+    }
+  return TRUE;
+}
+
+static void
+forget_gaps (const PstPositions *positions, PstTarget *target, const char *source,
+             const char *table, const PstPosition *part)
+{
+  g_autofree char *membership = name_membership (source);
+
+  for (gint64 n = 1; n <= MAX (pst_positions_get_offset (positions, membership, table), 0) + 1;
+       n += 2)
+    {
+      g_autofree char *backfill = name_gap ("backfill", n, table, source);
+      g_autofree char *until = name_gap ("until", n, table, source);
+
+      set_gap_end (positions, target, backfill, part, 0);
+      set_gap_end (positions, target, until, part, 0);
+    }
+}
+
+gboolean
+pst_membership_hand_over (const PstPositions *positions, PstTarget *target, const char *from,
+                          const PstKeyedStream *to, const char *table, const PstPosition *part)
+{
+  g_autofree char *membership = name_membership (to->key);
+  gint64 count = MAX (pst_positions_get_offset (positions, membership, table), 0);
+  /* A table that has yet to join gets a gap that ends where the part is then. */
+  gboolean is_out =
+      count % 2 == 0
+      && (lists_any_table (positions, membership) || !pst_stream_find_route (to->stream, table));
+  g_autofree char *backfill = name_gap ("backfill", count | 1, table, to->key);
+  g_autofree char *until = name_gap ("until", count | 1, table, to->key);
+  gint64 missed[2];
+
+  if (!find_missed (positions, from, table, part, missed)
+      || (is_out && missed[1] > 0 && missed[1] < part->to))
+    return FALSE;
+  forget_gaps (positions, target, from, table, part);
+  set_gap_end (positions, target, backfill, part, is_out && missed[1] == 0 ? part->to : missed[0]);
+  set_gap_end (positions, target, until, part, is_out ? 0 : missed[1]);
+  return TRUE;
+}
+
+GPtrArray *
+pst_membership_list_all_tables (const PstPositions *positions, const PstPlan *plan)
+{
+  const GArray *all = pst_positions_get_all (positions);
+  GPtrArray *names = g_ptr_array_new ();
+
+  for (guint i = 0; i < plan->tables->len; i++)
+    g_ptr_array_add (names, (char *) ((const PstTable *) plan->tables->pdata[i])->name);
+  for (guint i = 0; i < all->len; i++)
+    {
+      const PstMove *stored = &g_array_index (all, PstMove, i);
+
+      if (g_str_has_prefix (stored->source, MEMBERSHIP) && *stored->position.part
+          && !g_ptr_array_find_with_equal_func (names, stored->position.part, g_str_equal, NULL))
+        g_ptr_array_add (names, (char *) stored->position.part);
+    }
+  return names;
+}
+
 /* Of char *: the tables that join or leave. */
 static GPtrArray *
 list_changes (const PstPositions *positions, const PstKeyedStream *keyed, const char *membership)
@@ -122,12 +224,6 @@ list_changes (const PstPositions *positions, const PstKeyedStream *keyed, const 
         g_ptr_array_add (changes, (char *) entry->part);
     }
   return changes;
-}
-
-static gboolean
-lists_any_table (const PstPositions *positions, const char *membership)
-{
-  return pst_positions_get (positions, membership)->len > 1;
 }
 
 /* Before a change, so that no runner of the old tables can move the source past the gap's end. */

@@ -30,6 +30,13 @@ gboolean pst_membership_is_loading (const PstPositions *positions, const char *s
 /* Has the next commit give a new table the place and the gaps of another. */
 void pst_membership_pass_on (const PstPositions *positions, PstTarget *target, const char *source,
                              const char *from, const char *to);
+/* For a part that passes from one source to another: has the table lack the same records of it
+ * there. FALSE if a gap cannot say which those are. */
+gboolean pst_membership_hand_over (const PstPositions *positions, PstTarget *target,
+                                   const char *from, const PstKeyedStream *to, const char *table,
+                                   const PstPosition *part);
+/* Of char *: the names of the plan's tables, and of those that it once had. */
+GPtrArray *pst_membership_list_all_tables (const PstPositions *positions, const PstPlan *plan);
 /* If `key` is the source `from`, or its membership or a gap, the same for `to`. Otherwise NULL. */
 char *pst_membership_rename (const char *key, const char *from, const char *to);
 /* Whether the table has ever been in the pipeline, with a source that has been read since the last

@@ -10,24 +10,19 @@ typedef struct
   PstTarget *target;
   const PstPositions *positions;
   const PstKeyedStream *keyed; /* the group that may have gained files */
+  GPtrArray *tables;           /* of char *: all that the pipeline has had */
 } Regrouping;
 
-/* The first table of the stream for which the source's positions stand, or else do not. */
-static const char *
-find_table (const Regrouping *self, const char *source, gboolean is_served)
+static gboolean
+shares_table (const Regrouping *self, const char *source)
 {
   const GPtrArray *routes = self->keyed->stream->routes;
 
   for (guint i = 0; i < routes->len; i++)
-    {
-      const char *name = ((const PstRoute *) routes->pdata[i])->table->name;
-
-      if (is_served ? pst_membership_is_loading (self->positions, source, name)
-                    : !pst_membership_is_loading (self->positions, source, name)
-                          || pst_membership_has_gaps (self->positions, source, name))
-        return name;
-    }
-  return NULL;
+    if (pst_membership_is_loading (self->positions, source,
+                                   ((const PstRoute *) routes->pdata[i])->table->name))
+      return TRUE;
+  return FALSE;
 }
 
 /* Of char *, which lie in the positions: the other groups that have loaded one of its tables. */
@@ -39,7 +34,7 @@ list_siblings (const Regrouping *self)
 
   for (guint i = sources->len; i-- > 0;)
     if (strncmp (key, sources->pdata[i], strcspn (key, ":") + 1) != 0
-        || g_str_equal (key, sources->pdata[i]) || !find_table (self, sources->pdata[i], TRUE)
+        || g_str_equal (key, sources->pdata[i]) || !shares_table (self, sources->pdata[i])
         || pst_positions_get (self->positions, sources->pdata[i])->len == 0)
       g_ptr_array_remove_index (sources, i);
   return sources;
@@ -57,20 +52,25 @@ find_chosen (const Regrouping *self, const PstStream *stream, const GArray *part
 static gboolean
 take_over (const Regrouping *self, const char *source, const PstPosition *position, GError **error)
 {
-  const char *other_table = find_table (self, source, FALSE);
+  const char *name = strchr (source, ':') + 1;
+  /* A group that has no other file would seem never to have had one if this were forgotten. */
+  PstPosition left = { position->part, .finished = TRUE,
+                       .to = pst_plan_find_stream (self->run->plan, name) ? 0 : PST_NO_POSITION };
 
-  if (other_table)
-    return pst_run_refuse (
-        error,
-        _ ("The group “%s” has loaded %s, and now “%s” chooses it. Loading it again would double "
-           "its rows in %s, but %s lacks them. Give it back to its group, or load all anew with "
-           "“penstock reset --to oldest --truncate”"),
-        strchr (source, ':') + 1, position->part, self->keyed->stream->name,
-        find_table (self, source, TRUE), other_table);
+  for (guint i = 0; i < self->tables->len; i++)
+    {
+      const char *table = self->tables->pdata[i];
+
+      if (!pst_membership_hand_over (self->positions, self->target, source, self->keyed, table,
+                                     position))
+        return pst_run_refuse (error,
+                               _ ("The group “%s” has loaded only a part of %s into %s, and now "
+                                  "“%s” chooses that file. Backfill the table first, with the "
+                                  "groups as they were"),
+                               name, position->part, table, self->keyed->stream->name);
+    }
   pst_positions_move (self->positions, self->target, self->keyed->key, position);
-  /* It is not forgotten, or a group that has no other file would seem never to have had one. */
-  pst_positions_move (self->positions, self->target, source,
-                      &(PstPosition){ position->part, .finished = TRUE });
+  pst_positions_move (self->positions, self->target, source, &left);
   return TRUE;
 }
 
@@ -98,8 +98,10 @@ take_from (const Regrouping *self, const char *source, GHashTable *chosen, GErro
 }
 
 static gboolean
-gather (const Regrouping *self, GError **error)
+gather (Regrouping *self, GError **error)
 {
+  g_autoptr (GPtrArray) tables = self->tables =
+      pst_membership_list_all_tables (self->positions, self->run->plan);
   g_autoptr (GPtrArray) siblings = list_siblings (self);
   g_autoptr (GArray) all = NULL;
   g_autoptr (GHashTable) chosen = NULL;

@@ -56,9 +56,13 @@ gboolean pst_run_create_tables (PstRun *run, PstTarget *target, GError **error);
 gboolean pst_run_create_tables_for (PstRun *run, PstTarget *target, const PstBatch *batch,
                                     GError **error);
 
-/* renamed-tables.c. A table that comes with rows, in the place of one that leaves, has no gap. */
-gboolean pst_run_follow_renamed_tables (PstRun *run, PstTarget *target, PstPositions **positions,
-                                        GError **error);
+/* filled-tables.c. A table that joins with rows has no gap if it takes the place of one that is
+ * gone. Otherwise its backfill must be forced. */
+gboolean pst_run_admit_filled_tables (PstRun *run, PstTarget *target, PstPositions **positions,
+                                      GError **error);
+gboolean pst_table_came_filled (const PstPositions *positions, const PstTable *table);
+gboolean pst_run_permit_backfill (PstRun *run, PstTarget *target, PstPositions **positions,
+                                  GError **error);
 
 /* regrouped-files.c. A file that has passed from one group to another takes its position along. */
 gboolean pst_run_follow_regrouped_files (PstRun *run, PstTarget *target, PstPositions **positions,

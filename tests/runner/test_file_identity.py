@@ -55,6 +55,10 @@ HISTORIES = {
         ["ids 10 14 | gzip > in/b.gz", "gunzip -k in/b.gz", "rm in/b.gz", "ids 15 19 >> in/b"],
         20,
     ),
+    "new, and grown since it was gzipped": (
+        ["ids 10 12 > in/b; gzip -k in/b; ids 13 14 >> in/b", "rm in/b", "gunzip -k in/b.gz"],
+        15,
+    ),
     "grown and gzipped": (["ids 10 14 >> in/app.log; gzip in/app.log"], 15),
     "away and back": (["mv in/app.log .", "gzip app.log; mv app.log.gz in"], 10),
     "rotated": (
@@ -400,6 +404,21 @@ UNLISTED = {
     "no new log yet": ["ids 0 4 > in/app.log", f"ids 5 9 >> in/app.log; {ROTATE}"],
     "gzipped, with no new log": ["ids 0 4 > in/app.log", "ids 5 9 >> in/app.log; gzip in/app.log"],
     "empty at first": [": > in/app.log", f"ids 0 9 >> in/app.log; {ROTATE}; : > in/app.log"],
+    "empty at every run, and compressed": [
+        ": > in/app.log; touch -d 2001-01-01 in/app.log",
+        "ids 0 4 >> in/app.log; gzip -S .1.gz in/app.log; : > in/app.log; sleep 0.02",
+        "mv in/app.log.1.gz in/app.log.2.gz; ids 5 9 >> in/app.log; gzip -S .1.gz in/app.log;"
+        ": > in/app.log",
+    ],
+    "empty at every run, copied and truncated": [
+        ": > in/app.log; touch -d 2001-01-01 in/app.log",
+        "ids 0 4 >> in/app.log; cp in/app.log in/app.log-01; : > in/app.log; sleep 0.02",
+        "ids 5 7 >> in/app.log; cp in/app.log in/app.log-02; ids 8 9 > in/app.log",
+    ],
+    "empty at first, then backed up": [
+        ": > in/app.log; touch -d 2001-01-01 in/app.log",
+        "ids 0 4 >> in/app.log; cp in/app.log in/app.log.1; ids 5 9 >> in/app.log",
+    ],
     "a late writer": [
         "ids 0 4 > in/app.log",
         f"{ROTATE}; ids 5 7 > in/app.log",
@@ -440,14 +459,20 @@ def test_rotation_out_of_the_pattern_loses_nothing(penstock, database, tmp_path,
         assert database.ids("u") == list(range(15))
 
 
-def test_what_only_may_be_a_rotated_log_is_named(penstock, database, tmp_path, do):
+@pytest.mark.parametrize("is_log", [True, False])
+def test_what_only_may_be_a_rotated_log_is_held_back(penstock, database, tmp_path, do, is_log):
     pipeline = write_group(tmp_path, file_matcher_pattern="**.log")
     do("ids 0 4 > in/app.log; touch -d 2001-01-01 in/app.log")
     penstock("run", pipeline, database.option)
     do("rm in/app.log; ids 5 9 > in/app.log.1")
-    assert "app.log.1 seems to have" in penstock("run", pipeline, database.option, status=1).stderr
-    penstock("run", write_group(tmp_path, file_matcher_pattern="**.log*"), database.option)
-    assert database.ids("t") == list(range(10))
+    for _ in range(2):
+        assert "app.log.1 seems to" in penstock("run", pipeline, database.option, status=1).stderr
+    if is_log:
+        write_group(tmp_path, file_matcher_pattern="**.log*")
+    else:
+        penstock("reset", pipeline, database.option, "--skip-lost")
+    penstock("run", pipeline, database.option)
+    assert database.ids("t") == list(range(10 if is_log else 5))
 
 
 def test_a_source_that_takes_in_its_own_target_loads_none_of_it(penstock, database, tmp_path):

@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: MIT
 """Renaming a table, or sharing files out among groups in another way, loads nothing twice."""
 
+import itertools
+import random
+
 import pytest
 
 from runner.loading import columns, to_lines, write_pipeline
@@ -58,15 +61,41 @@ def test_a_table_is_renamed_back(run, put, target):
     assert target.ids("t") == [0, 1, 2]
 
 
-def test_a_table_that_was_copied_and_comes_back_is_backfilled(run, put, database):
-    put("in/a", 0, 2)
+@pytest.mark.parametrize("tables", ["u", "tu"])
+def test_a_table_that_comes_with_rows_is_backfilled_only_by_force(run, put, database, tables):
+    put("in/a", 1, 3)
     run(database, {"g": ("in/", "t")})
-    database.execute("CREATE TABLE u AS SELECT * FROM t")
+    database.execute("CREATE TABLE u AS SELECT 0 AS id")
+    put("in/a", 3, 5)
+    assert "--table u --force" in run(database, {"g": ("in/", tables)}).stderr
+    assert not run(database, {"g": ("in/", tables)}).stderr
+    assert "If it is a copy" in run(database, {"g": ("in/", tables)}, "--table=u", status=1).stderr
+    run(database, {"g": ("in/", tables)}, "--table=u", "--force")
+    run(database, {"g": ("in/", "t")}, "--table=t")
+    assert (database.ids("t"), database.ids("u")) == ([1, 2, 3, 4], [0, 1, 2, 3, 4])
+
+
+def test_a_group_and_its_table_are_renamed_together(run, put, target):
+    put("in/a", 0, 2)
+    run(target, {"g": ("in/", "t")})
+    rename(target, "t", "u")
     put("in/a", 2, 4)
-    run(database, {"g": ("in/", "u")})
-    for table in "ut":
-        run(database, {"g": ("in/", table)}, f"--table={table}")
-        assert database.ids(table) == list(range(4))
+    run(target, {"h": ("in/", "u")})
+    assert target.ids("u") == list(range(4))
+
+
+def test_a_druid_statements_table_is_renamed(penstock, put, database, tmp_path):
+    put("in/orders.jsonl", 0, 2)
+    text = penstock("init", "--records", tmp_path / "in/orders.jsonl", "--to=druid").stdout
+    (pipeline := tmp_path / "p.sql").write_text(text)
+    penstock("run", pipeline, database.option)
+    rename(database, "orders", "sales")
+    put("in/orders.jsonl", 2, 4)
+    pipeline.write_text(text.replace('INTO "orders"', 'INTO "sales"'))
+    assert "“-- pipeline_id: orders”" in penstock("run", pipeline, database.option, status=1).stderr
+    pipeline.write_text("-- pipeline_id: orders\n" + pipeline.read_text())
+    penstock("run", pipeline, database.option)
+    assert database.ids("sales") == list(range(4))
 
 
 def test_failures_follow_a_renamed_table(run, put, database):
@@ -147,13 +176,39 @@ def test_a_file_that_two_groups_choose_is_for_both(run, put, database):
     assert database.ids("t") == [0, 0, 1, 1]
 
 
-def test_a_group_with_more_tables_cannot_take_a_file_over(run, put, database):
+@pytest.mark.parametrize("seed", range(100, 112))
+def test_any_regrouping_and_its_backfills_give_each_record_once(run, put, database, seed):
+    """Every file goes to both tables in the end, by way of groups with any names and tables."""
+    rng, ids = random.Random(seed), itertools.count()
+    for step in range(4):
+        prefixes = rng.choice([["in/"], ["in/a", "in/b"], ["in/a1", "in/a2", "in/b"]])
+        names = rng.sample("ghijk", len(prefixes))
+        choices = ["tu"] if step == 3 else ["t", "tu"]
+        groups = {g: (p, rng.choice(choices)) for g, p in zip(names, prefixes, strict=True)}
+        for file in ["in/a1", "in/a2", "in/b"]:
+            put(file, n := next(ids), n + 1)
+        run(database, groups)
+        if any("u" in tables for _, tables in groups.values()):
+            run(database, groups, "--table=u")
+    assert database.ids("t") == database.ids("u") == list(range(12))
+
+
+def test_groups_swap_their_names(run, put, database):
+    for n, groups in enumerate(["gh", "hg"]):
+        put("a/x", n, n + 1)
+        put("b/x", n + 2, n + 3)
+        assert not run(database, {groups[0]: ("a/", "t"), groups[1]: ("b/", "u")}).stderr
+    assert (database.ids("t"), database.ids("u")) == ([0, 1], [2, 3])
+
+
+def test_groups_with_other_tables_are_merged(run, put, database):
     put("in/a", 0, 2)
     put("in/b", 2, 4)
-    run(database, {"g": ("in/a", "t"), "h": ("in/b", "tu")})
-    said = run(database, {"h": ("in/", "tu")}, status=1).stderr
-    assert "would double its rows in t, but u lacks them" in said
-    assert database.ids("t") == list(range(4))
+    run(database, {"g": ("in/a", "t"), "h": ("in/b", "u")})
+    assert run(database, {"all": ("in/", "tu")}).stderr.count("lacks the records") == 2
+    for table in "tu":
+        run(database, {"all": ("in/", "tu")}, f"--table={table}")
+        assert database.ids(table) == list(range(4))
 
 
 def test_one_stream_is_reset_alone(run, put, target):

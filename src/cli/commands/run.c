@@ -6,12 +6,15 @@
 #include "cli/run-report.h"
 
 static char *table_name;
+static gboolean forces_backfill;
 static char *ddl_path;
 static char *retries_text;
 
 static const GOptionEntry options[] = {
   { "table", 0, 0, G_OPTION_ARG_STRING, &table_name,
     N_ ("Load only this table, with the records from before it was added"), N_ ("NAME") },
+  { "force", 0, 0, G_OPTION_ARG_NONE, &forces_backfill,
+    N_ ("With --table, load it even though it had rows when it was added") },
   { "ddl", 0, 0, G_OPTION_ARG_FILENAME, &ddl_path,
     N_ ("If a table is missing, execute the SQL in this file on the target"), N_ ("FILE") },
   { "retries", 0, 0, G_OPTION_ARG_STRING, &retries_text,
@@ -124,6 +127,7 @@ run_command (const char *path)
     }
   wanted.ddl = ddl;
   wanted.table = table_name;
+  wanted.forces_backfill = forces_backfill;
   wanted.retries = retries_text ? &retries : NULL;
   file = pst_open_runnable (path, wanted.records ? PST_SKIP_SOURCES : PST_CHECK_SOURCES);
   if (!file)

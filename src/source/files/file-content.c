@@ -205,6 +205,47 @@ pst_file_compare (PstFileSource *source, PstFile *file, const GPtrArray *entries
              : compare_start (source, file, digested, likeness, error);
 }
 
+/* None if it cannot be read to its end. */
+static PstDigest
+digest_whole (PstFileSource *source, PstFile *file)
+{
+  g_autoptr (GInputStream) stream = file->is_pipe ? NULL : source->store->open (source, file, NULL);
+  g_autofree char *buffer = g_malloc (READ_SIZE);
+  gssize n_read = 1;
+
+  if (!stream)
+    return (PstDigest){ 0 };
+
+  PstDecompressor *bytes = pst_decompressor_new (stream, file->origin);
+
+  while (n_read > 0)
+    n_read = pst_decompressor_read (bytes, buffer, READ_SIZE, source->parent.stop, NULL);
+
+  PstDigest digest = n_read == 0 ? pst_decompressor_get_digest (bytes) : (PstDigest){ 0 };
+
+  pst_decompressor_free (bytes);
+  return digest;
+}
+
+PstDigest
+pst_file_find_at_start (PstFileSource *source, PstFile *file, const PstLedgerEntry *other)
+{
+  const char *slash = strrchr (file->location, '/');
+  g_autofree char *name = g_path_get_basename (other->mark.path);
+  g_autofree char *location = g_strdup_printf (
+      "%.*s%s", slash ? (int) (slash + 1 - file->location) : 0, file->location, name);
+  PstLedgerEntry start = { .mark.content = digest_whole (source, file) };
+  g_autoptr (GPtrArray) entries = g_ptr_array_new ();
+  g_autoptr (GError) ignored = NULL;
+  PstLikeness likeness = { 0 };
+
+  g_ptr_array_add (entries, &start);
+  if (start.mark.content.length > 0)
+    compare_start (source, &(PstFile){ name, location, location, name, other->mark.status },
+                   entries, &likeness, &ignored);
+  return likeness.entry ? start.mark.content : (PstDigest){ 0 };
+}
+
 /* The form that was passed over has outlived the other, and grown. */
 static void
 succeed_twin (PstFileSource *source, PstFile *file, PstLedgerEntry *twin, PstBatch *batch)
@@ -223,12 +264,21 @@ pst_file_pass_over_twin (PstFileSource *source, PstFile *file, PstBatch *batch, 
   g_autoptr (GPtrArray) entries = NULL;
   PstLikeness likeness;
 
-  if (!twin || twin->done <= 0 || (entry && entry->done > 0) || source->parent.bounds
+  if (!twin || twin->mark.content.length == 0 || (entry && entry->done > 0) || source->parent.bounds
       || (twin->listing != source->listing && !(entry && entry->mark.content.length > 0)))
     return FALSE;
   g_ptr_array_add (entries = g_ptr_array_new (), twin);
-  if (!pst_file_compare (source, file, entries, &likeness, error) || !likeness.entry)
-    return *error != NULL;
+  if (!pst_file_compare (source, file, entries, &likeness, error))
+    return TRUE;
+
+  /* The other may have grown since this was made of it. */
+  PstDigest content = likeness.entry ? twin->mark.content
+                      : source->parent.options.limit == 0
+                          ? pst_file_find_at_start (source, file, twin)
+                          : (PstDigest){ 0 };
+
+  if (content.length == 0)
+    return FALSE;
   /* It is compared again once all of the other has been read. */
   if ((!twin->finished && twin->listing == source->listing) || source->parent.options.limit > 0)
     return TRUE;
@@ -248,7 +298,7 @@ pst_file_pass_over_twin (PstFileSource *source, PstFile *file, PstBatch *batch, 
   entry = entry ? entry : pst_file_source_enter (source, file);
   entry->done = 0;
   entry->finished = TRUE;
-  entry->mark.content = twin->mark.content;
+  entry->mark.content = content;
   pst_ledger_entry_report (entry, from, batch);
   return TRUE;
 }

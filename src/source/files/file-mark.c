@@ -53,6 +53,8 @@ pst_file_mark_write (const PstFileMark *mark)
   write_digest (text, "last", mark->last);
   if (mark->is_gone)
     g_string_append (text, " gone=1");
+  if (mark->is_doubted)
+    g_string_append (text, " doubted=1");
   if (status->tag)
     g_string_append_uri_escaped (g_string_append (text, " tag="), status->tag, "\"/:,+=", TRUE);
   g_string_append (g_string_append (text, " path="), mark->path);
@@ -80,6 +82,8 @@ read_field (PstFileMark *mark, const char *name, char *value)
     mark->last = (PstDigest){ first, g_ascii_strtoull (second, NULL, 16) };
   else if (g_str_equal (name, "gone"))
     mark->is_gone = TRUE;
+  else if (g_str_equal (name, "doubted"))
+    mark->is_doubted = TRUE;
   else if (g_str_equal (name, "tag"))
     {
       g_autofree char *tag = g_uri_unescape_string (value, NULL);

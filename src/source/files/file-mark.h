@@ -34,9 +34,10 @@ typedef struct
 {
   const char *path; /* where it was last found */
   PstFileStatus status;
-  PstDigest content; /* of all that has been read, decompressed; none in format version 1 */
-  PstDigest last;    /* of the last record that is done, if that is known */
-  gboolean is_gone;  /* a run has seen that */
+  PstDigest content;   /* of all that has been read, decompressed; none in format version 1 */
+  PstDigest last;      /* of the last record that is done, if that is known */
+  gboolean is_gone;    /* a run has seen that */
+  gboolean is_doubted; /* the source does not choose it, but it may be one of its logs */
 } PstFileMark;
 
 char *pst_file_mark_write (const PstFileMark *mark);

@@ -73,7 +73,7 @@ static void
 note_departure (Matching *self, const PstLedgerEntry *entry)
 {
   PstDeparture departure = { pst_arena_strdup (self->arena, entry->mark.path),
-                             entry->mark.status.modified, entry };
+                             entry->mark.status.modified, entry, entry->mark.status.size == 0 };
 
   if (self->departures->len < MAX_CANDIDATES)
     g_array_append_val (self->departures, departure);
@@ -153,7 +153,12 @@ follow_unlisted (Matching *self)
       file = g_hash_table_lookup (self->rotated, &entry->mark.status.id);
       if (!file || !g_str_equal (file->path, path))
         note_departure (self, entry);
-      if (file && pst_file_is_followed (self->source, entry, file))
+      if (file && entry->mark.is_doubted)
+        {
+          entry->listing = self->source->listing;
+          pst_recall_doubt (self->source, entry, file);
+        }
+      else if (file && pst_file_is_followed (self->source, entry, file))
         adopt_neighbour (self, file);
       else if (!file && entry->done > 0 && self->displaced->len < MAX_CANDIDATES)
         g_ptr_array_add (self->displaced, entry);
@@ -215,6 +220,12 @@ check_claim (Matching *self, Match *match, GError **error)
     {
       entry->mark.content = (PstDigest){ 0 };
       likeness = (PstLikeness){ entry, TRUE };
+    }
+  /* Nothing tells an empty log from the one that has taken its place. */
+  if (likeness.entry && entry->done <= 0 && !match->is_neighbour)
+    {
+      note_departure (self, entry);
+      search_folder (self, file);
     }
   if (likeness.entry)
     {
@@ -332,12 +343,15 @@ refuse_changed (Matching *self, Match *match, GError **error)
       self->source->parent.n_skipped++;
     }
   if (is_replaced)
-    pst_source_fail (error, PST_SOURCE_ERROR_CHANGED,
-                     _ ("%s has changed since records were loaded from it: another file has taken "
-                        "its place. Put back what was loaded, or move it out of the source. To "
-                        "add all of it beside the old rows, run “penstock reset --skip-lost”. To "
-                        "replace them, use “penstock reset --to oldest --truncate”"),
-                     file->origin);
+    pst_source_fail (
+        error, PST_SOURCE_ERROR_CHANGED,
+        _ ("%s has changed since records were loaded from it: another file has taken "
+           "its place. If the old one was rotated into another folder, have the source "
+           "choose it there, since it may have more records. Or put back what was "
+           "loaded, or move this one out of the source. To "
+           "add all of it beside the old rows, run “penstock reset --skip-lost”. To "
+           "replace them, use “penstock reset --to oldest --truncate”"),
+        file->origin);
   else
     pst_source_fail (error, PST_SOURCE_ERROR_CHANGED,
                      _ ("%s has changed since records were loaded from it, and not only at its "

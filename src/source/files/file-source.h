@@ -85,6 +85,11 @@ gboolean pst_file_compare (PstFileSource *source, PstFile *file, const GPtrArray
 /* Stands for the content of a file that is read out of order. None unless the file is local. */
 PstDigest pst_file_digest_tail (const PstFile *file, GInputStream *stream);
 
+/* The digest of all of `file`, if the file of `other`, in the same folder, starts with that. Else
+ * none. */
+PstDigest pst_file_find_at_start (PstFileSource *source, PstFile *file,
+                                  const PstLedgerEntry *other);
+
 /* `gzip --keep` leaves a file in two forms, of which the first to be read counts. For a file that
  * nothing has been loaded from: TRUE if it is the second, or with `error`. */
 gboolean pst_file_pass_over_twin (PstFileSource *source, PstFile *file, PstBatch *batch,

@@ -142,7 +142,7 @@ pst_ledger_place (PstLedger *ledger, PstLedgerEntry *entry, const char *path,
   mark->path = keep (ledger, mark->path, path);
   mark->status = *status;
   mark->status.tag = tag;
-  mark->is_gone = FALSE;
+  mark->is_gone = mark->is_doubted = FALSE;
   g_hash_table_replace (ledger->by_path, (char *) mark->path, entry);
   if (status->id.inode != 0)
     g_hash_table_replace (ledger->by_id, &mark->status.id, entry);

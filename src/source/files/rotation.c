@@ -53,23 +53,63 @@ is_second_form (const PstFile *file)
   return pst_file_is_packed (file->location) && g_file_test (plain, G_FILE_TEST_EXISTS);
 }
 
-/* The file that left has turned up under such a name, so this is how its log is rotated. */
+/* The file that left has turned up under such a name, so this is how its log is rotated. An empty
+ * one cannot be known again. */
 static gboolean
 shows_rotation (const PstFileSource *source, const PstDeparture *departure)
 {
   const PstLedgerEntry *entry = departure->entry;
 
-  return entry->listing == source->listing && entry->mark.status.id.birth > 0
-         && !g_str_equal (entry->mark.path, departure->path)
-         && is_generation_name (entry->mark.path, departure->path);
+  return entry->mark.status.id.birth > 0
+         && (departure->was_empty
+             || (entry->listing == source->listing
+                 && !g_str_equal (entry->mark.path, departure->path)
+                 && is_generation_name (entry->mark.path, departure->path)));
+}
+
+/* Such as a backup of the log that is still there. */
+static gboolean
+is_copy (PstFileSource *source, PstFile *file, const PstDeparture *departure)
+{
+  const PstLedgerEntry *entry = departure->entry;
+
+  return entry->listing == source->listing && entry->mark.status.size > 0
+         && pst_file_find_at_start (source, file, entry).length > 0;
+}
+
+static void
+hold_back (PstFileSource *source, const PstFile *file)
+{
+  g_autofree char *reason = g_strdup_printf (
+      _ ("%s seems to have been rotated away before any run saw it, and has not been loaded. To "
+         "load it, widen the source’s prefix or pattern so that it is chosen. If it is no log of "
+         "this source, run “penstock reset --skip-lost”"),
+      file->origin);
+
+  pst_held_back_add (source->parent.held_back, file->path, NULL, reason);
+}
+
+void
+pst_recall_doubt (PstFileSource *source, PstLedgerEntry *entry, const PstFile *file)
+{
+  PstSource *base = &source->parent;
+
+  if (base->options.skips_lost)
+    {
+      entry->mark.is_gone = TRUE;
+      base->n_skipped++;
+      pst_file_source_restate (source, entry, entry->done);
+    }
+  else if (base->options.can_reopen && !base->bounds)
+    hold_back (source, file);
 }
 
 /* Its part is named after the log, by which later runs follow it. It is stored at once, since the
  * signs of the rotation do not last. */
 static void
-take (PstFileSource *source, const PstFile *found, const PstLedgerEntry *earlier)
+take (PstFileSource *source, const PstFile *found, const PstLedgerEntry *earlier, gboolean is_sure)
 {
-  PstFile *file = g_memdup2 (found, sizeof *found);
+  g_autoptr (PstFile) file = g_memdup2 (found, sizeof *found);
   const char *number = strrchr (earlier->part, '#');
   g_autofree char *name = number && !strchr (number, '/')
                               ? g_strndup (earlier->part, (gsize) (number - earlier->part))
@@ -83,37 +123,29 @@ take (PstFileSource *source, const PstFile *found, const PstLedgerEntry *earlier
   file->entry->listing = source->listing;
   file->entry->done = 0;
   pst_ledger_place (source->ledger, file->entry, file->path, &file->status);
+  file->entry->mark.is_doubted = !is_sure;
   pst_file_source_restate (source, file->entry, PST_NO_POSITION);
-  pst_file_source_enqueue (source, file);
+  if (is_sure)
+    pst_file_source_enqueue (source, g_steal_pointer (&file));
+  else
+    hold_back (source, file);
 }
 
 void
-pst_take_if_unseen (PstFileSource *source, const PstFile *file, const GArray *departures)
+pst_take_if_unseen (PstFileSource *source, PstFile *file, const GArray *departures)
 {
-  gboolean may_be = FALSE;
-  g_autofree char *sentence = NULL;
+  const PstDeparture *found = NULL;
 
   if (file->status.size == 0 || pst_ledger_find_id (source->ledger, &file->status.id))
     return;
-  for (guint i = 0; i < departures->len; i++)
+  for (guint i = 0; i < departures->len && !(found && shows_rotation (source, found)); i++)
     {
       const PstDeparture *departure = &g_array_index (departures, PstDeparture, i);
 
-      if (file->status.modified <= departure->modified
-          || !is_generation_name (file->path, departure->path) || is_second_form (file))
-        continue;
-      may_be = TRUE;
-      if (shows_rotation (source, departure))
-        {
-          take (source, file, departure->entry);
-          return;
-        }
+      if (file->status.modified > departure->modified
+          && is_generation_name (file->path, departure->path))
+        found = departure;
     }
-  if (!may_be)
-    return;
-  sentence = g_strdup_printf (
-      _ ("%s seems to have been rotated away before any run saw it, and has not been "
-         "loaded. To load it, widen the source’s prefix or pattern so that it is chosen"),
-      file->origin);
-  pst_held_back_add_fault (source->parent.held_back, sentence);
+  if (found && !is_second_form (file) && !is_copy (source, file, found))
+    take (source, file, found->entry, shows_rotation (source, found));
 }

@@ -20,8 +20,11 @@ typedef struct
   const char *path;
   gint64 modified;
   const PstLedgerEntry *entry;
+  gboolean was_empty;
 } PstDeparture;
 
 /* A log that is rotated twice between two looks leaves a file that no run has seen. A copy of
- * `file` is enqueued if it is surely one, and it is named if it only may be. */
-void pst_take_if_unseen (PstFileSource *source, const PstFile *file, const GArray *departures);
+ * `file` is enqueued if it is surely one, and it is held back if it only may be. */
+void pst_take_if_unseen (PstFileSource *source, PstFile *file, const GArray *departures);
+/* For a later run that finds the file of such an entry. */
+void pst_recall_doubt (PstFileSource *source, PstLedgerEntry *entry, const PstFile *file);
