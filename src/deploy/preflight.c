@@ -6,6 +6,7 @@
 #include "connect/written-secrets.h"
 #include "deploy/plan-changes.h"
 #include "preview/record-query.h"
+#include "runner/identity.h"
 #include "runner/lost-tables.h"
 #include "runner/proposal.h"
 #include "source/topic-pattern.h"
@@ -132,13 +133,24 @@ pst_preflight_check_fit (JsonObject *report, const PstPreview *preview)
                        n_records);
 }
 
+static gboolean
+is_chosen (const PstStream *stream, const PstRunOptions *run)
+{
+  return !run->stream || !stream->name || g_str_equal (run->stream, stream->name);
+}
+
+static PstPlan *
+match_topics (PstPlan *plan, const PstRunOptions *run, GCancellable *cancellable, GError **error)
+{
+  return run->records ? pst_plan_ref (plan) : pst_plan_match_topics (plan, cancellable, error);
+}
+
 /* Files are often cleared away once they are loaded, so finding none is only a warning. */
 static gboolean
 reach_sources (PstPlan *given, const PstRunOptions *run, JsonObject *report,
                GCancellable *cancellable, GError **error)
 {
-  g_autoptr (PstPlan) plan =
-      run->records ? pst_plan_ref (given) : pst_plan_match_topics (given, cancellable, error);
+  g_autoptr (PstPlan) plan = match_topics (given, run, cancellable, error);
 
   if (!plan)
     return FALSE;
@@ -152,9 +164,8 @@ reach_sources (PstPlan *given, const PstRunOptions *run, JsonObject *report,
       };
       g_autoptr (GError) failure = NULL;
       G_GNUC_UNUSED g_autoptr (PstSource) source =
-          run->stream && stream->name && !g_str_equal (run->stream, stream->name)
-              ? NULL
-              : pst_source_open (plan, stream, &options, cancellable, &failure);
+          is_chosen (stream, run) ? pst_source_open (plan, stream, &options, cancellable, &failure)
+                                  : NULL;
 
       if (!failure)
         continue;
@@ -177,6 +188,38 @@ compile_runnable (JsonObject *spec, GError **error)
   return plan && pst_run_check_plan (plan, error) ? g_steal_pointer (&plan) : NULL;
 }
 
+/* A pipeline that its run would refuse must not change the tables first. */
+static gboolean
+check_may_load (PstTarget *target, const PstRunOptions *run, GCancellable *cancellable,
+                GError **error)
+{
+  g_autoptr (PstPlan) plan = NULL;
+  PstSourceOptions reading = { .records_path = run->records };
+  g_autoptr (GArray) streams = g_array_new (FALSE, FALSE, sizeof (PstKeyedStream));
+  g_autoptr (GPtrArray) keys = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (PstPositions) positions = NULL;
+
+  if (!pst_check_no_table_is_lost (target, &positions, error))
+    return FALSE;
+  if (!pst_target_get_kind (target)->system)
+    return TRUE;
+  if (!(plan = match_topics (pst_target_get_plan (target), run, cancellable, error)))
+    return FALSE;
+  for (guint i = 0; i < plan->streams->len; i++)
+    {
+      const PstStream *stream = plan->streams->pdata[i];
+      PstKeyedStream keyed = { stream, pst_source_identify (stream, &reading) };
+
+      g_ptr_array_add (keys, keyed.key);
+      if (is_chosen (stream, run) && !pst_stream_find_replaced_table (stream))
+        g_array_append_val (streams, keyed);
+    }
+  return (positions || (positions = pst_positions_read (target, error)))
+         && pst_identity_check (plan, positions, target, &reading, cancellable, error)
+         && pst_identity_check_others (plan, positions, target, streams, &reading, cancellable,
+                                       error);
+}
+
 gboolean
 pst_prepare_deployment (JsonObject *spec, const char *ddl, GCancellable *cancellable,
                         GError **error)
@@ -189,29 +232,29 @@ pst_prepare_deployment (JsonObject *spec, const char *ddl, GCancellable *cancell
           ? pst_run_connect (plan, options.target, error)
           : NULL;
 
-  return target && pst_check_no_table_is_lost (target, NULL, error)
+  return target && check_may_load (target, &options, cancellable, error)
          && (!ddl || !*ddl || pst_target_execute_ddl (target, ddl, error))
          && (!pst_target_get_kind (target)->system
              || pst_plan_check_columns (pst_target_get_plan (target), error));
 }
 
 static void
-check_target (JsonObject *report, PstTarget *target, const char *uri, PstSample *sample,
+check_target (JsonObject *report, PstTarget *target, const PstRunOptions *run, PstSample *sample,
               GCancellable *cancellable)
 {
   PstPlan *plan = pst_target_get_plan (target);
   const PstSqlSystem *system = pst_target_get_kind (target)->system;
   g_autofree char *usual = pst_run_dup_default_target (plan);
   g_autoptr (PstTrial) trial =
-      pst_trial_run (plan, sample, uri ? uri : usual, pst_null (), cancellable);
+      pst_trial_run (plan, sample, run->target ? run->target : usual, pst_null (), cancellable);
   g_autoptr (PstPreview) preview =
       pst_preview_new (plan, sample, &(PstPreviewOptions){ .trial = trial }, NULL, NULL);
-  g_autoptr (GError) lost = NULL;
+  g_autoptr (GError) refusal = NULL;
   g_autofree char *ddl = system ? pst_propose_ddl (plan, system, sample) : NULL;
 
   pst_preflight_add (report, PST_FINDING_OK, _ ("The target is %s."), pst_target_get_name (target));
-  if (!pst_check_no_table_is_lost (target, NULL, &lost))
-    pst_preflight_add (report, PST_FINDING_ERROR, "%s", lost->message);
+  if (!check_may_load (target, run, cancellable, &refusal))
+    pst_preflight_add (report, PST_FINDING_ERROR, "%s", refusal->message);
   if (trial && trial->error)
     pst_preflight_add (report, PST_FINDING_ERROR, "%s", trial->error->message);
   else
@@ -260,12 +303,12 @@ pst_preflight (JsonObject *spec, PstSample *sample, JsonObject *running, GCancel
 
   if (plan && reach_sources (plan, &options, report, cancellable, &source_error))
     pst_preflight_add (report, PST_FINDING_OK, _ ("The source can be reached."));
-  else if (plan)
+  else if (source_error)
     pst_preflight_add (report, PST_FINDING_ERROR, "%s", source_error->message);
   if (target && !sample)
     taken = source_error ? pst_sample_new () : take_sample (plan, &options, cancellable);
   if (target)
-    check_target (report, target, options.target, sample ? sample : taken, cancellable);
+    check_target (report, target, &options, sample ? sample : taken, cancellable);
   else
     pst_preflight_add (report, PST_FINDING_ERROR, "%s", error->message);
   if (plan && pst_plan_holds_secret (plan))

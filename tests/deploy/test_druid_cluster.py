@@ -128,6 +128,17 @@ def test_a_task_stores_the_previews_rows(penstock, cluster, spec, schema, count)
     assert f"{spec.name}.colour is new" in again.stdout
 
 
+def test_a_task_appends_again_only_if_that_is_accepted(penstock, cluster, spec):
+    command = ["deploy", spec.task(DOCKS), "--druid", cluster.url]
+    spec.records.write_text(json.dumps(RIDES[0]) + "\n")
+    penstock(*command)
+    said = penstock(*command, status=1).stderr
+    (task,) = cluster.tasks(spec.name)
+    assert f"before, as the task {task['id']}" in said
+    penstock(*command, "--accept-differences")
+    assert len(cluster.wait_for_rows(spec.name, 2)) == 2
+
+
 def test_a_task_fails(penstock, cluster, spec):
     path = spec.task(PLAIN, {"maxParseExceptions": 0})
     said = penstock("deploy", path, "--druid", cluster.url, status=1).stderr

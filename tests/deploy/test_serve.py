@@ -131,6 +131,21 @@ def test_preflight_tells_what_changes_and_what_does_not_fit(penstock, host, lake
     host.await_status("shop", state="finished", records=3)
 
 
+def test_a_pipeline_that_is_refused_changes_no_table(penstock, host, lake):
+    target = Target("sqlite", lake / "shop.db")
+    pipeline = local_pipeline(lake, TABLE, [{"id": 1, "n": 2}])
+    penstock("run", pipeline, target.option)
+    other = json.loads(pipeline.read_text())
+    other["transform"]["file_groups"]["g"]["tables"]["t"] = columns("id", "n")
+    pipeline.write_text(json.dumps(other | {"pipeline_id": "other"}))
+    said = client(penstock, host)("deploy", pipeline, target.option, "--apply-ddl", status=1).stderr
+    assert "has already loaded the source" in said
+    body = spec(pipeline, target=f"sqlite:{lake / 'shop.db'}") | {"ddl": "ALTER TABLE t ADD n INT"}
+    status, text = host.request("PUT", "/v1/deployments/other", body, TOKEN)
+    assert status == 422 and "has already loaded the source" in text
+    assert target.rows("t") == [{"id": 1}]
+
+
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL], ids=["term", "kill"])
 def test_deployments_survive_a_restart(penstock, kafka, tmp_path, lake, how):
     topic, loaded = kafka.create_topic(), Target("sqlite", lake / "shop.db")

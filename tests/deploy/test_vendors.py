@@ -88,6 +88,23 @@ def test_druids_task_fails_or_the_login_does(penstock, druid):
     assert "refuses the user" in penstock(*druid.command, env=wrong, status=1).stderr
 
 
+def test_an_insert_is_deployed_again_only_if_it_failed_or_is_accepted(penstock, druid, tmp_path):
+    druid.codes = ["FAILED"]
+    penstock(*druid.command, env=ENV, status=1)
+    druid.codes = ["SUCCESS"]
+    penstock(*druid.command, env=ENV)
+    (tmp_path / "p.sql").write_text(DRUID.replace("\n", "\n  "))
+    assert "a second time" in penstock(*druid.command, env=ENV, status=1).stderr
+    assert len(druid.statements) == 2
+    penstock(*druid.command, "--accept-differences", env=ENV)
+    assert len(druid.named) == 3
+    (tmp_path / "p.sql").write_text(
+        DRUID.replace("INSERT INTO visits", "REPLACE INTO visits OVERWRITE ALL")
+    )
+    for _ in range(2):
+        penstock(*druid.command, env=ENV)
+
+
 def test_what_only_penstock_has_is_not_sent(penstock, druid, ocient, tmp_path):
     assert "only a pipeline in its own SQL" in penstock(*druid.command, env=ENV, status=1).stderr
     own = "CREATE PIPELINE FUNCTION f(x INT) LANGUAGE SQL RETURNS INT AS $$ x + 1 $$;\n"
@@ -195,6 +212,7 @@ def test_druid_gets_one_statement_at_a_time(penstock, druid, tmp_path):
         ]
 
     druid.codes = ["SUCCESS", "FAILED"]
+    druid.named.clear()
     assert "Statement 2 of 2" in penstock(*druid.command, env=ENV, status=1).stderr
 
 

@@ -37,8 +37,12 @@ class Vendor:
 class Druid(Vendor):
     refusal: Answer | None = None
     codes: list[str] = field(default_factory=lambda: ["RUNNING", "SUCCESS"])
+    # The tasks whose ids were chosen by a query's context, with their last codes.
+    named: dict[str, str] = field(default_factory=dict)
 
     def answer(self, method: str, path: str, body: Any) -> Answer:
+        if code := self.named.get(path.removesuffix("/status").rpartition("/")[2]):
+            return 200, {"status": {"statusCode": code}}
         match method, path.removeprefix(TASK_PATH):
             case "GET", "/status" if path == "/status":
                 return 200, {"version": "33.0.0"}
@@ -48,6 +52,8 @@ class Druid(Vendor):
                 return 200, []
             case "POST", "/druid/v2/sql/task":
                 self.statements.append(body["query"])
+                if "context" in body and not self.refusal:
+                    self.named["query-" + body["context"]["sqlQueryId"]] = self.codes[-1]
                 return self.refusal or (202, {"taskId": TASK_ID, "state": "RUNNING"})
             case "GET", "/status":
                 code = self.codes.pop(0) if len(self.codes) > 1 else self.codes[0]
