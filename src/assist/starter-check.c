@@ -132,7 +132,7 @@ note_header (PstPreview *expected, GString *notes)
     g_string_append (notes, _ ("The file seems to have no header, so its fields are numbered.\n"));
 }
 
-/* A missing field in the middle shifts the others, and cannot be told from one at the end. */
+/* Those that are taken to lack only their last fields. */
 static void
 note_short_records (PstPreview *expected, GString *notes)
 {
@@ -143,7 +143,8 @@ note_short_records (PstPreview *expected, GString *notes)
       const PstPreviewRecord *record = pst_preview_get_record (expected, i);
       PstValue line = pst_string (record->record->bytes, record->record->length);
 
-      if (pst_cells_split (get_format (expected), line, arena).length >= record->value.length)
+      if (record->record->problem
+          || pst_cells_split (get_format (expected), line, arena).length >= record->value.length)
         continue;
 
       g_autofree char *place = pst_record_describe_place (record->record);

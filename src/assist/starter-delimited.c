@@ -5,12 +5,14 @@
 
 #include "assist/starter-private.h"
 #include "format/decoder.h"
+#include "format/delimited/delimited-doubts.h"
 #include "format/delimited/delimited-names.h"
 #include "format/format.h"
 
 /* The least share of lines that have equally many fields, in a file of no telling name. */
 #define CLEAR_SHARE 0.8
 #define SHOWN_OF_LINE 100
+#define MAX_COMPARED 64
 
 G_DEFINE_QUARK (PstStarterError, pst_starter_error)
 
@@ -102,7 +104,8 @@ static Reading
 read_as (GString *text, const char *const *delimiters, char quote, PstArena *arena)
 {
   Reading reading = { { PST_FORMAT_DELIMITED,
-                        .delimited = { delimiters, .quote = quote, .keeps_blank_lines = TRUE } } };
+                        .delimited = { delimiters, .quote = quote, .keeps_blank_lines = TRUE,
+                                       .is_probe = TRUE } } };
   g_autofree guint *by_width = g_new0 (guint, PST_MAX_FIELDS + 2);
   gboolean only_comments = TRUE;
 
@@ -222,26 +225,53 @@ classify (PstValue cell)
   return 0;
 }
 
-/* It has numbers or dates where the next line has, and no name above one. */
+/* The first value in a column below that line; or an empty one. */
+static PstValue
+find_value_below (const Reading *reading, guint index, guint column)
+{
+  while ((index = find_content (reading, index + 1)) < reading->n_lines)
+    if (column < reading->lines[index].cells.length
+        && !pst_cell_is_gap (reading->lines[index].cells.items[column]))
+      return reading->lines[index].cells.items[column];
+  return pst_cstring ("");
+}
+
+/* How a line that has a number compares with the columns below it. */
+typedef struct
+{
+  guint n_alike;      /* numbers or dates above their kind */
+  guint n_unlike;     /* above another kind */
+  guint n_named;      /* words above numbers or dates */
+  gboolean has_index; /* its first cell is empty, and above numbers */
+} Likeness;
+
+static Likeness
+compare_with_below (const Reading *reading, guint index)
+{
+  PstValue cells = reading->lines[index].cells;
+  gboolean is_alone = find_content (reading, index + 1) == reading->n_lines;
+  Likeness likeness = { 0 };
+
+  for (guint i = 0; i < MIN (cells.length, MAX_COMPARED) && pst_cells_have_number (cells); i++)
+    {
+      PstValue cell = cells.items[i];
+      guint kind = classify (cell);
+      guint kind_below = is_alone ? kind : classify (find_value_below (reading, index, i));
+
+      likeness.n_alike += kind > 0 && kind == kind_below;
+      likeness.n_unlike += kind > 0 && kind != kind_below;
+      likeness.n_named += kind_below > 0 && !pst_cell_is_gap (cell) && g_ascii_isalpha (*cell.text);
+      likeness.has_index |= i == 0 && kind_below > 0 && cell.length == 0;
+    }
+  return likeness;
+}
+
 static gboolean
 is_record (const Reading *reading, guint index)
 {
-  guint next = find_content (reading, index + 1);
-  PstValue cells = reading->lines[index].cells;
-  PstValue below = next < reading->n_lines ? reading->lines[next].cells : cells;
-  guint n_alike = 0, n_named = 0;
+  Likeness likeness = compare_with_below (reading, index);
 
-  for (guint i = 0; i < MIN (cells.length, below.length) && pst_cells_have_number (cells); i++)
-    {
-      guint kind = classify (cells.items[i]), kind_below = classify (below.items[i]);
-
-      n_alike += kind > 0 && kind == kind_below;
-      n_named += kind == 0 && kind_below > 0
-                 && (cells.items[i].length > 0 ? g_ascii_isalpha (*cells.items[i].text) : i == 0);
-      if (i == 64)
-        break;
-    }
-  return n_alike > 0 && n_named == 0;
+  return likeness.n_alike > 0 && likeness.n_named == 0 && !likeness.has_index;
 }
 
 /* Repeats of the line, as in files that were joined, say nothing of it. */
@@ -250,12 +280,17 @@ judge_line (const Reading *reading, guint index)
 {
   g_autoptr (PstArena) arena = pst_arena_new ();
   PstValue cells = reading->lines[index].cells;
+  Likeness likeness = compare_with_below (reading, index);
   PstGathering rows = { 0 };
 
   if (is_record (reading, index))
     return PST_HEADER_ABSENT;
-  if (pst_cells_have_number (cells))
+  if (likeness.has_index || (likeness.n_alike == 0 && likeness.n_unlike > 0))
     return PST_HEADER_PRESENT;
+  /* A word above numbers may be a name, or a remark in their place. */
+  if (likeness.n_alike > 0
+      && classify (find_value_below (reading, index, 0)) == classify (cells.items[0]))
+    return PST_HEADER_UNKNOWN;
   for (guint i = index; (i = find_content (reading, i + 1)) < reading->n_lines;)
     if (!pst_value_equal (reading->lines[i].cells, cells))
       pst_gather (&rows, reading->lines[i].cells, arena);

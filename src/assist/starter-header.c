@@ -2,21 +2,11 @@
 /* Whether a line with no number in it is a header, from its words and the columns below it. */
 
 #include "assist/starter-private.h"
+#include "format/delimited/delimited-doubts.h"
 
 #define MAX_COLUMNS 64
 /* So many usual names are enough, however wide the line. */
 #define FEW_NAMES 3
-
-/* Words that are seldom a value. */
-static const char usual_name[] =
-    "(?i:\\b|_)(?i:id|uuid|key|code|sku|(first|last|full|user|sur|vor|nach)?_?name|title|label|"
-    "description|comment|note|text|message|subject|value|type|kind|category|status|level|role|tag|"
-    "e-?mail|phone|url|path|address|street|city|town|zip|postcode|state|region|country|language|"
-    "date|time|year|month|day|age|gender|colou?r|size|price|amount|quantity|count|number|currency|"
-    "user|customer|author|owner|company|department|product|item|source|target|word|question|answer|"
-    "ort|stadt|land|datum|titel|typ|wert|kunde|nom|ville|pays|nombre|ciudad|(col|column|field)_?"
-    "\\d*)"
-    "(?i:s?)(\\b|_)|[a-z](Id|Name)$";
 
 /* Marks that names seldom have, and their reverse. */
 static const struct
@@ -61,10 +51,21 @@ has_contrast (PstValue cells, PstValue rows)
       g_autoptr (GRegex) values = g_regex_new (contrasts[k].values, G_REGEX_RAW, 0, NULL);
 
       for (guint i = 0; i < MIN (cells.length, MAX_COLUMNS); i++)
-        if (cells.items[i].length > 0 && matches (name, cells.items[i])
+        if (!pst_cell_is_gap (cells.items[i]) && matches (name, cells.items[i])
             && count_matches (rows, i, values) >= MAX (count_matches (rows, i, NULL), 1))
           return TRUE;
     }
+  return FALSE;
+}
+
+/* The cell comes again in its column. */
+static gboolean
+recurs_in (PstValue cells, PstValue rows, guint column)
+{
+  for (guint i = 0; i < rows.length && cells.items[column].length > 0; i++)
+    if (column < rows.items[i].length
+        && pst_value_equal (cells.items[column], rows.items[i].items[column]))
+      return TRUE;
   return FALSE;
 }
 
@@ -75,7 +76,8 @@ names_numbers (PstValue cells, PstValue rows)
   g_autoptr (GRegex) number = g_regex_new ("^\\W{0,3}\\d", G_REGEX_RAW, 0, NULL);
 
   for (guint i = 0; i < MIN (cells.length, MAX_COLUMNS); i++)
-    if (cells.items[i].length > 0 && !matches (number, cells.items[i])
+    if (!pst_cell_is_gap (cells.items[i]) && !matches (number, cells.items[i])
+        && !recurs_in (cells, rows, i)
         && 2 * count_matches (rows, i, number) > count_matches (rows, i, NULL))
       return TRUE;
   return FALSE;
@@ -92,14 +94,12 @@ count_cells_like (PstValue cells, const char *pattern)
   return count;
 }
 
-/* One of its cells comes again in its column. */
 static gboolean
 recurs (PstValue cells, PstValue rows)
 {
-  for (guint k = 0; k < rows.length; k++)
-    for (guint i = 0; i < MIN (MIN (cells.length, rows.items[k].length), MAX_COLUMNS); i++)
-      if (cells.items[i].length > 0 && pst_value_equal (cells.items[i], rows.items[k].items[i]))
-        return TRUE;
+  for (guint i = 0; i < MIN (cells.length, MAX_COLUMNS); i++)
+    if (recurs_in (cells, rows, i))
+      return TRUE;
   return FALSE;
 }
 
@@ -109,6 +109,8 @@ pst_starter_judge_header (PstValue cells, PstValue rows)
   if (rows.length == 0 || names_numbers (cells, rows))
     return PST_HEADER_PRESENT;
 
+  g_autofree char *usual_name =
+      g_strconcat ("(\\b|_)", pst_usual_names, "(\\b|_)|[a-z](Id|Name)$", NULL);
   gboolean seems_record = recurs (cells, rows) || count_cells_like (cells, "\\w@\\w+\\.|://") > 0;
   gboolean seems_header =
       2 * count_cells_like (cells, usual_name) >= MIN (cells.length, 2 * FEW_NAMES)

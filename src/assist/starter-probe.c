@@ -203,8 +203,8 @@ take_from_files (PstPlan *probe, PstHeaderChoice header, GCancellable *cancellab
   static const char *const comma[] = { ",", NULL };
   PstFormatSpec *format = get_format (probe);
 
-  *format =
-      (PstFormatSpec){ PST_FORMAT_DELIMITED, .delimited = { comma, .keeps_blank_lines = TRUE } };
+  *format = (PstFormatSpec){ PST_FORMAT_DELIMITED,
+                             .delimited = { comma, .keeps_blank_lines = TRUE, .is_probe = TRUE } };
 
   g_autoptr (PstSample) lines = take_some (probe, 0, cancellable, error);
 

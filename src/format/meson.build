@@ -14,6 +14,7 @@ engine_sources += files(
   'codec/decompressor.c',
   'codec/snappy.c',
   'decoder.c',
+  'delimited/delimited-columns.c',
   'delimited/delimited-doubts.c',
   'delimited/delimited-framing.c',
   'delimited/delimited-header.c',

@@ -15,12 +15,32 @@ const char pst_doubt_of_totals[] =
 const char pst_doubt_of_units[] =
     N_ ("the line seems to be a row of units; drop it with a filter. If it is a record, keep it "
         "with a filter that names the text of one of its fields");
+const char pst_doubt_of_footer[] =
+    N_ ("the line seems to be a footer; drop it with a filter. If it is a record, keep it with a "
+        "filter that names the text of one of its fields");
+const char pst_doubt_of_header[] = N_ (
+    "the line seems to be a header; if so, declare its names for the fields. If it is a record, "
+    "keep it with a filter that names the text of one of its fields");
+const char pst_doubt_of_short_record[] = N_ (
+    "the line has fewer fields than there are names, so it may be a footer, or have values in "
+    "the wrong columns. If it is right, keep it with a filter that names the text of one of its "
+    "fields");
+const char pst_doubt_of_long_record[] =
+    N_ ("the line has more fields than there are names; is a delimiter inside a field not quoted? "
+        "If it is right, keep it with a filter that names the text of one of its fields");
 
 gboolean
 pst_record_is_doubtful (const PstRecord *record)
 {
-  return g_strcmp0 (record->problem, pst_doubt_of_totals) == 0
-         || g_strcmp0 (record->problem, pst_doubt_of_units) == 0;
+  static const char *const doubts[] = { pst_doubt_of_totals,
+                                        pst_doubt_of_units,
+                                        pst_doubt_of_footer,
+                                        pst_doubt_of_header,
+                                        pst_doubt_of_short_record,
+                                        pst_doubt_of_long_record,
+                                        NULL };
+
+  return record->problem && g_strv_contains (doubts, record->problem);
 }
 
 static PstOrigin *

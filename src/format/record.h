@@ -78,9 +78,13 @@ pst_record_is_filler (const PstRecord *record)
   return record->problem == pst_filler;
 }
 
-/* The `problem`s of lines that can be read, but seem to be no records. */
+/* The `problem`s of lines that can be read, but seem to be no records, or wrong ones. */
 extern const char pst_doubt_of_totals[];
 extern const char pst_doubt_of_units[];
+extern const char pst_doubt_of_footer[];
+extern const char pst_doubt_of_header[];
+extern const char pst_doubt_of_short_record[];
+extern const char pst_doubt_of_long_record[];
 
 /* Such a line gives a row only if a filter asks for it. */
 gboolean pst_record_is_doubtful (const PstRecord *record);

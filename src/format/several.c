@@ -63,5 +63,7 @@ pst_message_decode_several (const PstRecord *text, const PstFormatSpec *spec,
     }
   *value = pst_gathering_to_array (&records);
   value->flags = PST_VALUE_SEVERAL;
+  for (guint i = 0; i < value->length; i++)
+    value->flags |= value->items[i].flags & PST_VALUE_DISPUTED;
   return TRUE;
 }

@@ -150,7 +150,7 @@ begin_record (PstTransformer *self, const PstStream *stream, const PstRecord *re
   g_autoptr (GError) error = NULL;
 
   *fate = (PstFate){ PST_FATE_FILTERED };
-  if (decoded)
+  if (decoded && !(record && decoded->flags & PST_VALUE_DISPUTED))
     *value = *decoded;
   else if (!record->bytes)
     return FALSE;

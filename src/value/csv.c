@@ -79,6 +79,8 @@ pst_csv_append_row (GString *out, const PstValue *cells, guint n_cells, PstCsvSt
         g_string_append_c (out, ',');
       if (cells[i].kind != PST_NULL)
         n_guarded += append_cell (out, cells[i], style);
+      else if (n_cells == 1)
+        g_string_append (out, "\"\"");
     }
   g_string_append_c (out, '\n');
   return n_guarded;

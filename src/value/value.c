@@ -28,6 +28,12 @@ keys_equal (gconstpointer a, gconstpointer b)
 PstValue
 pst_object_from_repeated_keys (PstMember *members, gsize length)
 {
+  return pst_object_from_disputed_keys (members, length, NULL);
+}
+
+PstValue
+pst_object_from_disputed_keys (PstMember *members, gsize length, PstValue *disputed)
+{
   g_autoptr (GHashTable) seen =
       length > PST_FEW_MEMBERS ? g_hash_table_new (hash_key, keys_equal) : NULL;
   gsize n_kept = 0;
@@ -40,6 +46,8 @@ pst_object_from_repeated_keys (PstMember *members, gsize length)
 
       if (first)
         {
+          if (disputed && !pst_value_equal (first->value, members[i].value))
+            *disputed = first->key;
           members[first - members].value = members[i].value;
           continue;
         }

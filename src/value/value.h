@@ -32,6 +32,7 @@ typedef enum
   PST_VALUE_ADDRESS = PST_VALUE_IPV4 | PST_VALUE_IP,
   PST_VALUE_JACKSON_DOUBLE = 1 << 2, /* an exact number that LAT's library holds as a double */
   PST_VALUE_JACKSON_LONG = 1 << 3,   /* or, if it is whole, as a long */
+  PST_VALUE_DISPUTED = 1 << 4,       /* a whole record in which a key has two values */
 } PstValueFlags;
 
 typedef struct PstValue PstValue;
@@ -237,6 +238,8 @@ PstValue pst_value_get (PstValue object, const char *key);
 
 /* Makes an object of `members`, in place: of equal keys, the last value takes the first place. */
 PstValue pst_object_from_repeated_keys (PstMember *members, gsize length);
+/* The same. If one of those keys has different values, `disputed`, unless NULL, is set to it. */
+PstValue pst_object_from_disputed_keys (PstMember *members, gsize length, PstValue *disputed);
 
 /* Numbers are equal by exact value, whatever their kind, and objects in any order of keys.
  * Nothing else is equal across kinds. Null equals null. */

@@ -213,7 +213,25 @@ SAVED = {
         "",
     ),
     "extra field": ("a.csv", "id,city\n1,Oslo\n3,St, Ives\n2,Cork\n", TOWNS, "a.csv:3: the record"),
-    "short record": ("a.csv", "a,b,c\n1,2,3\n4,5\n", ["a,b,c", "1,2,3", "4,5,"], "a.csv:3 has"),
+    "short record": (
+        "a.csv",
+        "a,b,c\n1,2,3\n4,5\n",
+        ["a,b,c", "1,2,3"],
+        "the line has fewer",
+    ),
+    "short records": ("a.csv", "a,b,c\n1,2\n4,5\n", ["a,b,c", "1,2,", "4,5,"], "a.csv:2 has"),
+    "a gap and no header": (
+        "a.csv",
+        "1,n/a\n2,5\n",
+        ["field_1,field_2", "1,n/a", "2,5"],
+        "no header",
+    ),
+    "a gap below and no header": (
+        "a.csv",
+        "Ann,5\nBo,\nCy,3\n",
+        ["field_1,field_2", "Ann,5", "Bo,", "Cy,3"],
+        "no header",
+    ),
     "windows-1252": ("a.csv", b"id,city\n1,Oslo\n2,Cork\n3,K\xf6ln\n", TOWNS, "“encoding”"),
 }
 
@@ -252,6 +270,16 @@ def test_a_line_that_may_be_names_or_a_record_is_asked_about(penstock, tmp_path)
         (tmp_path / "p").write_text(penstock(*command, f"--header={word}").stdout)
         answer = json.loads(penstock("preview", tmp_path / "p", "--json").stdout)
         assert answer["tables"][0]["rows"] == rows
+
+
+@pytest.mark.parametrize(
+    "content", ["Ann,n/a,x\nBob,2,y\nCy,3,z\n", "1,absent\n2,5\n3,6\n", "Ann,5kg\nBo,7kg\n"]
+)
+def test_a_first_record_with_a_word_for_a_number_is_not_taken_for_names(
+    penstock, tmp_path, content
+):
+    (tmp_path / "a.csv").write_text(content)
+    assert "--header=no" in penstock("init", "--records", tmp_path / "a.csv", status=1).stderr
 
 
 def test_a_folder_whose_files_differ(penstock, tmp_path):

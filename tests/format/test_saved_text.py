@@ -2,7 +2,9 @@
 """Delimited text and JSON as people save and join them, in every dialect."""
 
 import codecs
+import csv
 import gzip
+import io
 import json
 import lzma
 import sqlite3
@@ -143,17 +145,88 @@ def test_a_title_with_no_header_is_skipped_as_declared(see):
 @pytest.mark.parametrize(
     ("content", "lacking"),
     [
-        ("sku,colour,size\n" + FIRST, "id"),
         ("id,name,town\n" + FIRST, "city"),
         ("id,name\n1,Åsa\n", "city"),
         ("Staff list\nid,name,town\n" + FIRST, "city"),
-        (SECOND + FIRST, "id"),
     ],
 )
 def test_a_header_with_other_names_stops_the_file(see, content, lacking):
     for name, pipeline in DECLARED.items():
         rows, said = see(pipeline, content)
         assert rows == [] and f"has no field “{lacking}”" in said, name
+
+
+@pytest.mark.parametrize("first", [SECOND, "sku,colour,size\n"])
+def test_a_file_with_none_of_the_names_may_have_no_header(see, first):
+    for name, pipeline in NAMED.items():
+        rows, said = see(pipeline, first + FIRST)
+        assert rows == [] and "it has no header, or" in said and "to its end" not in said, name
+
+
+def test_a_column_with_no_name_may_be_the_field_that_is_lacking(see):
+    for name, pipeline in NAMED.items():
+        rows, said = see(pipeline, "id,,name\n1,Oslo,Åsa\n")
+        assert rows == [] and "has no field “city”" in said, name
+
+
+def readers_of(*names):
+    """A pipeline in each dialect that declares these names, and reads the fields in their order."""
+    columns = {f"c{i}": json.dumps(name) for i, name in enumerate(names)}
+    selectors = ", ".join(f"${i + 1} AS c{i}" for i in range(len(names)))
+    inputs = ", ".join(f'"{name}" VARCHAR' for name in names)
+    table = extern(inputs, type="csv", columns=list(names), skipHeaderRows=1)
+    return [
+        lat_tables(
+            {"t": {"columns": columns}}, record_type="delimited", num_header_lines=1, headers=names
+        ),
+        ocient_select(selectors, f"FORMAT csv NUM_HEADER_LINES 1 HEADERS {list(names)}"),
+        druid_query(f"SELECT * FROM {table}"),
+    ]
+
+
+@pytest.mark.parametrize("other", ["price (€)", "price %", "price"])
+def test_a_symbol_is_a_part_of_a_name(see, other):
+    for pipeline in readers_of("id", "n", "price ($)"):
+        assert see(pipeline, "id,n,Price [$]\n1,2,3\n") == ([["1", "2", "3"]], "")
+        rows, said = see(pipeline, f"id,n,{other}\n1,2,3\n")
+        assert rows == [] and "has no field “price ($)”" in said
+    assert see(readers_of("id", "n", "price")[0], f"id,n,{other}\n1,2,3\n")[1] == ""
+
+
+@pytest.mark.parametrize("header", ["id,name,town", "nr,name,town", "name,nr,town", "id,city"])
+def test_a_later_header_with_other_names_stops_the_file(see, header):
+    for name, pipeline in ALL.items():
+        rows, said = see(pipeline, f"{CLEAN}{header}\n3,Cy,Graz\n")
+        if header == "nr,name,town":
+            assert header.split(",") not in rows and "seems to be a header" in said, name
+        else:
+            assert rows == ROWS and f"Line 4 reads: {header}" in said, name
+
+
+def test_one_name_in_a_line_of_two(see):
+    for pipeline in readers_of("first", "last"):
+        rows, said = see(pipeline, "first,last\nAnn,Lee\nsurname,first\nBerg,Bo\n")
+        assert [row[-2:] for row in rows] == [["Ann", "Lee"]] and "Line 3 reads" in said
+        rows, said = see(pipeline, 'first,last\nAnn,First\n"surname",first\nfirst,7\n')
+        assert (len(rows), said) == (3, "")
+
+
+def test_a_header_that_is_not_expected_is_no_record(see):
+    numbered = ["field_1", "field_2", "field_3"]
+    columns = {"t": {"columns": {name: name for name in numbered}}}
+    for pipeline in (
+        lat_tables(columns, record_type="delimited", headers=numbered),
+        BY_POSITION.replace("NUM_HEADER_LINES 1", ""),
+    ):
+        assert see(pipeline, FIRST + SECOND) == (ROWS, "")
+        assert see(pipeline, "Ann,Oslo,x\nBo,Cork,y\nCy,n/a,z\n")[1] == ""
+        assert see(pipeline, "Ann,n/a,x\nBo,2,y\n")[1] == ""
+        rows, said = see(pipeline, CLEAN)
+        assert rows == [] and "Declare these names" in said
+        rows, said = see(pipeline, "nr,wer,wo\n" + FIRST + SECOND)
+        assert rows == ROWS and "seems to be a header" in said
+        rows, said = see(pipeline, "name,city,country\nAnn,Oslo,Norway\n")
+        assert rows == [["Ann", "Oslo", "Norway"]] and "seems to be a header" in said
 
 
 @pytest.mark.parametrize(
@@ -170,7 +243,7 @@ def test_a_field_may_be_lacking_only_where_the_pipeline_says_so(see):
         tables = {"t": {"columns": {"id": "id", "name": "name", "city": city}}}
         return lat_tables(tables, record_type="delimited", num_header_lines=1)
 
-    renamed = "id,name,town,note\n" + FIRST
+    renamed = "id,name,town,note\n1,Åsa,Oslo,\n"
     assert see(reading("city || town"), renamed) == (ROWS[:1], "")
     assert see(reading("city || `null`"), renamed) == ([["1", "Åsa", None]], "")
     rows, said = see(reading("city || 'unknown'"), renamed)
@@ -184,6 +257,9 @@ NO_RECORDS = {
     "totals": "{}Total,,30.5\n",
     "totals in the second field": "{}\n,Grand total:,$30.50\n\n",
     "totals with no line end": "{}SUM,,30.5",
+    "totals with a currency": "{}Total,EUR,30.5\n",
+    "totals of a group": "1,Oslo,10\nSubtotal,,10\n2,Cork,20.5\n",
+    "totals after a group’s name": "1,Oslo,10\nOslo Total,,10\n2,Cork,20.5\nCork,Total,20.5\n",
     "units": ",,kg\n{}",
     "units in brackets": "[-],(name),[m/s]\n{}",
 }
@@ -199,11 +275,103 @@ def test_a_row_of_totals_or_units_gives_no_row(see, way):
 
 @pytest.mark.parametrize(
     "lines",
-    ["Total,,5\n1,a,2\n", "1,a,2\nTotal,Paris,5\n", "1,a,2\nTotal Oil,,5\n", "n/a,Ann,m\n1,Bo,f\n"],
+    [
+        "Total,,5\n1,a,2\n",
+        "1,a,2\nTotal,Paris,5\n",
+        "1,a,2\nTotal Oil,,5\n",
+        "n/a,Ann,m\n1,Bo,f\n",
+        "Good,1,5\nAverage,2,5\ntotal,3,5\nPoor,4,5\n",
+    ],
 )
 def test_a_record_is_not_taken_for_totals_or_units(see, lines):
     rows, said = see(lat(), HEADER + lines)
-    assert (len(rows), said) == (2, "")
+    assert (len(rows), said) == (lines.count("\n"), "")
+
+
+ZIPS = "".join(f"{n},Ann,{n:05}\n" for n in range(100))
+TOWNS = "".join(f"{n},Ann,Oslo\n" for n in range(100))
+# The records around a line, the line, and a word of why it is set aside.
+ODD_LINES = {
+    "a value that has slipped": (ZIPS, "3,00501\n", "fewer fields"),
+    "a value that may have": (TOWNS, "3,Oslo\n", "fewer fields"),
+    "one that has, among short records": (ZIPS + "1,Bo\n" * 50, "3,00501\n", "fewer fields"),
+    "quoted": (ZIPS, '"3","00501"\n', "fewer fields"),
+    "a comma in a name": (ZIPS, "4,Di, Jr,\n", "more fields"),
+    "among padded records": (ZIPS.replace("\n", ",\n"), "4,Di, Jr,,\n", "more fields"),
+    "stray quotes": (ZIPS, '3,"Cy,00501\n4,Di,00502\n5,Ed 5",00503\n', "quotes join"),
+    "stray quotes in two lines": (ZIPS, '3,"Cy,00501\n\n5,Ed 5",00503\n', "quotes join"),
+    "subtotals": (ZIPS, "Total,3,EUR\n", "row of totals"),
+}
+
+
+@pytest.mark.parametrize("way", ODD_LINES)
+def test_an_odd_line_deep_in_a_file_is_set_aside(see, way):
+    around, line, cause = ODD_LINES[way]
+    for name in "lat from header", "ocient", "druid", "by position":
+        clean, nothing = see(ALL[name], HEADER + around * 2)
+        for end in "\n", "\r\n":
+            rows, said = see(ALL[name], (HEADER + around + line + around).replace("\n", end))
+            assert (rows, nothing) == (clean, "") and cause in said, name
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ZIPS + "3,Cy\n" + ZIPS,
+        "1,Ann,Oslo\n2,Bo\n3,Cy,Cork\n4,Di\n" * 50,
+        "1,Ann\n2,Bo\n",
+        TOWNS.replace("\n", ",\n"),
+        "1,Ann,\n" * 16 + "2,Bo\n" * 16 + TOWNS,
+        '1,"12 Main St, Apt 4\nSalem, OR",97301\n2,"a,b\nc,d",7\n3,"x\ny",8\n',
+    ],
+    ids=["no slip", "throughout", "all", "padded", "as Excel saves", "lines in a field"],
+)
+def test_what_is_a_files_habit_or_cannot_have_slipped_loads(see, lines):
+    expected = [
+        [*(cell or None for cell in row), None][:3] for row in csv.reader(io.StringIO(lines))
+    ]
+    assert see(ALL["ocient"], HEADER + lines) == (expected, "")
+
+
+@pytest.mark.parametrize("footer", ["(2 rows)\n", "```\n", "Made by Ann\nPage one\n"])
+@pytest.mark.parametrize("lines", ["1,Ann\n2,Bo\n", "Lee,Ann\nBerg,Bo\n"])
+def test_a_footer_under_two_names(see, lines, footer):
+    for pipeline in readers_of("id", "name"):
+        rows, said = see(pipeline, "id,name\n" + lines + footer)
+        assert len(rows) == 2 and "footer" in said
+
+
+@pytest.mark.parametrize(
+    "above", [ZIPS, "nut,1,2\nbolt,3,4\nTotal,4,6\n"], ids=["numbers", "totals"]
+)
+def test_a_footer_that_a_spreadsheet_has_padded(see, above):
+    rows, said = see(lat(), HEADER + above + ",,\nMade by Ann,,\n")
+    assert rows == see(lat(), HEADER + above)[0] and "a footer" in said
+    assert see(lat(), HEADER + "Lee,Ann,Oslo\nBerg,,\n")[1] == ""
+
+
+def test_a_filter_keeps_a_short_record(see):
+    pipeline = json.loads(lat())
+    pipeline["transform"]["file_groups"]["g"]["tables"]["t"]["filter"] = "name == 'Cy' || `true`"
+    assert see(json.dumps(pipeline), CLEAN + "3,Cy\n") == ([*ROWS, ["3", "Cy", None]], "")
+
+
+def test_a_key_that_is_read_has_one_value(see, penstock, tmp_path):
+    lines = (
+        '{"id": "1", "name": "Åsa", "city": "Oslo", "id": "1", "x": 1, "x": 2}\n'
+        '{"id": "3", "name": "Cy", "city": "Graz", "name": "Di"}\n'
+        '{"id": "2", "name": "Ben", "city": "Cork"}\n'
+    )
+    for pipeline in (
+        ocient_select("$id AS id, $name AS name, $city AS city", "FORMAT json"),
+        druid_query(f"SELECT * FROM {extern(INPUTS, type='json')}"),
+        lat_tables(COLUMNS),
+    ):
+        rows, said = see(pipeline, lines)
+        assert rows == ROWS and "“name” comes twice" in said
+    target = Target("jsonl", tmp_path / "out")
+    penstock("run", tmp_path / "p", target.option, status=3)
+    assert target.column("t", "name") == ["Åsa", "Ben"]
 
 
 @pytest.mark.parametrize(

@@ -88,6 +88,13 @@ def test_csv_can_be_exact(penstock, tmp_path):
     assert "apostrophe" not in done.stdout
 
 
+def test_a_null_is_no_blank_line_in_a_csv_of_one_column(penstock, tmp_path):
+    pipeline = local_pipeline(tmp_path, {"t": columns("v")}, [{"v": 1}, {"v": None}, {"v": 2}])
+    target = Target("csv", tmp_path / "out")
+    penstock("run", pipeline, target.option)
+    assert target.column("t", "v") == ["1", "", "2"]
+
+
 def test_csv_guards_what_a_spreadsheet_would_run(penstock, tmp_path):
     formulas = ["=1+2", "+1", "-1+2", "-A1", "-", "@SUM(A1)", "\t=1", "\r=1", '=A("x,y")']
     harmless = [-5, -0.5, "-5", "-1.234,50", "a=b", "'=1"]

@@ -1,12 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 #include "format/delimited/delimited-doubts.h"
 
+#include "format/decoder.h"
 #include "format/delimited/delimited-names.h"
+#include "format/format-private.h"
 
 /* Each word has a bar on both sides. */
 static const char labels[] =
-    "|total|totals|grand total|subtotal|sum|average|summe|gesamt|gesamtsumme|"
-    "gesamtergebnis|insgesamt|totaal|totale|totalt|summa|suma|";
+    "|total|totals|grand total|subtotal|sub-total|sub total|summe|zwischensumme|gesamt|gesamtsumme|"
+    "gesamtergebnis|insgesamt|totaal|totale|totalt|";
+/* These are also plain values, such as a rating. */
+static const char last_labels[] = "|sum|average|summa|suma|";
+static const char gaps[] =
+    "|-|--|?|n/a|#n/a|na|n.a.|nan|null|\\n|nil|none|unknown|missing|tbd|k.a.|";
 static const char units[] =
     "|unit|units|einheit|%|$|€|£|eur|usd|gbp|chf|mm|cm|m|km|in|ft|mi|mg|g|kg|t|lb|lbs|oz|ml|l|ms|s|"
     "sec|min|h|"
@@ -14,7 +20,17 @@ static const char units[] =
     "hz|rpm|"
     "db|ppm|ppb|m2|m²|m3|m³|mph|m/s|km/h|mg/l|w/m2|w/m²|kb|mb|gb|bytes|utc|";
 
+const char pst_usual_names[] =
+    "(?i:id|uuid|key|code|sku|(first|last|full|user|sur|vor|nach)?_?name|title|label|"
+    "description|comment|note|text|message|subject|value|type|kind|category|status|level|role|tag|"
+    "e-?mail|phone|url|path|address|street|city|town|zip|postcode|state|region|country|language|"
+    "date|time|year|month|day|age|gender|colou?r|size|price|amount|quantity|count|number|currency|"
+    "user|customer|author|owner|company|department|product|item|source|target|word|question|answer|"
+    "ort|stadt|land|datum|titel|typ|wert|kunde|nom|ville|pays|nombre|ciudad|(col|column|field)_?"
+    "\\d*)(?i:s?)";
+
 #define LONGEST_WORD 24
+#define CURRENCY_CODE_LENGTH 3
 
 static gboolean
 is_among (PstValue word, const char *words)
@@ -43,9 +59,68 @@ is_number (PstValue cell)
   return has_digit;
 }
 
-/* Also “Total:” and “Total (3 rows)”. */
+gboolean
+pst_cell_is_gap (PstValue cell)
+{
+  return cell.length == 0 || is_among (cell, gaps);
+}
+
+PstCellKind
+pst_cell_get_kind (PstValue cell)
+{
+  guint first = 0;
+
+  while (first < cell.length && (cell.text[first] == ' ' || cell.text[first] == '"'))
+    first++;
+  if (first == cell.length)
+    return 0;
+  if (g_ascii_isalpha (cell.text[first]))
+    return PST_CELL_WORD;
+  if (g_ascii_isdigit (cell.text[first]) || is_number (cell))
+    return PST_CELL_NUMBER;
+  return (gint8) cell.text[first] < 0 ? PST_CELL_WORD : PST_CELL_OTHER;
+}
+
+gboolean
+pst_cells_are_words (PstValue cells)
+{
+  for (guint i = 0; i < cells.length; i++)
+    if (pst_cell_get_kind (cells.items[i]) != PST_CELL_WORD || pst_cell_is_gap (cells.items[i]))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+pst_cells_are_usual_names (PstValue cells)
+{
+  static GRegex *regex;
+  guint count = 0;
+
+  if (g_once_init_enter (&regex))
+    {
+      g_autofree char *pattern = g_strconcat ("^(\\w+_)?", pst_usual_names, "$", NULL);
+
+      g_once_init_leave (&regex, g_regex_new (pattern, G_REGEX_RAW, 0, NULL));
+    }
+  for (guint i = 0; i < cells.length; i++)
+    count += (guint) g_regex_match_full (regex, cells.items[i].text, cells.items[i].length, 0, 0,
+                                         NULL, NULL);
+  return count >= 2 && 2 * count >= cells.length;
+}
+
+PstValue
+pst_list_labels_of_totals (PstArena *arena)
+{
+  PstGathering list = { 0 };
+
+  for (const char *at = labels + 1; *at; at += strcspn (at, "|") + 1)
+    pst_gather (&list, pst_string (at, strcspn (at, "|")), arena);
+  return pst_gathering_to_array (&list);
+}
+
+/* Also “Total:” and “Total (3 rows)”. Within a file, a label has a capital, unlike a mere word. */
 static gboolean
-is_label (PstValue cell)
+is_label (PstValue cell, gboolean is_last)
 {
   guint length = 0;
 
@@ -53,22 +128,54 @@ is_label (PstValue cell)
     length++;
   while (length > 0 && cell.text[length - 1] == ' ')
     length--;
-  return is_among (pst_string (cell.text, length), labels);
+  cell = pst_string (cell.text, length);
+  if (is_last)
+    return is_among (cell, labels) || is_among (cell, last_labels);
+  return is_among (cell, labels) && (g_ascii_isupper (*cell.text) || length > strlen ("totals"));
+}
+
+/* As in “Oslo Total” and “Subtotal Oslo”. */
+static gboolean
+is_label_of_group (PstValue cell)
+{
+  gsize length = strlen (" Total");
+
+  return pst_bytes_start_with (cell, "Subtotal ") || pst_bytes_start_with (cell, "Total for ")
+         || (cell.length > length
+             && memcmp (cell.text + cell.length - length, " Total", length) == 0);
+}
+
+/* What a row of totals holds besides its label and its numbers. */
+static gboolean
+is_beside_total (PstValue cell)
+{
+  guint n_capitals = 0;
+
+  while (n_capitals < cell.length && g_ascii_isupper (cell.text[n_capitals]))
+    n_capitals++;
+  return cell.length <= 1 || pst_cell_is_gap (cell) || is_among (cell, units)
+         || is_among (cell, "|all|alle|") || pst_bytes_start_with (cell, "All ")
+         || (cell.length == CURRENCY_CODE_LENGTH && n_capitals == cell.length);
 }
 
 gboolean
-pst_cells_are_totals (PstValue cells)
+pst_cells_are_totals (PstValue cells, gboolean is_last)
 {
   guint first = 0, n_numbers = 0;
 
   while (first < cells.length && cells.items[first].length == 0)
     first++;
-  if (first == cells.length || !is_label (cells.items[first]))
+  /* A group's name may stand before the label. */
+  if (first + 1 < cells.length && pst_cell_get_kind (cells.items[first]) == PST_CELL_WORD
+      && is_label (cells.items[first + 1], FALSE))
+    first++;
+  if (first == cells.length
+      || !(is_label (cells.items[first], is_last) || is_label_of_group (cells.items[first])))
     return FALSE;
   for (guint i = first + 1; i < cells.length; i++)
-    if (is_number (cells.items[i]))
+    if (pst_cell_get_kind (cells.items[i]) == PST_CELL_NUMBER)
       n_numbers++;
-    else if (cells.items[i].length > 1)
+    else if (!is_beside_total (cells.items[i]))
       return FALSE;
   return n_numbers > 0;
 }

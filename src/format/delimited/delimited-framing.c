@@ -19,7 +19,8 @@ typedef struct
   gsize with_end; /* and the end of its line */
   gboolean has_quotes;
   const char *problem;
-  gsize n_vain; /* bytes in which a quote's end was sought, and not found */
+  gsize n_vain;   /* bytes in which a quote's end was sought, and not found */
+  guint n_fields; /* 0 if its quotes are broken */
 } Line;
 
 /* Takes no notice of quotes. FALSE if the window ends first. */
@@ -45,6 +46,46 @@ find_plain_end (const PstDelimitedSpec *spec, const PstInput *input, Line *line)
   return (size > 0 && end - at > LOOKAHEAD) || input->ended;
 }
 
+/* The usual line, in one pass: it has no quote or escape, and ends well within the window. */
+static inline gboolean
+find_usual_end (const PstDelimitedSpec *spec, const PstInput *input, Line *line)
+{
+#ifdef __SSE2__
+  static const char ones[2 * PST_MARK_WIDTH] = { 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1 };
+
+  if (!spec->delimiters || spec->delimiters[1] || spec->delimiters[0][1] || spec->record_delimiters)
+    return FALSE;
+
+  __m128i counts = _mm_setzero_si128 ();
+
+  for (gsize done = 0; done + PST_MARK_WIDTH + LOOKAHEAD < input->length; done += PST_MARK_WIDTH)
+    {
+      __m128i bytes = _mm_loadu_si128 ((const __m128i *) (input->bytes + done));
+      __m128i marks = _mm_or_si128 (_mm_cmpeq_epi8 (bytes, _mm_set1_epi8 (spec->quote)),
+                                    _mm_cmpeq_epi8 (bytes, _mm_set1_epi8 (spec->escape)));
+      __m128i ends = _mm_or_si128 (_mm_cmpeq_epi8 (bytes, _mm_set1_epi8 ('\n')),
+                                   _mm_cmpeq_epi8 (bytes, _mm_set1_epi8 ('\r')));
+      int n_plain = __builtin_ctz ((guint) _mm_movemask_epi8 (_mm_or_si128 (marks, ends))
+                                   | 1U << PST_MARK_WIDTH);
+      __m128i delimiters =
+          _mm_and_si128 (_mm_cmpeq_epi8 (bytes, _mm_set1_epi8 (**spec->delimiters)),
+                         _mm_loadu_si128 ((const __m128i *) (ones + PST_MARK_WIDTH - n_plain)));
+      const char *stop = input->bytes + done + n_plain;
+
+      counts = _mm_add_epi64 (counts, _mm_sad_epu8 (delimiters, _mm_setzero_si128 ()));
+      if (n_plain == PST_MARK_WIDTH)
+        continue;
+      line->length = (gsize) (stop - input->bytes);
+      line->with_end = line->length + 1 + (stop[0] == '\r' && stop[1] == '\n');
+      line->n_fields =
+          1
+          + (guint) _mm_cvtsi128_si32 (_mm_add_epi64 (counts, _mm_unpackhi_epi64 (counts, counts)));
+      return *stop == '\n' || *stop == '\r';
+    }
+#endif
+  return FALSE;
+}
+
 /* A quote that is not closed properly spoils only the line that it opens in. FALSE if the window
  * ends first. */
 static gboolean
@@ -52,26 +93,35 @@ find_end (const PstFormatSpec *spec, const PstInput *input, Line *line)
 {
   const PstDelimitedSpec *delimited = &spec->delimited;
   PstFieldScanner scanner = { spec, input->bytes, input->bytes + input->length };
+  gboolean is_simple = pst_delimited_is_simple (delimited);
+  guint n_fields = 1;
   PstFieldEnd how;
 
+  line->n_fields = 0;
   if (!find_plain_end (delimited, input, line))
     return FALSE;
+  if (delimited->comment && *input->bytes == delimited->comment)
+    return TRUE;
   line->has_quotes =
       (delimited->quote && memchr (input->bytes, delimited->quote, line->length))
       || (delimited->escape && memchr (input->bytes, delimited->escape, line->length));
-  if (!line->has_quotes || (delimited->comment && *input->bytes == delimited->comment))
+  if (!line->has_quotes && !delimited->delimiters)
     return TRUE;
-  do
-    while (pst_delimited_is_simple (delimited)
-           && pst_field_skip_plain (&scanner, **delimited->delimiters, delimited->quote))
-      ;
-  while ((how = pst_field_scan (&scanner)) == PST_FIELD_ENDS_FIELD);
+  for (;; n_fields++)
+    if (!(is_simple && pst_field_skip_plain (&scanner, **delimited->delimiters, delimited->quote))
+        && (how = pst_field_scan (&scanner)) != PST_FIELD_ENDS_FIELD)
+      break;
+  if (!line->has_quotes)
+    {
+      line->n_fields = n_fields;
+      return TRUE;
+    }
   line->n_vain = (gsize) (scanner.stop - input->bytes);
   if (scanner.end - scanner.stop <= LOOKAHEAD && !input->ended)
     return input->length > PST_MAX_RECORD_SIZE;
   if (how < PST_FIELD_UNCLOSED)
-    *line =
-        (Line){ (gsize) (scanner.stop - input->bytes), (gsize) (scanner.at - input->bytes), TRUE };
+    *line = (Line){ (gsize) (scanner.stop - input->bytes), (gsize) (scanner.at - input->bytes),
+                    TRUE, .n_fields = n_fields };
   return TRUE;
 }
 
@@ -125,12 +175,16 @@ admit_vain_search (PstReader *reader, const Line *line)
 static gboolean
 take_line (PstReader *reader, PstRecord *record, Line *line)
 {
+  PstDelimitedFraming *framing = reader->state;
   PstInput *input = &reader->input;
 
   *line = (Line){ 0 };
   if (!pst_input_ensure (input, 1))
     return FALSE;
-  while (!line->problem && !find_end (reader->spec, input, line))
+
+  gboolean is_usual = find_usual_end (&reader->spec->delimited, input, line);
+
+  while (!is_usual && !line->problem && !find_end (reader->spec, input, line))
     if (input->length > PST_MAX_RECORD_SIZE + 2 * LOOKAHEAD)
       drop_large_line (reader, line);
     else
@@ -138,7 +192,8 @@ take_line (PstReader *reader, PstRecord *record, Line *line)
   if ((input->error && line->length == input->length)
       || (G_UNLIKELY (line->n_vain > 0) && !admit_vain_search (reader, line)))
     return FALSE;
-  ((PstDelimitedFraming *) reader->state)->n_taken += line->with_end;
+  framing->n_taken += line->with_end;
+  framing->n_fields = line->n_fields;
   record->bytes = input->bytes;
   record->length = line->length;
   record->line = reader->line;

@@ -16,12 +16,15 @@
 #define SHOWN_OF_LINE 100
 /* What may follow a row of totals. */
 #define MAX_FOOTER_SIZE 64
+/* So many records show what the columns hold. */
+#define FIRST_RECORDS 16
 
 /* A copy of a line that has been read but not yet given. */
 typedef struct
 {
   PstRecord record;
   gsize with_end;
+  guint n_fields;
   char bytes[];
 } Held;
 
@@ -48,7 +51,7 @@ hold (PstDelimitedFraming *framing, const PstRecord *record, gsize with_end, gui
 {
   Held *held = g_malloc (sizeof (Held) + with_end);
 
-  *held = (Held){ *record, with_end };
+  *held = (Held){ *record, with_end, framing->n_fields };
   held->record.bytes = memcpy (held->bytes, record->bytes, with_end);
   g_queue_push_nth (&framing->ahead, held, (int) index);
   framing->n_ahead += with_end;
@@ -60,6 +63,7 @@ peek (PstReader *reader, guint index)
 {
   PstDelimitedFraming *framing = reader->state;
   PstRecord record = { 0 };
+  guint n_fields = framing->n_fields;
   gsize with_end;
 
   if (index == framing->ahead.length && index < MAX_LINES_AHEAD
@@ -67,7 +71,20 @@ peek (PstReader *reader, guint index)
       && pst_delimited_take_line (reader, &record, &with_end,
                                   !reader->spec->delimited.keeps_blank_lines))
     hold (framing, &record, with_end, index);
+  framing->n_fields = n_fields;
   return g_queue_peek_nth (&framing->ahead, index);
+}
+
+PstValue
+pst_delimited_peek_cells (PstReader *reader, guint index, gint64 *line)
+{
+  const Held *held = peek (reader, index);
+
+  if (!held)
+    return pst_null ();
+  *line = held->record.line;
+  return held->record.problem || held->n_fields == 0 ? pst_array (NULL, 0)
+                                                     : get_cells (reader, get_text (&held->record));
 }
 
 static void
@@ -78,6 +95,7 @@ take_held (PstDelimitedFraming *framing, PstRecord *record)
   g_free (framing->given);
   framing->given = held;
   framing->n_ahead -= held->with_end;
+  framing->n_fields = held->n_fields;
   record->bytes = held->record.bytes;
   record->length = held->record.length;
   record->line = held->record.line;
@@ -130,39 +148,64 @@ note_names (PstReader *reader, PstValue names)
 
   for (guint i = 0; i < names.length; i++)
     {
+      framing->has_numeric_name |=
+          names.items[i].length > 0 && g_ascii_isdigit (*names.items[i].text);
+      if (names.items[i].length == 0)
+        continue;
       sieve_add (framing->name_starts, names.items[i], delimiter, 2);
+      sieve_add (framing->name_starts, names.items[i], delimiter, 3);
       sieve_add (framing->name_hashes, names.items[i], delimiter, HASHED_OF_FIELD);
     }
 }
 
-/* Whether its first field, and one more, may be names. */
+/* Whether the field that starts there may be a name, or a label of totals. */
 G_GNUC_NO_INLINE static gboolean
-has_names (PstReader *reader, const PstRecord *record)
+passes_sieve (const PstDelimitedFraming *framing, const char *at, const char *end, char delimiter)
 {
-  const PstDelimitedFraming *framing = reader->state;
-  const char *at = record->bytes, *end = at + record->length;
-  char delimiter = **reader->spec->delimited.delimiters;
-  guint n_found = 0;
-
-  do
-    n_found += (guint) sieve_has (framing->name_hashes,
-                                  hash_next_field (&at, end, delimiter, HASHED_OF_FIELD));
-  while (n_found == 1 && at < end);
-  return n_found >= MIN (framing->n_names, 2) || pst_line_lists_fields (get_text (record));
+  return sieve_has (framing->name_hashes, hash_next_field (&at, end, delimiter, HASHED_OF_FIELD));
 }
 
-/* Every record comes here, and nearly all leave after two bytes. */
+static inline gboolean
+may_be_name (const PstDelimitedFraming *framing, const char *at, const char *end, char delimiter)
+{
+  at += end - at > 2 && *at == '"';
+  if (G_LIKELY (end - at > 2 && g_ascii_isalnum (at[0]) && g_ascii_isalnum (at[1])))
+    {
+      int hash = (at[0] | ' ') * HASH_FACTOR + (at[1] | ' ');
+
+      if (!sieve_has (
+              framing->name_starts,
+              (guint16) (g_ascii_isalnum (at[2]) ? hash * HASH_FACTOR + (at[2] | ' ') : hash)))
+        return FALSE;
+    }
+  return passes_sieve (framing, at, end, delimiter);
+}
+
+/* Or a row of totals. Every record comes here, and nearly all leave after three bytes of each of
+ * the first two fields. */
 static inline gboolean
 may_be_header (PstReader *reader, const PstRecord *record)
 {
   const PstDelimitedFraming *framing = reader->state;
-  const char *at = record->bytes + (record->length > 2 && *record->bytes == '"');
+  const char *at = record->bytes, *end = at + record->length;
+  char delimiter = framing->delimiter;
 
-  if (G_LIKELY (record->length > 2 && g_ascii_isalnum (at[0]) && g_ascii_isalnum (at[1])
-                && !sieve_has (framing->name_starts,
-                               (guint16) ((at[0] | ' ') * HASH_FACTOR + (at[1] | ' ')))))
+  if (record->length == 0 || (g_ascii_isdigit (*at) && !framing->has_numeric_name))
     return FALSE;
-  return record->length > 0 && has_names (reader, record);
+  if (may_be_name (framing, at, end, delimiter))
+    return TRUE;
+
+  const char *stop = pst_find_either_or_line_end (at, end, delimiter, delimiter);
+
+  if (G_UNLIKELY (*at == '#' || *at == 'S' || *at == 'T')
+      && (pst_line_lists_fields (get_text (record))
+          || pst_bytes_start_with (get_text (record), "Subtotal")
+          || pst_bytes_start_with (get_text (record), "Total")))
+    return TRUE;
+  return stop + 1 < end
+         && ((stop - at > (gssize) strlen ("Total")
+              && memcmp (stop - strlen ("otal"), "otal", strlen ("otal")) == 0)
+             || (!g_ascii_isdigit (stop[1]) && may_be_name (framing, stop + 1, end, delimiter)));
 }
 
 static gboolean
@@ -184,22 +227,49 @@ is_sep_line (const PstRecord *line)
          && !g_ascii_isalnum (line->bytes[line->length - 1]);
 }
 
-/* Returns FALSE. */
+static char *
+show_line (const PstRecord *line)
+{
+  char *shown = g_utf8_make_valid (line->bytes, (gssize) line->length);
+
+  if (g_utf8_strlen (shown, -1) > SHOWN_OF_LINE)
+    memcpy (g_utf8_offset_to_pointer (shown, SHOWN_OF_LINE - 3), "...", sizeof "...");
+  return shown;
+}
+
+/* These return FALSE. */
+static gboolean
+refuse_encoding (const PstRecord *line, GError **error)
+{
+  return pst_fail_file (error, _ ("its header, in line %lld, is not UTF-8; %s"),
+                        (long long) line->line, pst_format_advise_charset ());
+}
+
 static gboolean
 refuse_header_with (const PstRecord *line, PstValue missing, const char *advice, GError **error)
 {
-  g_autofree char *shown = g_utf8_make_valid (line->bytes, (gssize) line->length);
+  g_autofree char *shown = show_line (line);
 
   if (!pst_text_is_utf8 (line->bytes, line->length))
-    return pst_fail_file (error, _ ("its header, in line %lld, is not UTF-8; %s"),
-                          (long long) line->line, pst_format_advise_charset ());
-  if (g_utf8_strlen (shown, -1) > SHOWN_OF_LINE)
-    memcpy (g_utf8_offset_to_pointer (shown, SHOWN_OF_LINE - 3), "...", sizeof "...");
+    return refuse_encoding (line, error);
   return pst_fail_file (error,
                         _ ("its header has no field “%.*s”, so the values could land in the wrong "
                            "columns. Give the pipeline and the file the same names.%s Line %lld "
                            "reads: %s"),
                         (int) missing.length, missing.text, advice, (long long) line->line, shown);
+}
+
+static gboolean
+refuse_nameless_line (const PstRecord *line, PstValue missing, GError **error)
+{
+  g_autofree char *shown = show_line (line);
+
+  if (!pst_text_is_utf8 (line->bytes, line->length))
+    return refuse_encoding (line, error);
+  return pst_fail_file (error,
+                        _ ("it has no header, or one with none of the pipeline’s names, such as "
+                           "“%.*s”. Give the file a header with those names. Line %lld reads: %s"),
+                        (int) missing.length, missing.text, (long long) line->line, shown);
 }
 
 static gboolean
@@ -355,7 +425,7 @@ check_title (Start *start, GError **error)
       && (match.n_shared > 0 || pst_line_lists_fields (get_text (last))
           || (!pst_line_is_comment (get_text (last))
               && n_filled >= MIN (start->framing->names.length, MAX (below.length, 2)))))
-    return refuse_header (last, match.missing, error);
+    return (match.n_shared > 0 ? refuse_header : refuse_nameless_line) (last, match.missing, error);
   return !last || match_below.n_shared == 0 || match_below.missing.kind == PST_NULL
          || pst_cells_have_number (below)
          || refuse_header (&next->record, match_below.missing, error);
@@ -458,8 +528,8 @@ check_read_names (PstReader *reader, const PstRecord *line, GError **error)
         lacking = names.items[i];
     }
   if (n_found == 0 && names.length > 1)
-    return refuse_header (line, names.items[0], error);
-  return lacking.kind == PST_NULL || n_found == pst_cells_count_filled (cells)
+    return refuse_nameless_line (line, names.items[0], error);
+  return lacking.kind == PST_NULL || n_found == pst_cells_measure_filled (cells)
          || refuse_header_with (line, lacking,
                                 _ (" If files may lack that field, give it an alternative, such as "
                                    "a || `null` in JMESPath or COALESCE(a, NULL) in SQL."),
@@ -541,6 +611,25 @@ note_other_lines (Start *start)
   framing->other_lines = pst_gathering_to_array (&others);
 }
 
+/* A declared name makes a column of an empty cell, too. */
+static void
+reset_columns (PstReader *reader)
+{
+  PstDelimitedFraming *framing = reader->state;
+  PstValue cells = framing->names_line.kind != PST_NULL ? get_cells (reader, framing->names_line)
+                                                        : framing->names;
+
+  /* What is skipped unread may be a title. */
+  if (framing->names.kind == PST_NULL || pst_cells_count_filled (cells) < 2)
+    cells = pst_null ();
+  pst_columns_reset (&framing->columns, cells);
+  if (!reader->spec->delimited.named_by_header
+      && pst_names_get_declared (&reader->spec->delimited, framing->scratch).kind != PST_NULL)
+    framing->columns.width =
+        MAX (framing->columns.width, MIN (pst_cells_measure_filled (framing->names), cells.length));
+  framing->n_records = MIN (framing->n_records, 1);
+}
+
 G_GNUC_NO_INLINE static gboolean
 begin (PstReader *reader, GError **error)
 {
@@ -563,7 +652,11 @@ begin (PstReader *reader, GError **error)
       note_names (reader, framing->names);
       if (framing->names_line.kind != PST_NULL && framing->n_names > 0)
         note_names (reader, get_cells (reader, framing->names_line));
+      note_names (reader, pst_list_labels_of_totals (framing->scratch));
       note_other_lines (&start);
+      reset_columns (reader);
+      if (!reader->spec->delimited.is_probe)
+        framing->delimiter = **reader->spec->delimited.delimiters;
     }
   if (header->len > 0)
     reader->origin->header = g_string_free_to_bytes (g_steal_pointer (&header));
@@ -590,6 +683,7 @@ change_header (PstReader *reader, const PstRecord *line, GError **error)
   old = reader->origin;
   reader->origin = pst_origin_new_like (old, header);
   framing->names_line = pst_origin_get_header (reader->origin);
+  reset_columns (reader);
   return TRUE;
 }
 
@@ -600,7 +694,7 @@ is_before_header (PstReader *reader)
   const Held *held;
 
   for (guint i = 0; i < framing->other_lines.length && (held = peek (reader, i)); i++)
-    if (may_be_header (reader, &held->record))
+    if (match_cells (framing, get_cells (reader, get_text (&held->record))).n_shared > 1)
       return TRUE;
   return FALSE;
 }
@@ -642,6 +736,43 @@ judge_as_title (PstReader *reader, PstRecord *record, gsize with_end)
     record->problem = N_ ("the line seems to be a title, since the header comes again below it");
 }
 
+static gboolean
+shares_cell (PstValue cells, PstValue others)
+{
+  g_autoptr (GHashTable) set = pst_value_set_new ();
+
+  for (guint i = 0; i < others.length; i++)
+    g_hash_table_add (set, (gpointer) &others.items[i]);
+  for (guint i = 0; i < cells.length; i++)
+    if (g_hash_table_contains (set, &cells.items[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* A record may hold a name or two, as in a list of fields. So it takes one more sign to set a line
+ * of words aside, and two to stop the file. */
+static gboolean
+judge_few_names (PstReader *reader, PstRecord *record, PstValue cells, PstValue present,
+                 GError **error)
+{
+  PstDelimitedFraming *framing = reader->state;
+  PstNameMatch match = pst_names_match (present, cells, framing->scratch);
+  gboolean is_half = 2 * match.n_shared >= framing->n_names, names_numbers = FALSE;
+
+  if (cells.length < 2 || !pst_cells_are_words (cells) || !shares_cell (cells, present)
+      || (*record->bytes == '"') != pst_bytes_start_with (framing->names_line, "\""))
+    return TRUE;
+  for (guint i = 0; i < MIN (cells.length, framing->columns.width); i++)
+    names_numbers |= framing->columns.kinds[i] == PST_CELL_NUMBER;
+  if (is_half || names_numbers)
+    record->problem = pst_doubt_of_header;
+  return is_half + names_numbers + (match.n_moved > 0) < 2
+         || refuse_header_with (
+             record, match.missing,
+             _ (" If the line is a record, put its first field in quotes, or take them off."),
+             error);
+}
+
 G_GNUC_NO_INLINE static gboolean
 judge_as_header (PstReader *reader, PstRecord *record, GError **error)
 {
@@ -653,23 +784,21 @@ judge_as_header (PstReader *reader, PstRecord *record, GError **error)
   guint n_moved = pst_names_match (present, cells, framing->scratch).n_moved;
   gboolean lists_fields = pst_line_lists_fields (get_text (record));
 
-  if (match.n_shared < 2 && !lists_fields)
+  if (framing->n_names == 1 && !lists_fields)
     {
-      if (framing->n_names == 1 && framing->names_line.kind != PST_NULL
-          && pst_value_equal (cells, present))
+      if (framing->names_line.kind != PST_NULL && pst_value_equal (cells, present))
         record->problem = N_ ("the line is the same as the header, and may be a repeat of it");
       return TRUE;
     }
-  if (pst_name_match_is_whole (&match))
+  if (pst_name_match_is_whole (&match) && (match.n_shared > 1 || lists_fields))
     {
       record->problem = pst_filler;
       return (n_moved == 0 && cells.length == present.length)
              || change_header (reader, record, error);
     }
-  if (2 * match.n_shared <= framing->n_names && !lists_fields)
-    return TRUE;
-  record->problem = N_ ("the line seems to be a header with other names");
-  return (n_moved == 0 && !lists_fields) || refuse_header (record, match.missing, error);
+  if (2 * match.n_shared > framing->n_names || lists_fields)
+    return refuse_header (record, match.missing, error);
+  return judge_few_names (reader, record, cells, present, error);
 }
 
 static gboolean
@@ -683,31 +812,98 @@ is_last_row (PstReader *reader)
   return TRUE;
 }
 
-/* Of the first record and the last few. */
-G_GNUC_NO_INLINE static void
-judge_as_doubtful (PstReader *reader, PstRecord *record, gsize with_end)
+/* Whether a column has a number in each of the next lines. */
+static gboolean
+has_numbers_below (PstReader *reader)
+{
+  gint64 line;
+  PstValue next = pst_delimited_peek_cells (reader, 0, &line);
+  PstValue after = next.kind != PST_NULL ? pst_delimited_peek_cells (reader, 1, &line) : next;
+
+  for (guint i = 0; i < next.length; i++)
+    if (pst_cell_get_kind (next.items[i]) == PST_CELL_NUMBER
+        && (i >= after.length || pst_cell_get_kind (after.items[i]) != PST_CELL_WORD))
+      return TRUE;
+  return FALSE;
+}
+
+/* The first record of a file that was to have no header. Each of two signs sets it aside. */
+static gboolean
+judge_as_unknown_header (PstReader *reader, PstRecord *record, PstValue cells, GError **error)
+{
+  if (cells.length < 2 || !pst_cells_are_words (cells))
+    return TRUE;
+
+  gboolean is_usual = pst_cells_are_usual_names (cells), names_numbers = has_numbers_below (reader);
+  g_autofree char *shown = show_line (record);
+
+  if (is_usual || names_numbers)
+    record->problem = pst_doubt_of_header;
+  return !is_usual || !names_numbers
+         || pst_fail_file (
+             error,
+             _ ("it has a header that the pipeline does not know, so the values could "
+                "land in the wrong columns. Declare these names for the fields, or "
+                "remove the line. Line %lld reads: %s"),
+             (long long) record->line, shown);
+}
+
+/* A spreadsheet gives a remark below its table as many cells as a record. */
+static gboolean
+is_padded_footer (PstReader *reader, PstValue cells)
+{
+  const PstDelimitedFraming *framing = reader->state;
+  const PstColumns *columns = &framing->columns;
+
+  return columns->width > 1 && cells.length > 1 && pst_cells_measure_filled (cells) == 1
+         && (framing->follows_totals
+             || (columns->kinds[0] == PST_CELL_NUMBER
+                 && pst_cell_get_kind (cells.items[0]) != PST_CELL_NUMBER))
+         && is_last_row (reader);
+}
+
+/* Of the first few records, the last few, and those that look odd. */
+G_GNUC_NO_INLINE static gboolean
+judge_as_doubtful (PstReader *reader, PstRecord *record, gsize with_end, GError **error)
 {
   PstDelimitedFraming *framing = reader->state;
-  gboolean is_first = !framing->has_record;
-  const Held *next;
+  gboolean is_first = framing->n_records == 0, is_early = framing->n_records < FIRST_RECORDS;
+  gint64 line;
 
-  framing->has_record = TRUE;
-  if (!reader->spec->delimited.delimiters || record->length > MAX_BYTES_AHEAD)
-    return;
+  framing->n_records += (guint) is_early;
+  if (framing->n_fields == 0 || framing->n_fields > PST_MAX_FIELDS)
+    return TRUE;
   pst_arena_reset (framing->scratch);
+  keep (framing, record, with_end);
 
   PstValue cells = get_cells (reader, get_text (record));
 
-  if (is_first ? framing->names_line.kind == PST_NULL || !pst_cells_may_be_units (cells)
-               : !pst_cells_are_totals (cells))
-    return;
-  keep (framing, record, with_end);
-  if (!is_first)
-    record->problem = is_last_row (reader) ? pst_doubt_of_totals : NULL;
-  else if ((next = peek (reader, 0))
-           && pst_cells_are_units (get_cells (reader, get_text (record)),
-                                   get_cells (reader, get_text (&next->record))))
+  if (is_first && reader->spec->delimited.n_header_lines == 0
+      && framing->names_line.kind == PST_NULL
+      && !judge_as_unknown_header (reader, record, cells, error))
+    return FALSE;
+  if (is_first && framing->names_line.kind != PST_NULL && pst_cells_may_be_units (cells)
+      && pst_cells_are_units (cells, pst_delimited_peek_cells (reader, 0, &line)))
     record->problem = pst_doubt_of_units;
+  if (!is_first && pst_cells_are_totals (cells, TRUE)
+      && (pst_cells_are_totals (cells, FALSE) || is_last_row (reader)))
+    record->problem = pst_doubt_of_totals;
+  else if (!is_first && is_padded_footer (reader, cells))
+    record->problem = pst_doubt_of_footer;
+  framing->follows_totals =
+      record->problem == pst_doubt_of_totals || (framing->follows_totals && record->problem);
+  if (!record->problem && is_early)
+    pst_columns_learn (&framing->columns, cells, record->line);
+  if (!record->problem)
+    record->problem = pst_columns_judge (reader, cells, record->line);
+  return TRUE;
+}
+
+static inline gboolean
+has_odd_length (const PstDelimitedFraming *framing, const PstRecord *record)
+{
+  return G_UNLIKELY (framing->n_fields != framing->columns.n_cells) && framing->columns.width > 0
+         && !pst_columns_admit (&framing->columns, record, framing->n_fields, framing->delimiter);
 }
 
 gboolean
@@ -732,17 +928,23 @@ pst_delimited_cut (PstReader *reader, PstRecord *record, GError **error)
       pst_arena_reset (framing->scratch);
       judge_as_title (reader, record, with_end);
     }
-  if (G_UNLIKELY (framing->n_names > 0 && may_be_header (reader, record)) && !record->problem)
+  if (G_UNLIKELY (!framing->delimiter || record->problem))
+    return TRUE;
+
+  gboolean is_suspect = may_be_header (reader, record);
+
+  if (G_UNLIKELY (is_suspect) && framing->n_names > 0)
     {
       pst_arena_reset (framing->scratch);
       if (!judge_as_header (reader, record, error))
         return FALSE;
       record->origin = reader->origin;
     }
-  if (G_UNLIKELY (!framing->has_record
+  if (G_UNLIKELY (is_suspect || framing->follows_totals || framing->n_records < FIRST_RECORDS
+                  || has_odd_length (framing, record)
                   || (reader->input.ended && reader->input.length <= MAX_FOOTER_SIZE))
       && !record->problem)
-    judge_as_doubtful (reader, record, with_end);
+    return judge_as_doubtful (reader, record, with_end, error);
   return TRUE;
 }
 
@@ -755,4 +957,5 @@ pst_delimited_framing_clear (gpointer data)
   g_clear_pointer (&framing->scratch, pst_arena_free);
   g_queue_clear_full (&framing->ahead, g_free);
   g_free (framing->given);
+  g_free (framing->columns.kinds);
 }

@@ -52,9 +52,8 @@ measure (PstLayout *layout, PstValue line, PstValue cells, const PstFormatSpec *
                       && **spec->delimited.delimiters != ' ' && !pst_line_lists_fields (line)
                       && pst_line_is_spaced (line, **spec->delimited.delimiters);
   layout->has_header = TRUE;
-  layout->width = layout->n_cells = cells.length;
-  while (layout->width > 0 && cells.items[layout->width - 1].length == 0)
-    layout->width--;
+  layout->width = pst_cells_measure_filled (cells);
+  layout->n_cells = cells.length;
 }
 
 /* The columns that no name has claimed come after the others. */

@@ -58,6 +58,14 @@ pst_cells_count_filled (PstValue cells)
   return n;
 }
 
+guint
+pst_cells_measure_filled (PstValue cells)
+{
+  while (cells.length > 0 && cells.items[cells.length - 1].length == 0)
+    cells.length--;
+  return cells.length;
+}
+
 gboolean
 pst_cells_have_number (PstValue cells)
 {
@@ -100,8 +108,18 @@ spell_exactly (PstValue name)
   return g_strndup (name.text, name.length);
 }
 
+/* Such as a currency's or “%”, which may be all that tells two names apart. */
+static gboolean
+is_symbol (gunichar c)
+{
+  GUnicodeType type = g_unichar_type (c);
+
+  return c == '%' || type == G_UNICODE_CURRENCY_SYMBOL || type == G_UNICODE_MATH_SYMBOL
+         || type == G_UNICODE_OTHER_SYMBOL;
+}
+
 static char *
-spell_loosely (PstValue name)
+spell_loosely (PstValue name, gboolean keeps_symbols)
 {
   g_autofree char *valid = g_utf8_make_valid (name.text, name.length);
   g_autofree char *composed = g_utf8_normalize (valid, -1, G_NORMALIZE_ALL_COMPOSE);
@@ -110,22 +128,35 @@ spell_loosely (PstValue name)
 
   /* Bytes of another character set must not pass for punctuation. */
   for (const char *at = folded; *at; at = g_utf8_next_char (at))
-    if (g_unichar_isalnum (g_utf8_get_char (at)) || g_str_has_prefix (at, "\uFFFD"))
+    if (g_unichar_isalnum (g_utf8_get_char (at)) || g_str_has_prefix (at, "\uFFFD")
+        || (keeps_symbols && (is_symbol (g_utf8_get_char (at)) || (*at == '#' && at > folded))))
       g_string_append_unichar (kept, g_utf8_get_char (at));
   return g_string_free (kept, FALSE);
 }
 
+static char *
+spell_with_symbols (PstValue name)
+{
+  return spell_loosely (name, TRUE);
+}
+
+static char *
+spell_without_symbols (PstValue name)
+{
+  return spell_loosely (name, FALSE);
+}
+
 /* Gives each name that has no cell yet the first free one that is spelled the same. */
 static void
-claim_cells (PstNameMatch *match, PstValue names, PstValue cells, char *(*spell) (PstValue),
-             gboolean *is_claimed)
+claim_cells (PstNameMatch *match, PstValue names, PstValue cells, char *(*spell_name) (PstValue),
+             char *(*spell_cell) (PstValue), gboolean *is_claimed)
 {
   g_autoptr (GHashTable) free_cells =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_queue_free);
 
   for (guint i = 0; i < cells.length; i++)
     {
-      g_autofree char *key = is_claimed[i] ? NULL : spell (cells.items[i]);
+      g_autofree char *key = is_claimed[i] ? NULL : spell_cell (cells.items[i]);
       GQueue *same = key ? g_hash_table_lookup (free_cells, key) : NULL;
 
       if (!key || !*key)
@@ -136,7 +167,7 @@ claim_cells (PstNameMatch *match, PstValue names, PstValue cells, char *(*spell)
     }
   for (guint i = 0; i < names.length; i++)
     {
-      g_autofree char *key = match->columns[i] == PST_NO_CELL ? spell (names.items[i]) : NULL;
+      g_autofree char *key = match->columns[i] == PST_NO_CELL ? spell_name (names.items[i]) : NULL;
       GQueue *same = key ? g_hash_table_lookup (free_cells, key) : NULL;
       gboolean *claim = same ? g_queue_pop_head (same) : NULL;
 
@@ -158,9 +189,11 @@ pst_names_match (PstValue names, PstValue cells, PstArena *arena)
 
   for (guint i = 0; i < names.length; i++)
     match.columns[i] = PST_NO_CELL;
-  claim_cells (&match, names, cells, spell_exactly, is_claimed);
+  claim_cells (&match, names, cells, spell_exactly, spell_exactly, is_claimed);
   if (match.n_shared < names.length)
-    claim_cells (&match, names, cells, spell_loosely, is_claimed);
+    claim_cells (&match, names, cells, spell_with_symbols, spell_with_symbols, is_claimed);
+  if (match.n_shared < names.length)
+    claim_cells (&match, names, cells, spell_with_symbols, spell_without_symbols, is_claimed);
   for (guint i = 0; i < names.length; i++)
     {
       gboolean is_nameless =

@@ -19,6 +19,8 @@ gboolean pst_line_is_comment (PstValue line);
 gboolean pst_line_is_spaced (PstValue line, char delimiter);
 /* Those that are not empty. */
 guint pst_cells_count_filled (PstValue cells);
+/* Those up to the last that is not empty. */
+guint pst_cells_measure_filled (PstValue cells);
 /* Whether any starts like a number or a date, as names seldom do. */
 gboolean pst_cells_have_number (PstValue cells);
 
@@ -36,7 +38,8 @@ typedef struct
 } PstNameMatch;
 
 /* A cell spells a name if they are equal, or else equal in their letters and digits, whatever the
- * case. A cell that is empty, or repeats another, takes the name that is declared at its place. */
+ * case. A name's symbols must be the cell's too. A cell that is empty, or repeats another, takes
+ * the name that is declared at its place. */
 PstNameMatch pst_names_match (PstValue names, PstValue cells, PstArena *arena);
 
 static inline gboolean

@@ -5,6 +5,7 @@
 #include <emmintrin.h>
 #endif
 
+#include "format/delimited/delimited-columns.h"
 #include "format/format-private.h"
 
 /* The one scanner that both cutting and decoding use, so that they cannot disagree. */
@@ -29,6 +30,8 @@ typedef struct
   gboolean quoted;
   gboolean escaped;
   const char *stop; /* where its delimiter starts */
+
+  gboolean spans_lines; /* a quoted field so far does */
 } PstFieldScanner;
 
 /* One delimiter of one byte, the usual line ends, and no escape character. */
@@ -119,6 +122,7 @@ typedef struct
 {
   guint64 n_taken; /* bytes */
   guint64 n_vain;  /* those searched for the ends of quotes that had none */
+  guint n_fields;  /* of the line that was last taken; 0 if its quotes are broken */
 
   GQueue ahead;   /* lines that have been looked at, and are still to be given */
   gsize n_ahead;  /* their bytes */
@@ -132,10 +136,14 @@ typedef struct
   PstValue names_line;  /* the header that is in force; or null */
   PstValue other_lines; /* such as a title */
   gboolean has_comments;
-  gboolean has_record;
+  guint n_records; /* counted up to a few */
+  gboolean follows_totals;
+  PstColumns columns;
   gboolean is_log; /* it has a “#Fields” line, so every line that starts with “#” is a directive */
 
-  /* Sieves that a line must pass before it is compared with the names. */
+  /* Sieves that a line must pass before it is compared with the names, and the labels of totals. */
+  char delimiter; /* its first byte; or 0 */
+  gboolean has_numeric_name;
   guint8 name_starts[(G_MAXUINT16 + 1) / 8];
   guint8 name_hashes[(G_MAXUINT16 + 1) / 8];
 } PstDelimitedFraming;
@@ -144,5 +152,8 @@ typedef struct
  * last until the input is next extended. */
 gboolean pst_delimited_take_line (PstReader *reader, PstRecord *record, gsize *with_end,
                                   gboolean skip_blank);
+/* The cells of the line that comes after `index` others, in the framing's scratch. Null past the
+ * end of the file, or too far ahead. */
+PstValue pst_delimited_peek_cells (PstReader *reader, guint index, gint64 *line);
 gboolean pst_delimited_cut (PstReader *reader, PstRecord *record, GError **error);
 void pst_delimited_framing_clear (gpointer data);

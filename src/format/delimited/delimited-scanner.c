@@ -56,7 +56,10 @@ scan_quoted (PstFieldScanner *scanner, const char *start)
   const char *at = start;
   PstFieldEnd how;
 
-  for (; at < scanner->end; at++)
+  for (; (at = pst_find_either_or_line_end (at, scanner->end, spec->quote,
+                                            spec->escape ? spec->escape : spec->quote))
+         < scanner->end;
+       at++)
     if (at + 1 < scanner->end
         && (*at == spec->quote ? at[1] == spec->quote : spec->escape && *at == spec->escape))
       {
@@ -65,6 +68,8 @@ scan_quoted (PstFieldScanner *scanner, const char *start)
       }
     else if (*at == spec->quote)
       break;
+    else
+      scanner->spans_lines = TRUE;
   scanner->field = pst_string (start, (gsize) (at - start));
   scanner->at = scanner->stop = at;
   if (at == scanner->end)

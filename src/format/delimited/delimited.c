@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "format/delimited/delimited-doubts.h"
 #include "format/delimited/delimited-layout.h"
 #include "format/delimited/delimited-names.h"
 #include "format/delimited/delimited-private.h"
@@ -199,25 +200,66 @@ is_tab_separated (const PstFormatSpec *spec)
   return spec->delimited.delimiters && **spec->delimited.delimiters == '\t';
 }
 
-/* Whether quotes that hold a tab have made one record of lines that each have as many tabs as the
- * other. */
-static gboolean
-has_merged_lines (const PstRecord *record, guint n_fields)
+/* A bit for each field of a line, were quotes plain text. */
+typedef struct
 {
-  guint n_tabs = 0, n_first = 0, n_lines = 1;
+  guint n_fields;
+  guint64 numbers;
+  guint64 words;
+  gboolean has_space; /* after a delimiter */
+} Outline;
 
-  if (G_LIKELY (!memchr (record->bytes, '\n', record->length)))
+static Outline
+take_outline (PstFieldScanner *scanner)
+{
+  Outline outline = { 0 };
+
+  for (PstFieldEnd how = PST_FIELD_ENDS_FIELD; how == PST_FIELD_ENDS_FIELD; outline.n_fields++)
+    {
+      how = pst_field_scan (scanner);
+
+      guint64 bit = outline.n_fields < 64 && !pst_cell_is_gap (scanner->field)
+                        ? G_GUINT64_CONSTANT (1) << outline.n_fields
+                        : 0;
+
+      outline.numbers |= pst_cell_get_kind (scanner->field) == PST_CELL_NUMBER ? bit : 0;
+      outline.words |= pst_cell_get_kind (scanner->field) == PST_CELL_WORD ? bit : 0;
+      outline.has_space |= outline.n_fields > 0 && pst_bytes_start_with (scanner->field, " ");
+    }
+  return outline;
+}
+
+/* Whether quotes have made one record of lines that are each a whole one. An address or a letter
+ * may have as many commas by chance, but it has spaces after them, or lines that are not alike. */
+G_GNUC_NO_INLINE static gboolean
+has_merged_lines (const PstRecord *record, const PstFormatSpec *spec, guint n_fields)
+{
+  PstFormatSpec plain = *spec;
+  PstFieldScanner scanner = { &plain, record->bytes, record->bytes + record->length };
+  guint n_lines = 1;
+
+  plain.delimited.quote = '\0';
+
+  Outline all = take_outline (&scanner);
+
+  while (scanner.at < scanner.end)
+    {
+      Outline line = take_outline (&scanner);
+
+      if (line.n_fields == 1 && scanner.field.length == 0)
+        continue;
+      if (line.n_fields != all.n_fields)
+        return FALSE;
+      all.numbers |= line.numbers;
+      all.words |= line.words;
+      all.has_space |= line.has_space;
+      n_lines++;
+    }
+  if (n_lines == 1 || all.n_fields < MAX (n_fields, 2))
     return FALSE;
-  for (gsize i = 0; i < record->length; i++)
-    if (record->bytes[i] == '\t')
-      n_tabs++;
-    else if (record->bytes[i] == '\n')
-      {
-        n_first = n_lines == 1 ? n_tabs : n_first;
-        if (n_tabs != n_first * n_lines++)
-          return FALSE;
-      }
-  return n_tabs >= n_fields && n_tabs == n_first * n_lines;
+  return is_tab_separated (spec)
+         || ((n_lines > 2 || !(all.numbers & all.words))
+             && (!all.has_space || pst_origin_get_layout (record->origin, spec)->is_spaced));
 }
 
 static gboolean
@@ -232,12 +274,16 @@ check_quotes (const PstRecord *record, const PstFormatSpec *spec, PstFieldEnd ho
     problem = g_strdup_printf (
         _ ("text follows the closing quote of field %u; inside quotes, a quote is written twice"),
         n_fields);
-  else if (is_tab_separated (spec) && has_merged_lines (record, n_fields))
+  else if (has_merged_lines (record, spec, n_fields))
     problem = g_strdup (_ ("quotes join lines that each look like a whole record"));
   else
     return TRUE;
   if (!is_tab_separated (spec))
-    return pst_fail_record (error, "%s", problem);
+    return how >= PST_FIELD_UNCLOSED ? pst_fail_record (error, "%s", problem)
+                                     : pst_fail_record (error,
+                                                        _ ("%s. Put each field that holds a quote "
+                                                           "in quotes, and write that quote twice"),
+                                                        problem);
   return pst_fail_record (
       error, _ ("%s. If quotes are plain text here, make “field_optionally_enclosed_by” empty"),
       problem);
@@ -267,7 +313,8 @@ decode (const PstRecord *record, const PstFormatSpec *spec, const PstSelection *
     return pst_fail_record (error, _ ("the record has more than the limit of 65,536 fields"));
   if (how < PST_FIELD_UNCLOSED && scanner.at < scanner.end)
     return pst_fail_record (error, _ ("the message holds more than one line"));
-  if (!check_quotes (record, spec, how, value->length, error))
+  if (G_UNLIKELY (how >= PST_FIELD_UNCLOSED || scanner.spans_lines)
+      && !check_quotes (record, spec, how, value->length, error))
     return FALSE;
 
   const PstLayout *layout = pst_origin_get_layout (record->origin, spec);

@@ -431,8 +431,9 @@ read_object (Parser *parser, const char *at, PstKnownKey *key, const PstSelectio
   gsize length = (measure_stack (parser) - base) / 2;
   PstMember *members = pop_into_arena (parser, 2 * length);
 
-  *push (parser) =
-      may_repeat ? pst_object_from_repeated_keys (members, length) : pst_object (members, length);
+  *push (parser) = may_repeat
+                       ? pst_object_from_disputed_keys (members, length, &parser->error->disputed)
+                       : pst_object (members, length);
   return at;
 }
 
@@ -476,6 +477,7 @@ pst_json_parse (const char *text, gsize length, const PstSelection *selection, P
   parser.arena = arena;
   parser.error = error;
   parser.depth = 0;
+  error->disputed = pst_null ();
   parser.stack = parser.top = first_stack;
   parser.stack_end = first_stack + FIRST_STACK_SIZE;
   parser.key_memory = selection ? selection->key_memory : NULL;

@@ -9,6 +9,8 @@ typedef struct
 {
   gsize offset;
   const char *message; /* static and translated */
+  /* Also after success: a key that was built twice, with different values; or null. */
+  PstValue disputed;
 } PstJsonError;
 
 /* Reads all of `text` as one value, which borrows from it and from `selection`. */

@@ -34,11 +34,21 @@ decode (const PstRecord *record, const PstFormatSpec *spec, const PstSelection *
   gsize start = record->length >= bom && memcmp (record->bytes, PST_UTF8_BOM, bom) == 0 ? bom : 0;
   PstJsonError problem;
 
-  if (pst_json_parse (record->bytes + start, record->length - start, selection, arena, value,
-                      &problem))
+  if (!pst_json_parse (record->bytes + start, record->length - start, selection, arena, value,
+                       &problem))
+    {
+      report (record, record->bytes + start, &problem, error);
+      return FALSE;
+    }
+  if (G_LIKELY (problem.disputed.kind == PST_NULL))
     return TRUE;
-  report (record, record->bytes + start, &problem, error);
-  return FALSE;
+  /* That matters only to a pipeline that reads the key. */
+  value->flags |= PST_VALUE_DISPUTED;
+  return !selection
+         || pst_fail_record (error,
+                             _ ("the key “%.*s” comes twice in one object, with different values; "
+                                "remove one of them"),
+                             (int) problem.disputed.length, problem.disputed.text);
 }
 
 const PstFormat pst_json_format = {

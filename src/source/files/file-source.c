@@ -86,8 +86,11 @@ pst_file_source_fail_to_read (PstFileSource *source, const PstFile *file, const 
                             : PST_SOURCE_ERROR_FAILED;
 
   return !g_cancellable_set_error_if_cancelled (source->parent.stop, error)
-         && pst_source_fail (error, code, _ ("Cannot read %s to its end: %s"), file->origin,
-                             failure->message);
+         && pst_source_fail (error, code,
+                             g_error_matches (failure, PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_FILE)
+                                 ? _ ("Cannot read %s: %s")
+                                 : _ ("Cannot read %s to its end: %s"),
+                             file->origin, failure->message);
 }
 
 static gboolean
