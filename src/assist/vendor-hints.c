@@ -6,6 +6,7 @@
 #include "assist/hints-private.h"
 #include "language/comparing.h"
 #include "language/language.h"
+#include "transform/ingest/discovery.h"
 #include "transform/ingest/storing.h"
 #include "value/text.h"
 
@@ -47,15 +48,6 @@ pst_hint_readings (PstHinter *self, const PstStream *stream, GCancellable *cance
     }
   pst_evaluator_take_notices (evaluator, notices);
   pst_explain_notices (self->plan, notices, self->diagnostics);
-}
-
-static gboolean
-is_nested (PstValue value)
-{
-  for (guint i = 0; value.kind == PST_ARRAY && i < value.length; i++)
-    if (value.items[i].kind >= PST_ARRAY)
-      return TRUE;
-  return value.kind == PST_OBJECT;
 }
 
 static gboolean
@@ -105,7 +97,7 @@ hint_unconverted (PstHinter *self, const PstRoute *route, const PstExpr *dimensi
       if (record->fate == PST_FATE_LOADED)
         pst_hinter_run_again (self, route, i, note_storing, &storing);
       if (!(storing.given.kind == PST_BOOLEAN
-            || (storing.given.kind == PST_ARRAY && !is_nested (storing.given)))
+            || (storing.given.kind == PST_ARRAY && !pst_is_nested (storing.given)))
           || pst_value_equal (storing.given, storing.stored))
         continue;
 
@@ -128,7 +120,7 @@ pst_hint_dimension (PstHinter *self, const PstRoute *route, const PstPreviewTabl
 
   if (expr->kind != PST_EXPR_CALL || expr->function->run != pst_dimension_functions->run)
     return;
-  if (expr->type->kind == PST_TYPE_JSON && has_cell (table, column, is_nested))
+  if (expr->type->kind == PST_TYPE_JSON && has_cell (table, column, pst_is_nested))
     hint_unconverted (self, route, expr);
   if (expr->type->kind == PST_TYPE_VARCHAR && table->columns[column].n_nulls < table->n_rows
       && !has_cell (table, column, has_value))

@@ -73,8 +73,7 @@ spell_out_path (PstConversion *self, const PstExpr *call)
   PstValue steps;
 
   if (call->operands[1]->kind != PST_EXPR_LITERAL
-      || !pst_json_path_parse (call->operands[1]->value, PST_JSON_PATH_FUNCTION, self->arena,
-                               &steps))
+      || !pst_json_path_parse (call->operands[1]->value, self->arena, &steps))
     return NULL;
   for (guint i = 0; i < steps.length; i++)
     {

@@ -48,6 +48,7 @@ typedef enum
   PST_EXPR_MAY_LACK_FIELDS = 1 << 7, /* CALL: says what to do where its fields do not exist */
   PST_EXPR_AS_JACKSON = 1 << 8, /* CALL, SLICE: as LAT's library has it, and not the standard */
   PST_EXPR_COMPARES_FIELDS = 1 << 9, /* CALL: its operands are all text to the vendor */
+  PST_EXPR_TRANSFORMED = 1 << 10,    /* stands for the column that a Druid transform makes */
 
   /* These are of Druid's calls, and stay the highest. */
   PST_EXPR_HELD = 1 << 16,      /* is not evaluated: it stands for a subject's value in `slot` */

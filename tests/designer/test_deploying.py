@@ -170,6 +170,38 @@ def test_ocient(designer, tmp_path):
     ]
 
 
+def test_a_difference_stops_until_it_is_accepted(designer, tmp_path):
+    (tmp_path / "p.sql").write_text(
+        """INSERT INTO t SELECT a FROM TABLE(EXTERN('{"type": "inline", "data": "1\\nmany"}',
+        '{"type": "csv", "columns": ["a"]}')) EXTEND (a BIGINT) PARTITIONED BY ALL"""
+    )
+    stand_in, accept = vendors.Druid(), "Accept that the vendor’s rows may differ"
+    with vendors.serving(stand_in) as druid, designer(tmp_path / "p.sql") as window:
+        window.find("2 records from .*")
+        window.keys("ctrl+e")
+        window.focus("Export$")
+        window.choose("Export as", 6)
+        window.find(accept, "check box")
+        assert not window.is_enabled("Save to a Folder…")
+        window.click(window.find(accept, "check box"))
+        window.wait(lambda: window.is_enabled("Save to a Folder…"), "the button")
+        window.press("Cancel")
+
+        window.press("Deploy…")
+        window.focus("Deploy$")
+        window.choose("Run on", 2)
+        window.fill("Address", druid.url)
+        window.fill("User", vendors.USER)
+        window.fill("Password, or .*", vendors.PASSWORD)
+        window.press("Check")
+        window.find(accept, "check box")
+        assert not window.is_enabled("Deploy")
+        window.click(window.find(accept, "check box"))
+        window.wait(lambda: window.is_enabled("Deploy"), "the button")
+        window.press("Deploy")
+        window.wait(lambda: druid.statements, "the task")
+
+
 def test_export(designer, orders):
     with designer(orders) as window:
         window.find(r"\d+ records from .*")

@@ -125,6 +125,11 @@ class Window:
             button = max(shown, key=lambda n: n.queryComponent().getSize()[0])
         button.queryAction().doAction(0)
 
+    def is_enabled(self, button: str) -> bool:
+        return "sensitive" in [
+            s.value_nick for s in self.find(button, "push button").get_state_set().get_states()
+        ]
+
     def connect(self, host: str, keys: str = "ctrl+r") -> None:
         """Asks for records, and agrees to contact the host that the window names."""
         self.keys(keys)

@@ -405,7 +405,8 @@ def choose_by(line: str, choices: list[str]) -> str:
 
 
 def of_files(rng: Random) -> Case:
-    dimensions = rng.choice([["id", "a", {"type": "long", "name": "n"}], ["id", "a", "n"], []])
+    lists: list[list[Any]] = [["id", "a", {"type": "long", "name": "n"}], ["id", "a", "n"], []]
+    dimensions = rng.choice(lists)
     time = rng.choice(
         [NO_TIME, {"column": "t"}, {"column": "t"}, {"column": "t", "missingValue": "2010"}]
     )
@@ -496,6 +497,74 @@ def of_messages(rng: Random) -> Case:
     )
 
 
+CROSSED = [
+    "upper(a)",
+    "a + b",
+    "n * 2",
+    "n / 4",
+    "if(n > 2, a, b)",
+    "nvl(a, 'none')",
+    "x",
+    "t",
+    "n",
+]
+CROSSED += ["strlen(a)", "n > 2 && a == 'a'", "array(a, b)", "array_length(b)", "cast(n, 'STRING')"]
+CROSSED += [
+    "timestamp_format(__time, 'yyyy-MM')",
+    "__time % 7",
+    "parse_long(a)",
+    "json_object('k', a)",
+]
+
+
+def of_crossings(rng: Random) -> Case:
+    """All parts at once, where names shadow each other and values pass from part to part."""
+    names = ["a", "b", "n", "x", "y"]
+    computed = {name: rng.choice(CROSSED) for name in rng.sample(names, rng.randint(1, 3))}
+    transform: Json = {"transforms": transforms(**computed)}
+    if rng.random() < 0.4:
+        transform["filter"] = draw_filter(rng, [n for n in names if n not in computed][:2], 1)
+    if rng.random() < 0.2:
+        transform["filter"] = {"type": "expression", "expression": rng.choice(CROSSED)}
+    listed: list[Any] = rng.sample(names, rng.randint(0, 3))
+    if "n" in listed and "n" not in computed:
+        listed[listed.index("n")] = {"type": rng.choice(["long", "double"]), "name": "n"}
+    metrics: list[Json] = [
+        {"type": "count", "name": "rows"},
+        {"type": "doubleSum", "name": "sum", "expression": rng.choice(["n", "n * 2", "strlen(b)"])},
+        {"type": "longMax", "name": "latest", "fieldName": rng.choice(["t", "__time"])},
+    ]
+    grain = {"segmentGranularity": "day", "queryGranularity": rng.choice(["none", "hour", "day"])}
+    spec = schema(
+        listed,
+        timestampSpec=IN_MILLIS,
+        transformSpec=transform,
+        metricsSpec=rng.sample(metrics, rng.randint(0, 3)),
+        granularitySpec=grain,
+    )
+    spec["dimensionsSpec"] |= maybe(rng, dimensionExclusions=["id", "t"])
+    if rng.random() < 0.2:
+        spec["dimensionsSpec"]["includeAllDimensions"] = True
+    records = [
+        {
+            "t": 1711846800000 + rng.choice([0, 1, 3600000, 86400000]),
+            "a": rng.choice(["a", "b", "3", "", None, "é"]),
+            "b": rng.choice(["a", "2.5", None, ["b", "a"], ["a"]]),
+            "n": rng.choice([1, 3, -2, 0, None]),
+        }
+        for _ in range(6)
+    ]
+    if rng.random() < 0.7:
+        return with_records(rng, "all parts", spec, records)
+    fields = [
+        {"name": "a", "type": "path", "expr": "$.in.a"},
+        {"name": "b", "type": "jq", "expr": ".in.b"},
+        {"name": "n", "type": "tree", "nodes": ["in", "n"]},
+    ]
+    nested = [{"t": record["t"], "in": record} for record in records]
+    return with_records(rng, "all parts", spec, nested, flattenSpec={"fields": fields})
+
+
 KINDS: dict[Callable[[Random], Case], int] = {
     of_filters: 6,
     of_dimensions: 2,
@@ -506,6 +575,7 @@ KINDS: dict[Callable[[Random], Case], int] = {
     of_discovery: 1,
     of_files: 1,
     of_messages: 1,
+    of_crossings: 3,
 }
 
 

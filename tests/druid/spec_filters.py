@@ -16,6 +16,16 @@ INTERVALS = ["2024-03-31/2024-04-01", "2024-01-01/P3M", "PT1H/2024-03-31T02:00+0
 INTERVALS += ["1970-01-01/PT0.005S", "2024-10-27T01:00Z/2025"]
 EXPRESSIONS = ["{} == 'a'", "{} > 2", "{}", "isnull({})", "{} != 3", "strlen({}) > 1", "!{}"]
 EXPRESSIONS += ["array_contains({}, 'a')", "{0} == 'a' || {0} == 'b'", "like({}, 'a%')"]
+EXPRESSIONS += [
+    "{} == b",
+    "concat({}, b) == 'aa'",
+    "array_length({}) > 1",
+    "notnull({})",
+    "nvl({}, 1)",
+]
+EXPRESSIONS += ["any((v) -> v == 'a', {})", "array_length(cast({}, 'ARRAY<LONG>'))", "{} + 1 < 4"]
+EXPRESSIONS += ["json_value({}, '$.k') == 'v'", "if({} == 'a', 0, 1)", "cast({}, 'LONG') >= 1"]
+EXPRESSIONS += ["scalar_in_array({}, ['a', 'b'])", "array_to_string({}, '') == 'ab'"]
 
 
 def maybe(rng: Random, **options: Any) -> Json:
@@ -73,7 +83,7 @@ def bounds(rng: Random, draw: Callable[[], Any]) -> Json:
 def legacy(rng: Random) -> Json:
     """One that names a `dimension`."""
     ordering = rng.choice(["lexicographic", "numeric", "numeric", "alphanumeric", "strlen"])
-    filters = [
+    filters: list[Json] = [
         {"type": "selector", "value": text(rng) if rng.random() < 0.85 else None},
         {
             "type": "in",
@@ -95,7 +105,7 @@ def by_type(rng: Random) -> Json:
     """One that names a `column`."""
     kind, draw = typed(rng)
     choices = [draw() for _ in range(rng.randrange(9))] + [None][: rng.random() < 0.3]
-    filters = [
+    filters: list[Json] = [
         {"type": "null"},
         {"type": "equals", "matchValueType": kind, "matchValue": draw()},
         {
@@ -123,7 +133,7 @@ def of_time(rng: Random) -> Json:
     function = {"type": "timeFormat", "format": form} | maybe(
         rng, timeZone="Europe/Berlin", granularity="day"
     )
-    filters = [
+    filters: list[Json] = [
         {"type": "selector", "value": value, "extractionFn": function},
         {"type": "interval", "intervals": rng.sample(INTERVALS, 2)},
         {"type": "bound", "lower": str(values.moment(rng)), "ordering": "numeric"},
@@ -140,7 +150,7 @@ def draw_filter(rng: Random, names: list[str], depth: int = 2) -> Json:
     if depth > 0 and chance < 0.4:
         fields = [draw_filter(rng, names, depth - 1) for _ in range(rng.randint(1, 3))]
         return {"type": rng.choice(["and", "or"]), "fields": fields}
-    filters = [
+    filters: list[Json] = [
         legacy(rng) | {"dimension": name},
         by_type(rng) | {"column": name},
         of_time(rng),

@@ -182,7 +182,7 @@ COUNTS: list[Any] = [
 ]
 COUNTS += ["1711846800", " 1711846800", '"1711846800"', "+1500", "-1500", "1711846800.5", "1e9"]
 NO_TIMES: list[Any] = [None, "", " ", "soon", True, [], ["2024-03-31"], {}, "T02:30", '"']
-PATTERNS = {
+PATTERNS: dict[str, list[Any]] = {
     "yyyy-MM-dd HH:mm:ss": [
         "2024-03-31 02:30:00",
         "2024-3-1 2:3:4",

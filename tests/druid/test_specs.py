@@ -19,6 +19,7 @@ MANGLED = [
     (HEADED, "a, b\nx,1", [["x", 1]], 'read null for the field "b"'),
     (HEADED, "a,b\nx,1,more", [], 'read {"a":"x","b":"1"}'),
     (HEADED, "a,b\nx,many", [], '"many"'),
+    (HEADED, 'a,b\nx,"1,5"', [], '"1,5"'),
     (HEADED, "Report\na,b\nx,1", [["x", 1]], 'read null for the field "a"'),
     (HEADED, "a,b\rx,1\r", [["x", 1]], "line feed"),
     (LISTED | {"skipHeaderRows": 1}, "b,a\n1,2", [["2", 1]], 'read "1" for the field "a"'),
@@ -48,7 +49,8 @@ def test_a_file_that_druid_mangles_is_told_of(penstock, tmp_path, name, form, te
     ours = specs.preview(penstock, mangled(form, text), tmp_path)
     if name == "p.sql":
         (tmp_path / name).write_text(
-            f"""INSERT INTO t SELECT a, b FROM TABLE(EXTERN('{{"type": "local", "files": ["records"]}}',
+            f"""INSERT INTO t SELECT a, b
+            FROM TABLE(EXTERN('{{"type": "local", "files": ["records"]}}',
             '{json.dumps(form)}')) EXTEND (a VARCHAR, b BIGINT) PARTITIONED BY ALL"""
         )
         ours = json.loads(penstock("preview", tmp_path / name, "--json").stdout)

@@ -39,5 +39,5 @@ PstSearch pst_native_read_search (PstNative *self, PstSetting *query);
 void pst_native_read_extraction (PstNative *self, PstSetting *function, GArray *extractions);
 
 /* filter-sql.c. Likenesses, which may be NULL. */
-PstExpr *pst_native_liken_test (const PstNativeTest *self);
+PstExpr *pst_native_liken_test (const PstNativeTest *test);
 PstExpr *pst_native_liken_comparison (PstNative *self, const PstSetting *names, PstSpan span);

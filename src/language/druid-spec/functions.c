@@ -80,7 +80,9 @@ pst_native_to_result (PstNative *self, PstExpr *expr, PstTypeKind kind)
   PstExpr *exact =
       pst_sql_cast (&self->sql, pst_native_take (self, expr), pst_type_simple (kind), expr->span);
 
-  exact->flags = kind == PST_TYPE_BOOLEAN ? PST_EXPR_FILTERS | PST_EXPR_ANY : PST_EXPR_STORES;
+  exact = pst_druid_plan_call (&self->sql, exact,
+                               kind == PST_TYPE_BOOLEAN ? PST_EXPR_FILTERS | PST_EXPR_ANY
+                                                        : PST_EXPR_STORES);
   return LIKEN (self, exact, pst_native_to (self, pst_native_liken (self, expr), kind));
 }
 

@@ -144,7 +144,7 @@ read_type (PstNativeTest *self, const char *name, gboolean takes_arrays)
 
   type = is_array ? type->elements[0] : type;
   if (pst_sql_type_is_number (type) || pst_type_get_kind (type) == PST_TYPE_VARCHAR)
-    self->type = type->kind;
+    self->type = pst_type_get_kind (type);
   else if (setting)
     pst_native_refuse (self->native, setting);
   return is_array;

@@ -95,12 +95,17 @@ read_own_metric (PstNative *self, const PstSetting *metric, const Metric *type)
     return (PstNativeColumn){ { .expr = value }, &type->aggregate };
   time = clock ? read_field (self, metric, clock, PST_TYPE_BIGINT, TRUE)
                : pst_native_find (self, PST_DRUID_TIME_COLUMN, metric->span);
-  /* Only a number counts even if it is null. */
+  /* Only a number counts even if it is null. A segment does not tell an empty text from null. */
+  if (type->kind == PST_TYPE_VARCHAR)
+    {
+      time = choose (self, is_known (self, value), time, time->span);
+      value = OPERATE (self, "NULLIF", value->span, value,
+                       pst_native_literal (self, value->span, pst_cstring ("")));
+    }
   return (PstNativeColumn){
     { .expr = clock ? choose (self, is_known (self, time), value, value->span) : value },
     &type->aggregate,
-    .time = type->kind == PST_TYPE_VARCHAR ? choose (self, is_known (self, value), time, time->span)
-                                           : time
+    .time = time
   };
 }
 

@@ -112,6 +112,7 @@ typedef struct
 {
   const PstSetting *setting;
   const char *period; /* NULL for none, or for all */
+  gint64 duration;    /* in milliseconds, if the period was given as one */
   gboolean is_all;
   const char *zone; /* or NULL */
   PstValue origin;  /* or null */

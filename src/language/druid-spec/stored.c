@@ -38,11 +38,7 @@ pst_native_read_value (PstNative *self, const char *name, PstSpan span, PstExpr 
   self->said = said;
   if (delimiter)
     *delimiter = NULL;
-  if (computed->kind != PST_EXPR_FIELD)
-    return pst_native_take (self, computed);
-  return pst_build_setting (self->builder, &pst_unify_function, computed->span,
-                            read_field (self, computed->value.text, computed->span, NULL),
-                            pst_null (), NULL);
+  return pst_native_take (self, computed);
 }
 
 PstExpr *

@@ -242,6 +242,7 @@ read_period (PstNative *self, const PstSetting *object, PstGranularity *grain)
                       ? pst_arena_printf (self->builder->arena, "PT%" G_GINT64_FORMAT ".%03dS",
                                           millis.integer / 1000, (int) (millis.integer % 1000))
                       : pst_settings_get_text (object, "period");
+  grain->duration = millis.kind == PST_INTEGER ? millis.integer : 0;
   if (measure (grain->period) == 0)
     {
       pst_build_error (self->builder, pst_setting_get_label (object), "wrong-type",
@@ -282,11 +283,24 @@ round_down (PstNative *self, PstExpr *time, const PstGranularity *grain)
 {
   PstSpan span = time->span;
 
-  return OPERATE (
+  PstExpr *floored = OPERATE (
       self, "TIME_FLOOR", span, time, pst_native_literal (self, span, pst_cstring (grain->period)),
       grain->zone || grain->origin.kind != PST_NULL ? pst_native_literal (self, span, grain->origin)
                                                     : NULL,
       grain->zone ? pst_native_literal (self, span, pst_cstring (grain->zone)) : NULL);
+
+  if (grain->duration == 0 || grain->origin.kind == PST_NULL)
+    return floored;
+
+  PstValue steps[] = { pst_integer (grain->duration), grain->origin };
+  PstExpr *exact = pst_native_store (
+      self, &pst_duration_function, PST_TYPE_TIMESTAMP, time,
+      pst_expr_new_leaf (
+          self->builder->arena, PST_EXPR_LITERAL, span,
+          pst_array (pst_arena_memdup (self->builder->arena, steps, sizeof steps), 2)));
+
+  exact->likeness = floored;
+  return exact;
 }
 
 /* Whether each segment surely starts at an edge of the query's periods. */
@@ -303,6 +317,13 @@ is_aligned (const PstGranularity *query, const PstGranularity *segment)
              && (gint64) measure (segment->period) % step == 0);
 }
 
+/* Druid counts periods of several hours from their origin, and so rounds up before it. */
+static gboolean
+may_round_up (const PstGranularity *grain)
+{
+  return g_str_has_suffix (grain->period, "H") && !g_str_equal (grain->period, "PT1H");
+}
+
 PstExpr *
 pst_native_floor_time (PstNative *self, PstExpr *time, const PstGranularity *query,
                        const PstGranularity *segment)
@@ -313,15 +334,16 @@ pst_native_floor_time (PstNative *self, PstExpr *time, const PstGranularity *que
     pst_build_error (
         self->builder, query->setting->span, "vendor-only",
         _ ("here the queryGranularity “all” needs a segmentGranularity that is a period"));
-  if (!grain->period)
-    return time;
 
-  PstExpr *rounded = round_down (self, time, grain), *checked;
+  PstExpr *rounded = grain->period ? round_down (self, time, grain) : time, *checked;
 
-  if (!segment->period || is_aligned (grain, segment))
+  if (!segment->period
+      || ((!grain->period || is_aligned (grain, segment)) && !may_round_up (segment)))
     return rounded;
-  checked = pst_native_store (self, &pst_rounded_time_function, PST_TYPE_TIMESTAMP, rounded,
-                              round_down (self, time, segment));
+  checked = pst_expr_new (self->builder->arena, PST_EXPR_CALL, time->span,
+                          (PstExpr *[]){ rounded, round_down (self, time, segment), time }, 3);
+  checked->function = &pst_rounded_time_function;
+  checked->type = pst_type_simple (PST_TYPE_TIMESTAMP);
   checked->likeness = rounded;
   return checked;
 }

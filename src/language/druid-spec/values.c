@@ -85,7 +85,11 @@ pst_native_find (PstNative *self, const char *name, PstSpan span)
 PstExpr *
 pst_native_refer (PstNative *self, const char *name, PstSpan span)
 {
-  return pst_expr_copy (self->builder->arena, pst_native_find (self, name, span), span);
+  PstExpr *found = pst_expr_copy (self->builder->arena, pst_native_find (self, name, span), span);
+
+  if (!self->said && found->kind == PST_EXPR_CALL && pst_native_is_computed (self, name))
+    found->flags |= PST_EXPR_TRANSFORMED;
+  return found;
 }
 
 static gboolean

@@ -196,8 +196,7 @@ pst_druid_select_field (PstSqlParser *parser, const PstDruidInput *input, const 
                    ? pst_sql_build_literal (parser, span, pst_cstring (input->list_delimiter), NULL)
                    : NULL;
   if (*delimiter && (input->tries_numbers || is_enveloped))
-    field =
-        read_as (parser, field, g_steal_pointer (delimiter), span, pst_type_simple (PST_TYPE_JSON));
+    field = read_as (parser, field, g_steal_pointer (delimiter), span, NULL);
   if (input->tries_numbers)
     field = pst_build_setting (builder, &pst_try_number_function, span, field, pst_null (), NULL);
   if (!is_enveloped)

@@ -58,11 +58,12 @@ pst_druid_find_input (PstExpr *expr)
   return is_input (expr) ? expr : NULL;
 }
 
-/* Druid makes a column of its own for the listed values of another. */
+/* Druid makes a column of its own for a transform, and for the listed values of another. */
 static gboolean
 is_column (const PstExpr *expr)
 {
   return pst_druid_is_column (expr)
+         || (expr->kind == PST_EXPR_CALL && (expr->flags & PST_EXPR_TRANSFORMED))
          || (is_call (expr, "MV_FILTER_ONLY,MV_FILTER_NONE")
              && pst_druid_is_column (expr->operands[0])
              && expr->operands[1]->kind == PST_EXPR_LITERAL);
@@ -83,6 +84,13 @@ add_once (GPtrArray *columns, PstExpr *column)
 }
 
 static gboolean
+names_array (const PstExpr *type)
+{
+  return type->kind == PST_EXPR_LITERAL && type->value.kind == PST_STRING
+         && pst_druid_is_array (pst_druid_find_type (type->value));
+}
+
+static gboolean
 takes_array (const PstExpr *call, guint index)
 {
   const PstParameter *parameter =
@@ -90,7 +98,8 @@ takes_array (const PstExpr *call, guint index)
 
   return parameter
          && ((parameter->flags & PST_SEVERAL)
-             || (is_call (call, "CAST") && kind_of (call) == PST_TYPE_ARRAY));
+             || (is_call (call, "CAST") && kind_of (call) == PST_TYPE_ARRAY)
+             || (is_call (call, "cast") && names_array (call->operands[1])));
 }
 
 static gboolean
@@ -126,7 +135,7 @@ list_uses (Uses *uses, const PstExpr *expr)
 static void
 list_texts (const Uses *uses, PstExpr *expr, GPtrArray *texts, GPtrArray *inner)
 {
-  if (is_column (expr) && kind_of (expr) == PST_TYPE_VARCHAR
+  if (is_column (expr) && pst_druid_may_have_several (expr)
       && !find_among (uses->arrays, expr, NULL))
     add_once (texts, expr);
   for (guint i = 0; has_parts (expr) && i < expr->n_operands; i++)
@@ -217,9 +226,8 @@ gives_array (const PstExpr *expr)
          || is_call (expr, "ARRAY_CONTAINS,MV_CONTAINS");
 }
 
-/* A copy of the call, with those flags. */
-static PstExpr *
-plan_call (PstSqlParser *parser, PstExpr *call, PstExprFlags flags)
+PstExpr *
+pst_druid_plan_call (PstSqlParser *parser, PstExpr *call, PstExprFlags flags)
 {
   g_autoptr (GPtrArray) scalars = g_ptr_array_new ();
   g_autoptr (GPtrArray) arrays = g_ptr_array_new ();
@@ -267,7 +275,7 @@ pst_druid_plan_column (PstSqlParser *parser, PstExpr *expr)
       expr = pst_expr_copy (arena, input, expr->span);
     }
   if (expr->kind == PST_EXPR_CALL && !pst_druid_is_column (expr))
-    expr = plan_call (parser, expr, PST_EXPR_STORES);
+    expr = pst_druid_plan_call (parser, expr, PST_EXPR_STORES);
   else
     expr = copy (parser, expr, 0);
   if (expr->kind == PST_EXPR_LITERAL)
@@ -313,9 +321,9 @@ plan_test (PstSqlParser *parser, PstExpr *test, gboolean is_negated)
 
   if (!subject || (tests_items && !input) || !subject->type
       || (kind_of (subject) == PST_TYPE_JSON && !is_call (test, "IS NULL")))
-    return plan_call (parser, test,
-                      choose_quantifier (test, FALSE, is_negated)
-                          | (is_call (test, "CAST") ? PST_EXPR_FILTERS : 0));
+    return pst_druid_plan_call (parser, test,
+                                choose_quantifier (test, FALSE, is_negated)
+                                    | (is_call (test, "CAST") ? PST_EXPR_FILTERS : 0));
   if (input && kind_of (input) == PST_TYPE_ARRAY && skip_idle_casts (subject) != input)
     pst_build_warning (
         parser->builder, subject->span, "vendor-differs",

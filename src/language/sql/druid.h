@@ -49,6 +49,8 @@ PstExpr *pst_druid_settle (PstSqlParser *parser, PstExpr *call);
 PstExpr *pst_druid_find_input (PstExpr *expr);
 /* Nothing more can be built from what these return. */
 PstExpr *pst_druid_plan_column (PstSqlParser *parser, PstExpr *expr);
+/* A copy of the call, with those flags, that is made for each value of a multi-value string. */
+PstExpr *pst_druid_plan_call (PstSqlParser *parser, PstExpr *call, PstExprFlags flags);
 PstExpr *pst_druid_plan_filter (PstSqlParser *parser, PstExpr *filter);
 
 /* These return a list of PstSqlBinding. */

@@ -181,8 +181,7 @@ pst_druid_choose (const PstValue *arrays, guint n_arrays, guint64 choice, PstVal
 static gboolean
 has_several (const PstExpr *subject, PstValue value)
 {
-  return value.kind == PST_ARRAY && value.length > 0
-         && pst_type_get_kind (subject->type) == PST_TYPE_VARCHAR;
+  return value.kind == PST_ARRAY && value.length > 0 && pst_druid_may_have_several (subject);
 }
 
 G_GNUC_NO_INLINE static PstValue
@@ -213,8 +212,9 @@ evaluate_for_each (PstEvaluator *evaluator, const PstExpr *expr, PstValue curren
                        _ ("this gives an array for each value of a multi-value string, which Druid "
                           "cannot store"));
     }
-  return evaluator->failure ? pst_null ()
-                            : pst_druid_collect (&call, results, (guint) n, PST_DRUID_UNKNOWN);
+  return !results || evaluator->failure
+             ? pst_null ()
+             : pst_druid_collect (&call, results, (guint) n, PST_DRUID_UNKNOWN);
 }
 
 static inline PstValue

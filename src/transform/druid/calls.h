@@ -12,6 +12,13 @@ PstValue pst_druid_evaluate_call (PstEvaluator *evaluator, const PstExpr *expr, 
 /* Whether it reads one of the input's columns. */
 gboolean pst_druid_is_column (const PstExpr *expr);
 
+/* Whether an array in that column is a multi-value string. A native field has no type. */
+static inline gboolean
+pst_druid_may_have_several (const PstExpr *column)
+{
+  return !column->type || column->type->kind == PST_TYPE_VARCHAR;
+}
+
 /* Whether argument `index` counts toward the type of the result. */
 gboolean pst_druid_is_result_argument (const PstFunction *function, guint index, guint n_args);
 

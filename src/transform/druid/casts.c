@@ -135,7 +135,7 @@ read_scalar (PstCall *call, PstValue value, const PstType *type)
 
   PstValue number = value.kind == PST_ARRAY ? pst_null () : read_number (value, call->arena);
 
-  if (number.kind == PST_NULL
+  if (number.kind == PST_NULL || pst_has_decimal_comma (value)
       || (number.kind == PST_DOUBLE && type->kind == PST_TYPE_BIGINT
           && !(fabs (number.real) < 0x1p63)))
     return refuse_number (call, value, type);

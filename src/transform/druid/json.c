@@ -29,8 +29,7 @@ compile_path (const PstValue *args, guint n_args, GError **error)
   g_autoptr (PstArena) arena = pst_arena_new ();
   Path *path = pst_arena_new0 (arena, Path, 1);
 
-  if (args[1].length > 0
-      && !pst_json_path_parse (args[1], PST_JSON_PATH_FUNCTION, arena, &path->steps))
+  if (args[1].length > 0 && !pst_json_path_parse (args[1], arena, &path->steps))
     {
       g_set_error_literal (
           error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,

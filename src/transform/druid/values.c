@@ -334,3 +334,20 @@ pst_druid_is_same (PstValue a, PstValue b)
     return FALSE;
   return a.kind == PST_STRING ? pst_text_equal (a, b) : pst_druid_order (a, b) == 0;
 }
+
+gboolean
+pst_has_decimal_comma (PstValue text)
+{
+  for (guint i = 0; text.kind == PST_STRING && i < text.length; i++)
+    if (text.text[i] == ',')
+      {
+        guint end = i + 1;
+
+        while (end < text.length && g_ascii_isdigit (text.text[end]))
+          end++;
+        if (memchr (text.text, '.', i)
+            || (end - i != 4 && (end - i != 3 || end == text.length || text.text[end] != ',')))
+          return TRUE;
+      }
+  return FALSE;
+}

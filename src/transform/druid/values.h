@@ -87,6 +87,9 @@ gint64 pst_druid_to_long (PstValue value, PstArena *arena);
 double pst_druid_to_double (PstValue value, PstArena *arena);
 /* Null stays null. An array of one gives that item's text, and a longer one `[a, b]`. */
 PstValue pst_druid_to_text (PstValue value, PstArena *arena);
+/* Whether it is a text such as `1,5`, which Druid's columns of numbers read as 15. A comma that
+ * groups digits has three before the end, and two before another. */
+gboolean pst_has_decimal_comma (PstValue text);
 
 /* The rest take adopted values. */
 

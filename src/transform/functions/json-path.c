@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "transform/functions/json-path.h"
 
-/* Nothing is escaped, so a key may hold its own quote wherever `closer` does not arise. */
+/* Nothing is escaped, so a key may hold a quote wherever no `]` follows it. */
 static gboolean
-read_quoted (char **at, const char *closer, PstValue *step)
+read_quoted (char **at, PstValue *step)
 {
-  char *closing = strstr (*at + 1, closer);
+  char *closing = strstr (*at + 1, "']");
 
   if (!closing)
     return FALSE;
@@ -15,43 +15,35 @@ read_quoted (char **at, const char *closer, PstValue *step)
 }
 
 static gboolean
-read_bracketed (char **at, gboolean flattens, PstValue *step)
+read_bracketed (char **at, PstValue *step)
 {
-  if (flattens && **at == '*')
-    {
-      *step = pst_null ();
-      (*at)++;
-    }
-  else if (g_ascii_isdigit ((*at)[**at == '-']))
+  if (g_ascii_isdigit ((*at)[**at == '-']))
     {
       gint64 index = g_ascii_strtoll (*at, at, 10);
 
       *step = pst_integer (CLAMP (index, -G_MAXINT, G_MAXINT));
     }
-  else if ((**at != '\'' && (!flattens || **at != '"'))
-           || !read_quoted (at, (const char[]){ **at, ']', '\0' }, step))
+  else if (**at != '\'' || !read_quoted (at, step))
     return FALSE;
   return *(*at)++ == ']';
 }
 
 static gboolean
-read_step (char **at, gboolean flattens, PstValue *step)
+read_step (char **at, PstValue *step)
 {
   char opener = *(*at)++;
 
-  if (opener == '[' || (flattens && opener == '.' && **at == '[' && (*at)++))
-    return read_bracketed (at, flattens, step);
+  if (opener == '[')
+    return read_bracketed (at, step);
   if (opener != '.')
     return FALSE;
-  if (flattens && **at == '"')
-    return read_quoted (at, "\"", step);
-  *step = pst_string (*at, strcspn (*at, flattens ? ".[]*()|, " : PST_JSON_PATH_MARKS "*"));
+  *step = pst_string (*at, strcspn (*at, PST_JSON_PATH_MARKS "*"));
   *at += step->length;
   return step->length > 0;
 }
 
 gboolean
-pst_json_path_parse (PstValue text, PstJsonPathUse use, PstArena *arena, PstValue *steps)
+pst_json_path_parse (PstValue text, PstArena *arena, PstValue *steps)
 {
   char *at = pst_arena_strndup (arena, text.text, text.length);
   const char *end = at + text.length;
@@ -61,7 +53,7 @@ pst_json_path_parse (PstValue text, PstJsonPathUse use, PstArena *arena, PstValu
   if (*at++ != '$')
     return FALSE;
   while (at < end && !g_str_equal (at, "."))
-    if (!read_step (&at, use == PST_JSON_PATH_FLATTEN, &items[length++]))
+    if (!read_step (&at, &items[length++]))
       return FALSE;
   *steps = pst_array (items, length);
   return TRUE;

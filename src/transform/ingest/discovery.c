@@ -6,8 +6,8 @@
 #include "transform/functions/sql.h"
 #include "value/text.h"
 
-static gboolean
-is_nested (PstValue value)
+gboolean
+pst_is_nested (PstValue value)
 {
   for (guint i = 0; value.kind == PST_ARRAY && i < value.length; i++)
     if (value.items[i].kind >= PST_ARRAY)
@@ -18,7 +18,7 @@ is_nested (PstValue value)
 static gboolean
 is_taken (const struct PstDiscovery *self, PstValue value)
 {
-  return value.kind == PST_NULL ? self->takes_nulls : self->takes_nested || !is_nested (value);
+  return value.kind == PST_NULL ? self->takes_nulls : self->takes_nested || !pst_is_nested (value);
 }
 
 /* Each field that is not settled, as a key and a value in turn. */
@@ -100,7 +100,7 @@ run_discovered (PstCall *call)
 static PstValue
 run_flat (PstCall *call)
 {
-  if (!is_nested (call->args[0]))
+  if (!pst_is_nested (call->args[0]))
     return call->args[0];
   tell_of_nested (call, call->expr->value);
   return pst_null ();

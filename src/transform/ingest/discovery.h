@@ -16,7 +16,7 @@ struct PstDiscovery
 };
 
 /* An array of the record's fields that Druid would discover, and that are not settled. */
-PstValue pst_discovery_list (const struct PstDiscovery *discovery, const PstRecord *record,
+PstValue pst_discovery_list (const struct PstDiscovery *self, const PstRecord *record,
                              PstValue decoded, PstArena *arena);
 
 /* The `compiled` of each is a PstDiscovery, and the argument the record. */
@@ -27,3 +27,6 @@ extern const PstFunction pst_discovery_function;
 extern const PstFunction pst_discovered_function;
 /* The argument of this one is a discovered field, which it gives unless that is nested. */
 extern const PstFunction pst_flat_function;
+
+/* An object, or a list with one or with another list. */
+gboolean pst_is_nested (PstValue value);

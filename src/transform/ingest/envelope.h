@@ -16,7 +16,7 @@ typedef struct PstEnvelope
   const PstRegex *key_regex;
 } PstEnvelope;
 
-gboolean pst_envelope_may_have (const PstEnvelope *envelope, const char *name);
+gboolean pst_envelope_may_have (const PstEnvelope *self, const char *name);
 
 /* Its argument, or if that is null the envelope's field. Its `compiled` is a PstEnvelope, and the
  * first item of its `value` the field's name. */

@@ -311,7 +311,7 @@ BUILTIN (run_length)
   return pst_integer (input.kind == PST_STRING ? pst_text_count_characters (input) : input.length);
 }
 
-BUILTIN (run_floor) { return make_number (floor (pst_number_to_double (input))); }
+BUILTIN (run_floor) { return pst_double (floor (pst_number_to_double (input))); }
 
 BUILTIN (run_keys)
 {
@@ -384,7 +384,7 @@ BUILTIN (run_split)
 
   if (argument.kind != PST_STRING)
     return refuse (run, node, argument);
-  if (argument.length > 0 && input.length > 0)
+  if (argument.length > 0)
     return pst_text_split (input, argument, run->call);
   for (const char *at = input.text; at < input.text + input.length; at = g_utf8_next_char (at))
     pst_gather (&pieces, pst_string (at, (gsize) (g_utf8_next_char (at) - at)), ARENA);

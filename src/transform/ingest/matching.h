@@ -52,7 +52,7 @@ typedef struct
 } PstExtraction;
 
 /* Text or null. */
-PstValue pst_extraction_apply (const PstExtraction *extraction, PstValue value, PstCall *call);
+PstValue pst_extraction_apply (const PstExtraction *self, PstValue value, PstCall *call);
 
 typedef enum
 {

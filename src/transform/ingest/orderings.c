@@ -33,7 +33,7 @@ take_while (PstValue *text, const char *set, gboolean is_in_set)
   return run;
 }
 
-/* Druid reads the first digit of a number twice, which changes no order. */
+/* To Druid, a zero that ends its text is greater than one that does not. */
 static int
 compare_digits (PstValue *a, PstValue *b)
 {
@@ -43,6 +43,8 @@ compare_digits (PstValue *a, PstValue *b)
   int order =
       x.length == y.length ? pst_java_compare_texts (x, y) : compare_counts (x.length, y.length);
 
+  if (x.length == 0 && y.length == 0)
+    order = compare_counts (a->length == 0, b->length == 0);
   return order != 0 ? order : by_zeroes;
 }
 

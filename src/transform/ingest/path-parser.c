@@ -213,13 +213,13 @@ parse_bracketed (Parser *self)
   return step;
 }
 
+/* The library also has `index`, but in Druid that fails on every array. */
 static PstPathStep
 parse_function (PstQueryScanner *scanner, PstValue name)
 {
-  static const char *const names[] = { "length", "keys", "first", "last", "index", "concat",
+  static const char *const names[] = { "length", "keys", "first", "last", "concat",
                                        "sum",    "avg",  "min",   "max",  "stddev" };
   PstPathStep step = { PST_PATH_LENGTH };
-  PstValue index;
 
   while (step.kind <= PST_PATH_STDDEV && !pst_text_equal (name, pst_cstring ("size"))
          && !pst_text_equal (name, pst_cstring (names[step.kind - PST_PATH_LENGTH])))
@@ -229,11 +229,9 @@ parse_function (PstQueryScanner *scanner, PstValue name)
       scanner->at = name.text;
       pst_query_fail (scanner);
     }
-  index = step.kind == PST_PATH_INDEX ? read_index (scanner) : pst_integer (0);
-  if (step.kind > PST_PATH_STDDEV || index.kind == PST_NULL || !pst_query_accept (scanner, ")")
-      || *scanner->at == '.' || *scanner->at == '[')
+  if (step.kind > PST_PATH_STDDEV || !pst_query_accept (scanner, ")") || *scanner->at == '.'
+      || *scanner->at == '[')
     pst_query_leave_to_vendor (scanner);
-  step.arguments = pst_array (pst_arena_memdup (scanner->arena, &index, sizeof index), 1);
   return step;
 }
 

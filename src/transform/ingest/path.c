@@ -88,7 +88,7 @@ join_texts (PstCall *call, PstValue list, gboolean takes_all)
 static PstValue
 apply_function (PstCall *call, const PstPathStep *step, PstValue value)
 {
-  gint64 index = step->kind == PST_PATH_LAST ? -1 : step->arguments.items[0].integer;
+  gint64 index = step->kind == PST_PATH_LAST ? -1 : 0;
   PstGathering keys = { 0 };
 
   if (!pst_call_go_through (call, value))
@@ -105,7 +105,6 @@ apply_function (PstCall *call, const PstPathStep *step, PstValue value)
       return is_object (value) ? pst_gathering_to_array (&keys) : pst_null ();
     case PST_PATH_FIRST:
     case PST_PATH_LAST:
-    case PST_PATH_INDEX:
       /* Counting from the end, the library does not reach the first item. */
       return value.kind == PST_ARRAY && ABS (index) < value.length
                  ? pst_value_get_item (value, index)

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "transform/difference.h"
+#include "transform/druid/calls.h"
 #include "transform/druid/java.h"
 #include "transform/druid/values.h"
 #include "transform/functions/characters.h"
@@ -25,6 +26,8 @@ store_texts (PstCall *call, PstValue value)
   PstValue *items = (PstValue *) texts.items;
   guint length = 1;
 
+  for (guint i = 0; value.kind == PST_ARRAY && i < value.length; i++)
+    pst_druid_check_writable (call, value.items[i]);
   if (call->variant != PST_VALUES_AS_GIVEN)
     qsort (items, texts.length, sizeof *items, compare_texts);
   for (guint i = 1; i < texts.length; i++)
@@ -126,8 +129,9 @@ convert_decimals (PstValue value, PstArena *arena)
   return value;
 }
 
-PstValue
-pst_unify_value (PstValue value, PstArena *arena)
+/* As an `auto` column has it: a boolean is a long, and an array of plain values has one type. */
+static PstValue
+unify (PstValue value, PstArena *arena)
 {
   guint kinds = 0;
 
@@ -153,12 +157,6 @@ pst_unify_value (PstValue value, PstArena *arena)
 }
 
 static PstValue
-run_unify (PstCall *call)
-{
-  return pst_unify_value (call->args[0], call->arena);
-}
-
-static PstValue
 run_dimension (PstCall *call)
 {
   PstValue value = pst_java_value (call->args[0], call->arena);
@@ -168,7 +166,7 @@ run_dimension (PstCall *call)
     value = pst_text_split (value, call->args[1], call);
   if (kind == PST_TYPE_VARCHAR)
     return value.kind == PST_STRING ? value : store_texts (call, value);
-  return kind == PST_TYPE_JSON ? pst_unify_value (value, call->arena) : store_number (call, value);
+  return kind == PST_TYPE_JSON ? unify (value, call->arena) : store_number (call, value);
 }
 
 PstValue
@@ -189,25 +187,6 @@ pst_read_metric_number (PstValue value, PstArena *arena)
   return number.kind != PST_NULL ? number : pst_java_parse_double (value, arena);
 }
 
-/* Such as that of `1,5`. One that groups digits has three before the end, and two before another.
- */
-static gboolean
-has_decimal_comma (PstValue text)
-{
-  for (guint i = 0; i < text.length; i++)
-    if (text.text[i] == ',')
-      {
-        guint end = i + 1;
-
-        while (end < text.length && g_ascii_isdigit (text.text[end]))
-          end++;
-        if (memchr (text.text, '.', i)
-            || (end - i != 4 && (end - i != 3 || end == text.length || text.text[end] != ',')))
-          return TRUE;
-      }
-  return FALSE;
-}
-
 static PstValue
 run_metric (PstCall *call)
 {
@@ -218,9 +197,8 @@ run_metric (PstCall *call)
     return value.kind == PST_STRING && pst_java_trim (value).length == 0 && call->n_args == 1
                ? number
                : refuse_for_null (call, value);
-  return value.kind == PST_STRING && has_decimal_comma (value)
-             ? refuse_for_other (call, value, number)
-             : fit_number (call, value, number);
+  return pst_has_decimal_comma (value) ? refuse_for_other (call, value, number)
+                                       : fit_number (call, value, number);
 }
 
 static PstValue
@@ -299,7 +277,6 @@ const PstFunction pst_dimension_functions[] = {
 };
 const PstFunction pst_metric_function = STORES ("metricsSpec", run_metric);
 const PstFunction pst_text_metric_function = STORES ("metricsSpec", run_text_metric);
-const PstFunction pst_unify_function = STORES ("transformSpec", run_unify);
 const PstFunction pst_try_number_function = STORES ("tryParseNumbers", run_try_number);
 const PstFunction pst_timed_metric_function = { .name = "metricsSpec",
                                                 .parameters = { ANY ("time"), ANY ("value") },

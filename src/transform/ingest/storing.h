@@ -24,10 +24,6 @@ extern const PstFunction pst_text_metric_function;
 /* What a first or last metric compares: an array of its two arguments, or null if the first is. */
 extern const PstFunction pst_timed_metric_function;
 
-/* A value as an expression sees it: a boolean is a long, and an array's items have one type. */
-PstValue pst_unify_value (PstValue value, PstArena *arena);
-/* The same as a call, for a transform that only names a field. */
-extern const PstFunction pst_unify_function;
 /* A cell's text, or each of its values, as a number if it spells one. */
 extern const PstFunction pst_try_number_function;
 
@@ -63,3 +59,5 @@ extern const PstFunction pst_timestamp_function;
 extern const PstFunction pst_new_time_function;
 /* A rounded time, given the start of its row's segment. */
 extern const PstFunction pst_rounded_time_function;
+/* Rounds a time down, by an array of a duration in milliseconds and its origin. */
+extern const PstFunction pst_duration_function;

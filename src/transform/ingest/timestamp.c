@@ -62,6 +62,20 @@ is_zone (PstValue word, PstZone *zone)
          && pst_druid_find_zone (word, zone);
 }
 
+/* As Joda reads it, for which a time of day alone is on 1970-01-01. Null if it is none. */
+static PstValue
+parse_iso (PstCall *call, PstValue text, gboolean is_auto)
+{
+  gint64 millis;
+
+  if (!is_auto && text.length > 1 && g_ascii_toupper (*text.text) == 'T'
+      && g_ascii_isdigit (text.text[1]))
+    text = pst_cstring (pst_arena_printf (call->arena, "1970%.*s", (int) text.length, text.text));
+  return pst_druid_parse_millis (text, is_auto, &utc, &millis)
+             ? from_millis (call, call->args[0], millis)
+             : pst_null ();
+}
+
 /* ISO 8601 with a space for the `T`, and perhaps a zone after another. Druid takes that zone off,
  * and reads the rest as UTC. */
 static PstValue
@@ -73,11 +87,8 @@ parse_auto (PstCall *call, PstValue text)
 
   if (last_space && is_zone (pst_cstring (last_space + 1), &zone))
     text.length = (guint32) (last_space - copy);
-  if (*copy == 'T')
-    return pst_null ();
-  text = pst_string (g_strdelimit (copy, " ", 'T'), text.length);
 
-  PstValue time = pst_druid_parse_time (text, &utc), meant;
+  PstValue time = parse_iso (call, text, TRUE), meant;
 
   if (time.kind == PST_NULL || (!zone.rules && zone.offset == 0)
       || pst_value_equal (meant = pst_druid_parse_time (text, &zone), time))
@@ -121,16 +132,12 @@ parse_text (PstCall *call, PstValue given, const PstTimestampSpec *spec)
     return parse_by_pattern (call, text, spec->pattern);
   if (spec->format == PST_TIMES_AUTO && !has_only_digits (given))
     return parse_auto (call, text);
-  if (spec->format == PST_TIMES_ISO && !memchr (text.text, ' ', text.length))
-    time = pst_druid_parse_time (text, &utc);
-  if (time.kind != PST_NULL)
+  if (spec->format == PST_TIMES_ISO)
+    time = parse_iso (call, text, FALSE);
+  if (time.kind != PST_NULL || pst_call_has_failed (call))
     return time;
   count = spec->format == PST_TIMES_RUBY ? pst_java_parse_double (text, call->arena)
                                          : pst_java_parse_long (text);
-  /* ISO 8601 takes up to nine digits for a year. */
-  if (spec->format == PST_TIMES_ISO && count.kind != PST_NULL
-      && ABS (count.integer / 10) < 29227899)
-    return from_millis (call, given, DRUID_RANGE - 1);
   return count.kind != PST_NULL ? from_count (call, count, spec->format) : count;
 }
 
@@ -150,9 +157,10 @@ run_timestamp (PstCall *call)
       && spec->format != PST_TIMES_PATTERN)
     return from_count (call, value, spec->format);
   time = parse_text (call, pst_java_to_string (value, call->arena), spec);
-  return time.kind != PST_NULL ? time
-                               : pst_call_fail (call, value, _ ("%s is no time of the format “%s”"),
-                                                SHOW (value), spec->format_name);
+  return time.kind != PST_NULL || pst_call_has_failed (call)
+             ? time
+             : pst_call_fail (call, value, _ ("%s is no time of the format “%s”"), SHOW (value),
+                              spec->format_name);
 }
 
 static PstValue
@@ -172,7 +180,12 @@ run_new_time (PstCall *call)
 static PstValue
 run_rounded_time (PstCall *call)
 {
-  if (pst_value_compare (call->args[0], call->args[1]) < 0)
+  if (pst_value_compare (call->args[2], call->args[1]) < 0)
+    PST_DIFFERS (call->evaluator, call->expr,
+                 _ ("Druid’s task would fail on the time %s, which it rounds up to a segment that "
+                    "starts later; choose a segmentGranularity of an hour or a day"),
+                 SHOW (call->args[2]));
+  else if (pst_value_compare (call->args[0], call->args[1]) < 0)
     PST_DIFFERS (
         call->evaluator, call->expr,
         _ ("Druid would store %s for the time %s, since no row lies before the start of its "
@@ -182,6 +195,21 @@ run_rounded_time (PstCall *call)
   return call->args[0];
 }
 
+/* Druid corrects a negative remainder only once, so it may round a time before 1970 up. */
+static PstValue
+run_duration (PstCall *call)
+{
+  gint64 millis = pst_timestamp_to_millis (call->args[0]), step = call->args[1].items[0].integer;
+  gint64 rest = millis % step - pst_timestamp_to_millis (call->args[1].items[1]) % step;
+
+  return from_millis (call, call->args[0], millis - rest - (rest < 0 ? step : 0));
+}
+
+const PstFunction pst_duration_function = { .name = "granularitySpec",
+                                            .parameters = { ANY ("time"),
+                                                            ANY ("duration and origin") },
+                                            .flags = PST_SETTING,
+                                            .run = run_duration };
 const PstFunction pst_timestamp_function = { .name = "timestampSpec",
                                              .parameters = { ANY ("value") },
                                              .flags = PST_SETTING,
@@ -191,6 +219,7 @@ const PstFunction pst_new_time_function = { .name = "transformSpec",
                                             .flags = PST_SETTING,
                                             .run = run_new_time };
 const PstFunction pst_rounded_time_function = { .name = "granularitySpec",
-                                                .parameters = { ANY ("time"), ANY ("segment") },
+                                                .parameters = { ANY ("rounded"), ANY ("segment"),
+                                                                ANY ("time") },
                                                 .flags = PST_SETTING,
                                                 .run = run_rounded_time };
