@@ -194,3 +194,13 @@ pst_time_pattern_format (const PstTimePattern *pattern, PstValue value, const Ps
                  _ (pst_time_fields[lacking->field].name), lacking->source);
   return lacking == NULL;
 }
+
+gboolean
+pst_time_pattern_names_zone (const PstTimePattern *pattern)
+{
+  for (const PstTimeElement *at = pst_time_pattern_begin (pattern);
+       at < pst_time_pattern_end (pattern); at++)
+    if (at->kind == PST_ELEMENT_ZONE_NAME)
+      return TRUE;
+  return FALSE;
+}

@@ -45,3 +45,6 @@ gboolean pst_time_pattern_format (const PstTimePattern *pattern, PstValue value,
                                   const PstZone *zone, GString *out, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PstTimePattern, pst_time_pattern_free)
+
+/* Whether it has a zone's name, such as CET, as against its id or offset. */
+gboolean pst_time_pattern_names_zone (const PstTimePattern *pattern);

@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: MIT
 
+import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.apache.druid.data.input.ColumnsFilter;
 import org.apache.druid.data.input.InputFormat;
 import org.apache.druid.data.input.InputRow;
@@ -59,12 +64,31 @@ public final class Engine {
     for (JsonNode record : request.get("records")) {
       var bytes = new ByteEntity(StringUtils.toUtf8(record.asText()));
       try (var rows = JSON.createReader(SCHEMA, bytes, null).read()) {
-        results.add(Map.of("values", Rig.plain(evaluator.evaluate(rows.next()))));
-      } catch (RuntimeException | AssertionError | OutOfMemoryError error) {
+                Object values = Rig.plain(evaluateInTime(evaluator, rows.next()));
+        Rig.DRUID.writeValueAsBytes(values); // fails on a key that is null
+        results.add(Map.of("values", values));
+      } catch (ExecutionException | TimeoutException error) {
+        results.add(Map.of("error", Rig.reason(error.getCause() == null ? error : error.getCause())));
+      } catch (RuntimeException | JsonMappingException error) {
         results.add(Map.of("error", Rig.reason(error)));
       }
     }
     return Map.of("results", results);
+  }
+
+  /** Druid takes hours to round a far time to a period of months and days, step by step. */
+  @SuppressWarnings({"deprecation", "removal"})
+  private static List<?> evaluateInTime(Evaluator evaluator, InputRow row) throws Exception {
+    var task = new FutureTask<List<?>>(() -> evaluator.evaluate(row));
+    var thread = new Thread(task);
+    thread.setDaemon(true);
+    thread.start();
+    try {
+      return task.get(10, TimeUnit.SECONDS);
+    } catch (TimeoutException error) {
+      thread.stop();
+      throw error;
+    }
   }
 
   private static Evaluator transform(String expression) {

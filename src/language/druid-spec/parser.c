@@ -127,6 +127,9 @@ parse_number (Parser *self)
                : pst_double (g_ascii_strtod (digits, (char **) &end) * (is_negative ? -1 : 1));
 
   take (self, (gsize) (end - digits));
+  if (memchr (digits, '+', (gsize) (end - digits)))
+    pst_build_error (self->builder, span_from (self, start), "druid-rejects",
+                     _ ("Druid takes no + in an exponent"));
   if (is_whole
       && !g_ascii_string_to_signed (whole, 10, G_MININT64, G_MAXINT64, &number.integer, NULL))
     pst_build_error (
@@ -270,11 +273,13 @@ parse_array (Parser *self)
 
       if (item->kind != PST_EXPR_LITERAL || (item->flags & PST_EXPR_FOLDED)
           || item->value.kind == PST_ARRAY
+          || (pst_value_is_number (item->value) && pst_number_to_double (item->value) < 0)
+
           || (given == PST_DRUID_UNKNOWN && type != given
               && (type == PST_DRUID_STRING) != (next == PST_DRUID_STRING)))
-        pst_build_error (
-            self->builder, item->span, "druid-rejects",
-            _ ("brackets take only literals, all numbers or all text; array(…) takes any values"));
+        pst_build_error (self->builder, item->span, "druid-rejects",
+                         _ ("brackets take only literals, all text or all numbers without a sign; "
+                            "array(…) takes any values"));
       type = given == PST_DRUID_UNKNOWN ? pst_druid_common_type (type, next) : type;
       values[i] = item->kind == PST_EXPR_LITERAL ? item->value : pst_null ();
     }

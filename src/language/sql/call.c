@@ -78,12 +78,13 @@ parse_trim (Call *call)
                                                                  : "RTRIM";
       parser->token++;
     }
-  pst_sql_accept (parser, "FROM");
+  if (!pst_sql_is_druid (parser) || !pst_sql_token_is (parser->token - 1, "("))
+    pst_sql_accept (parser, "FROM");
   if (!add_argument (call, pst_sql_parse_expression) || !add_after (call, "FROM"))
     return FALSE;
   if (call->args->len == 2)
     swap_first_two (call);
-  return finish (call);
+  return pst_sql_is_druid (parser) ? pst_sql_expect (parser, ")") : finish (call);
 }
 
 static gboolean
@@ -104,15 +105,17 @@ parse_rounding (Call *call)
 {
   if (!add_argument (call, pst_sql_parse_expression))
     return FALSE;
-  if (call->parser->builder->vocabulary != PST_IN_DRUID || !pst_sql_accept (call->parser, "TO"))
+  if (!pst_sql_is_druid (call->parser) || !pst_sql_accept (call->parser, "TO"))
     return finish (call);
 
-  PstExpr *unit = parse_unit (call->parser);
-  const char *period = unit ? pst_period_name_unit (unit->value) : NULL;
+  PstExpr *unit =
+      pst_sql_token_is_among (call->parser->token, "SECOND MINUTE HOUR DAY WEEK MONTH QUARTER YEAR")
+          ? parse_unit (call->parser)
+          : pst_sql_fail (call->parser, _ ("a unit of time, such as DAY"));
 
   if (!unit)
     return FALSE;
-  unit->value = period ? pst_cstring (period) : unit->value;
+  unit->value = pst_cstring (pst_period_name_unit (unit->value));
   g_ptr_array_add (call->args, unit);
   call->name = g_str_equal (call->name, "FLOOR") ? "TIME_FLOOR" : "TIME_CEIL";
   return pst_sql_expect (call->parser, ")");
@@ -138,7 +141,8 @@ parse_json_object (Call *call)
         return FALSE;
       pst_sql_accept (parser, "KEY");
       if (!add_argument (call, pst_sql_parse_expression)
-          || !(pst_sql_accept (parser, ":") || pst_sql_expect (parser, "VALUE"))
+          || !(pst_sql_accept (parser, ":") || pst_sql_accept (parser, ",")
+               || pst_sql_expect (parser, "VALUE"))
           || !add_argument (call, pst_sql_parse_expression))
         return FALSE;
     }

@@ -57,7 +57,10 @@ pst_druid_fold (PstBuilder *builder, PstExpr *call)
   PstExpr *whole = pst_expr_copy (builder->arena, call, call->span);
 
   for (guint i = 0; i < call->n_operands; i++)
-    if (call->operands[i]->likeness && call->operands[i]->value.kind == PST_INTEGER)
+    if (call->operands[i]->likeness
+        && (call->operands[i]->value.kind == PST_INTEGER
+            || (call->operands[i]->value.kind == PST_STRING && call->operands[i]->type
+                && call->operands[i]->type->precision > 0)))
       whole->operands[i] = (PstExpr *) call->operands[i]->likeness;
   if (evaluate (builder, whole, &value) != IS_KNOWN)
     return call;

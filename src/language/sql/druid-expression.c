@@ -4,25 +4,55 @@
 #include "language/sql/druid.h"
 #include "language/sql/sql.h"
 #include "plan/spelling.h"
+#include "transform/druid/java.h"
 #include "transform/druid/joda.h"
 #include "value/number.h"
 
-/* Those of Calcite's that people are likely to use as names. */
-#define RESERVED                                                                                   \
-  "ALL AND ARRAY AS AVG BETWEEN BIGINT BOOLEAN BY CASE CAST CHAR CLOSE CLUSTERED COLUMN "          \
-  "CONDITION COUNT CROSS CURRENT DATE DAY DECIMAL "                                                \
-  "DEFAULT DISTINCT DOUBLE ELEMENT ELSE END EXCEPT EXTEND FILTER FLOAT FROM FULL FUNCTION GLOBAL " \
-  "GROUP HAVING HOUR IDENTITY IN INNER INTEGER "                                                   \
-  "INTERSECT INTERVAL IS JOIN LANGUAGE LEFT LIKE LIMIT LOCAL MATCH MAX MEMBER METHOD MIN MINUTE "  \
-  "MODULE MONTH NEW NOT OFFSET OLD ON OPEN OR ORDER "                                              \
-  "PARTITION PARTITIONED PERCENT PERIOD POSITION POWER RANGE RANK RESULT RIGHT ROW ROWS SECOND "   \
-  "SELECT SET START SUM SYSTEM TABLE THEN TIME "                                                   \
-  "TIMESTAMP TO UNION USER VALUE VALUES WHEN WHERE WINDOW WITH YEAR"
+static const char reserved[] =
+    "ABS ALL ALLOCATE ALLOW ALTER AND ANY ARE ARRAY ARRAY_MAX_CARDINALITY AS ASENSITIVE "
+    "ASYMMETRIC AT ATOMIC AUTHORIZATION AVG BEGIN BEGIN_FRAME BEGIN_PARTITION BETWEEN BIGINT "
+    "BINARY BIT BLOB BOOLEAN BOTH BY CALL CALLED CARDINALITY CASCADED CASE CAST CEIL CEILING CHAR "
+    "CHARACTER CHARACTER_LENGTH CHAR_LENGTH CHECK CLASSIFIER CLOB CLOSE CLUSTERED COALESCE "
+    "COLLATE COLLECT COLUMN COMMIT CONDITION CONNECT CONSTRAINT CONTAINS CONVERT CORR "
+    "CORRESPONDING COUNT COVAR_POP COVAR_SAMP CREATE CROSS CUBE CUME_DIST CURRENT CURRENT_DATE "
+    "CURRENT_ROW CURRENT_TIME CURRENT_TIMESTAMP CURRENT_TRANSFORM_GROUP_FOR_TYPE CURSOR CYCLE "
+    "DATE DATETIME DAY DEALLOCATE DEC DECIMAL DECLARE DEFAULT DEFINE DELETE DENSE_RANK DEREF "
+    "DESCRIBE DETERMINISTIC DISALLOW DISCONNECT DISTINCT DOUBLE DROP DYNAMIC EACH ELEMENT ELSE "
+    "EMPTY END END_FRAME END_PARTITION EQUALS ESCAPE EVERY EXCEPT EXEC EXECUTE EXISTS EXP EXPLAIN "
+    "EXTEND EXTERNAL EXTRACT FALSE FETCH FILTER FIRST_VALUE FLOAT FLOOR FOR FOREIGN FRAME_ROW "
+    "FREE FRIDAY FROM FULL FUNCTION FUSION GET GLOBAL GRANT GROUP GROUPING GROUPS HAVING HOLD "
+    "HOUR IDENTITY IMPORT IN INDICATOR INITIAL INNER INOUT INSENSITIVE INSERT INT INTEGER "
+    "INTERSECT INTERSECTION INTERVAL INTO IS JOIN JSON_ARRAY JSON_ARRAYAGG JSON_EXISTS "
+    "JSON_OBJECT JSON_OBJECTAGG JSON_QUERY JSON_SCOPE JSON_VALUE LAG LANGUAGE LARGE LAST_VALUE "
+    "LATERAL LEAD LEADING LEFT LIKE LIKE_REGEX LIMIT LN LOCAL LOCALTIME LOCALTIMESTAMP LOWER "
+    "MATCH MATCHES MATCH_NUMBER MATCH_RECOGNIZE MAX MEASURES MEMBER MERGE METHOD MIN MINUS MINUTE "
+    "MOD MODIFIES MODULE MONDAY MONTH MULTISET NATIONAL NATURAL NCHAR NCLOB NEW NEXT NO NONE "
+    "NORMALIZE NOT NTH_VALUE NTILE NULL NULLIF NUMERIC OCCURRENCES_REGEX OCTET_LENGTH OF OFFSET "
+    "OLD OMIT ON ONE ONLY OPEN OR ORDER ORDINAL OUT OUTER OVER OVERLAPS OVERLAY PARAMETER "
+    "PARTITION PARTITIONED PATTERN PER PERCENT PERCENTILE_CONT PERCENTILE_DISC PERCENT_RANK "
+    "PERIOD PERMUTE PORTION POSITION POSITION_REGEX POWER PRECEDES PRECISION PREPARE PREV PRIMARY "
+    "PROCEDURE QUALIFY RANGE RANK READS REAL RECURSIVE REF REFERENCES REFERENCING REGR_AVGX "
+    "REGR_AVGY REGR_COUNT REGR_INTERCEPT REGR_R2 REGR_SLOPE REGR_SXX REGR_SXY REGR_SYY RELEASE "
+    "RESET RESULT RETURN RETURNS REVOKE RIGHT ROLLBACK ROLLUP ROW ROWS ROW_NUMBER RUNNING "
+    "SAFE_CAST SAFE_OFFSET SAFE_ORDINAL SATURDAY SAVEPOINT SCOPE SCROLL SEARCH SECOND SEEK SELECT "
+    "SENSITIVE SET SHOW SIMILAR SKIP SMALLINT SOME SPECIFIC SPECIFICTYPE SQL SQLEXCEPTION "
+    "SQLSTATE SQLWARNING SQRT START STATIC STDDEV_POP STDDEV_SAMP STREAM SUBMULTISET SUBSET "
+    "SUBSTRING SUBSTRING_REGEX SUCCEEDS SUM SUNDAY SYMMETRIC SYSTEM SYSTEM_TIME TABLE TABLESAMPLE "
+    "THEN THURSDAY TIME TIMESTAMP TIMEZONE_HOUR TIMEZONE_MINUTE TINYINT TO TRAILING TRANSLATE "
+    "TRANSLATE_REGEX TRANSLATION TREAT TRIGGER TRIM TRIM_ARRAY TRUE TRUNCATE TRY_CAST TUESDAY "
+    "UESCAPE UNION UNIQUE UNKNOWN UNNEST UPDATE UPPER UPSERT USING VALUE VALUES VALUE_OF "
+    "VARBINARY VARCHAR VARYING VAR_POP VAR_SAMP VERSIONING WEDNESDAY WHEN WHENEVER WHERE "
+    "WIDTH_BUCKET WINDOW WITH WITHIN WITHOUT YEAR";
+/* These are reserved too, but can refer to a column. */
+static const char referring[] =
+    "CURRENT_CATALOG CURRENT_DEFAULT_TRANSFORM_GROUP CURRENT_PATH CURRENT_ROLE CURRENT_SCHEMA "
+    "CURRENT_USER SESSION_USER SYSTEM_USER USER";
 
 gboolean
 pst_druid_is_reserved (const PstSqlToken *token)
 {
-  return token->kind == PST_SQL_WORD && pst_sql_token_is_among (token, RESERVED);
+  return token->kind == PST_SQL_WORD
+         && (pst_sql_token_is_among (token, reserved) || pst_sql_token_is_among (token, referring));
 }
 
 const char *
@@ -73,7 +103,9 @@ report_unknown_column (PstSqlParser *parser, const char *name, PstSpan span)
 static PstExpr *
 parse_column (PstSqlParser *parser, PstSpan first)
 {
-  const char *name = pst_druid_parse_name (parser, _ ("a value"));
+  const char *name = (pst_sql_token_is_among (parser->token, referring)
+                          ? pst_sql_parse_name
+                          : pst_druid_parse_name) (parser, _ ("a value"));
   const char *qualifier = name && pst_sql_accept (parser, ".") ? name : NULL;
 
   if (!name || (qualifier && !(name = pst_druid_parse_name (parser, _ ("a column’s name")))))
@@ -184,6 +216,8 @@ parse_operand (PstSqlParser *parser, PstExpr **operand)
     *operand = parse_aggregate (parser, function, first);
   else if (is_call && !function && pst_druid_is_vendor_aggregate (token))
     *operand = pst_druid_parse_vendor_aggregate (parser);
+  else if (is_call && pst_sql_token_is (token, "PI"))
+    *operand = pst_sql_fail (parser, _ ("PI without brackets"));
   else if (pst_sql_token_is (token, "?"))
     *operand = pst_sql_refuse (parser, _ ("a query with parameters"));
   else if (token->kind == PST_SQL_QUOTED_NAME
@@ -199,6 +233,9 @@ parse_operand (PstSqlParser *parser, PstExpr **operand)
 static PstExpr *
 build_literal (PstSqlParser *parser, PstSpan span, PstValue value, const PstType *type)
 {
+  /* A point with no digit after it is nothing. */
+  if (value.kind == PST_DECIMAL && !type && pst_java_parse_long (value).kind != PST_NULL)
+    value = pst_java_parse_long (value);
   if (value.kind == PST_DECIMAL)
     {
       g_autofree char *text = g_strndup (value.text, value.length);
@@ -220,7 +257,7 @@ build_literal (PstSqlParser *parser, PstSpan span, PstValue value, const PstType
     }
   if (type && value.kind == PST_STRING)
     value = value.length < strlen ("2031-5-9") || strpbrk (value.text, "TtZz+W")
-                    || (strchr (value.text, ':') != NULL)
+                    || (strchr (value.text, ':') != strrchr (value.text, ':'))
                            != (type->kind == PST_TYPE_TIMESTAMP && strchr (value.text, ' '))
                 ? pst_null ()
                 : pst_druid_parse_time (value, &parser->builder->plan->zone);

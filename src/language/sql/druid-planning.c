@@ -218,7 +218,10 @@ gives_array (const PstExpr *expr)
 {
   if (!has_parts (expr))
     return FALSE;
-  for (guint i = 0; i < expr->n_operands && is_call (expr, COMPARISONS ",AND,OR,NOT,+,-,*,/"); i++)
+  for (guint i = 0; i < expr->n_operands
+                    && (is_call (expr, COMPARISONS ",AND,OR,NOT,+,-,*,/")
+                        || (is_call (expr, "CAST") && kind_of (expr) == PST_TYPE_ARRAY));
+       i++)
     if (gives_array (skip_idle_casts (expr->operands[i])))
       return TRUE;
   return (kind_of (expr) == PST_TYPE_ARRAY && !is_call (expr, "CAST"))
@@ -256,6 +259,31 @@ get_stored_type (const PstType *type, PstArena *arena)
   return type ? pst_type_simple (type->kind) : NULL;
 }
 
+static gboolean
+is_failed_cast (const PstExpr *expr)
+{
+  const PstExpr *call = expr->kind == PST_EXPR_LITERAL ? expr->likeness : NULL;
+
+  return call && expr->value.kind == PST_NULL && !is_time (expr) && is_call (call, "CAST")
+         && call->operands[0]->value.kind == PST_STRING && !call->operands[0]->flags;
+}
+
+static gboolean
+is_empty_constant (const PstExpr *expr, gpointer data)
+{
+  return (expr->flags & PST_EXPR_FOLDED) && kind_of (expr) == PST_TYPE_ARRAY
+         && (expr->value.kind == PST_ARRAY ? expr->value.length == 0
+                                           : is_call (expr->likeness, "ARRAY_SLICE"));
+}
+
+static void
+refuse_empty_constant (PstSqlParser *parser, const PstExpr *expr)
+{
+  if ((expr = pst_expr_find (expr, is_empty_constant, NULL)))
+    pst_build_error (parser->builder, expr->span, "druid-rejects",
+                     _ ("Druid takes no constant array that has no items"));
+}
+
 PstExpr *
 pst_druid_plan_column (PstSqlParser *parser, PstExpr *expr)
 {
@@ -263,6 +291,10 @@ pst_druid_plan_column (PstSqlParser *parser, PstExpr *expr)
   PstExpr *input = pst_druid_find_input (expr);
   const PstType *type = get_stored_type (expr->type, arena);
 
+  refuse_empty_constant (parser, expr);
+  if (is_failed_cast (expr))
+    pst_build_error (parser->builder, expr->span, "druid-rejects",
+                     _ ("this text does not fit the type"));
   /* Druid gives a NULL with no type that of text. */
   if (!type && is_call (expr, "GREATEST,LEAST") && ((const PstDruid *) parser->context)->stream)
     type = pst_type_simple (PST_TYPE_VARCHAR);
@@ -306,7 +338,7 @@ find_subject (const PstExpr *test)
 static PstExprFlags
 choose_quantifier (const PstExpr *test, gboolean has_subject, gboolean is_negated)
 {
-  if (has_subject && !is_call (test, "<,<=,>,>=,BETWEEN"))
+  if (has_subject && !is_call (test, "<,<=,>,>="))
     return is_call (test, "<>,IS DISTINCT FROM") ? PST_EXPR_ALL : PST_EXPR_ANY;
   return is_negated && is_call (test, COMPARISONS ",BETWEEN") ? PST_EXPR_ALL : PST_EXPR_ANY;
 }
@@ -328,6 +360,9 @@ plan_test (PstSqlParser *parser, PstExpr *test, gboolean is_negated)
     pst_build_warning (
         parser->builder, subject->span, "vendor-differs",
         _ ("Druid would test this array without casting it, and may keep other rows"));
+  if (tests_items && index > 0 && kind_of (input) == PST_TYPE_ARRAY)
+    pst_build_error (parser->builder, subject->span, "druid-rejects",
+                     _ ("here Druid needs the column before the constant"));
   if (tests_items)
     {
       test = copy (parser, test, PST_EXPR_FILTERS);
@@ -338,6 +373,11 @@ plan_test (PstSqlParser *parser, PstExpr *test, gboolean is_negated)
       && !pst_sql_type_is_number (input->type))
     input = NULL;
   test = copy (parser, test, PST_EXPR_FILTERS | choose_quantifier (test, TRUE, is_negated));
+  /* The planner knows that nothing is in such a range. */
+  if (is_call (test, "BETWEEN") && test->operands[1]->value.kind == PST_STRING
+      && test->operands[2]->value.kind == PST_STRING
+      && pst_value_compare (test->operands[1]->value, test->operands[2]->value) > 0)
+    test->flags |= PST_EXPR_MERGEABLE;
   if (subject->kind != PST_EXPR_CALL || (input == subject && kind_of (input) != PST_TYPE_VARCHAR))
     return test;
   test->operands[index] = hold (parser, subject, parser->builder->plan->n_slots++);
@@ -411,5 +451,6 @@ plan_condition (PstSqlParser *parser, PstExpr *expr, gboolean is_negated)
 PstExpr *
 pst_druid_plan_filter (PstSqlParser *parser, PstExpr *filter)
 {
+  refuse_empty_constant (parser, filter);
   return plan_condition (parser, filter, FALSE);
 }

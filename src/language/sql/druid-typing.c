@@ -123,6 +123,30 @@ widen (const PstType *a, const PstType *b, PstArena *arena)
              : NULL;
 }
 
+/* A literal is a CHAR of its own length. Some functions give that type again, and a constant is
+ * padded to it. 0 for any other text. */
+static guint
+get_fixed_length (const PstExpr *expr)
+{
+  return expr->kind == PST_EXPR_LITERAL && expr->value.kind == PST_STRING
+                 && (!expr->flags || expr->type->precision > 0)
+             ? (guint) pst_text_count_characters (expr->value)
+             : 0;
+}
+
+/* Where such a constant is cast to VARCHAR, it is computed with that cast, and so not padded. */
+static PstExpr *
+unpad (PstSqlParser *parser, PstExpr *arg)
+{
+  if (get_fixed_length (arg) == 0 || !arg->likeness || is_named (arg->likeness->function, "CAST"))
+    return arg;
+
+  PstExpr *call = pst_expr_copy (parser->builder->arena, arg->likeness, arg->span);
+
+  call->type = pst_type_simple (PST_TYPE_VARCHAR);
+  return pst_druid_fold (parser->builder, call);
+}
+
 static PstExpr *
 coerce (PstSqlParser *parser, PstExpr *arg, const PstType *type)
 {
@@ -281,7 +305,7 @@ meet_results (PstSqlParser *parser, const PstFunction *function, PstExpr **args,
       }
   for (guint i = 0; i < n_args && (widens || function->gives == PST_GIVES_COLLECTED); i++)
     if (pst_druid_is_result_argument (function, i, n_args))
-      args[i] = coerce (parser, args[i], type);
+      args[i] = coerce (parser, unpad (parser, args[i]), type);
   return type;
 }
 
@@ -315,6 +339,15 @@ find_type (PstSqlParser *parser, const PstFunction *function, PstExpr **args, gu
   const PstType *array =
       n_args > 0 ? args[!(function->parameters[0].flags & PST_SEVERAL) && n_args > 1]->type : NULL;
 
+  PstType fixed = { PST_TYPE_VARCHAR };
+
+  if (is_named (function, "SUBSTRING UPPER LOWER"))
+    fixed.precision = get_fixed_length (args[0]);
+  else if (is_named (function, "||") && get_fixed_length (args[0]) > 0
+           && get_fixed_length (args[1]) > 0)
+    fixed.precision = get_fixed_length (args[0]) + get_fixed_length (args[1]);
+  if (fixed.precision > 0 && args[n_args - 1]->kind == PST_EXPR_LITERAL)
+    return pst_arena_memdup (arena, &fixed, sizeof fixed);
   switch (function->gives)
     {
     case PST_GIVES_FIRST:
@@ -359,11 +392,15 @@ compare_condition (PstSqlParser *parser, const PstFunction *function, PstSpan sp
       if (literal->kind != PST_EXPR_LITERAL || number.kind == PST_NULL
           || literal->value.kind == PST_STRING || is_time (literal->type))
         continue;
+      if (kind_of (args[i]) == PST_TYPE_VARCHAR && literal->value.kind == PST_BOOLEAN
+          && args[i]->kind != PST_EXPR_LITERAL)
+        args[i] = coerce (parser, args[i], pst_type_simple (PST_TYPE_BOOLEAN));
       if (kind_of (args[i]) == PST_TYPE_BOOLEAN)
         return (pst_number_to_double (number) == 1) == is_named (function, "=")
                    ? pst_expr_copy (parser->builder->arena, args[i], span)
                    : pst_sql_operate (parser, "NOT", span, args[i], NULL);
-      if (pst_sql_type_is_number (args[i]->type) && literal->value.kind == PST_BOOLEAN)
+      if (pst_sql_type_is_number (args[i]->type) && args[i]->kind != PST_EXPR_LITERAL
+          && literal->value.kind == PST_BOOLEAN)
         args[1 - i] = pst_sql_build_literal (parser, literal->span, number, NULL);
     }
   return NULL;
@@ -394,6 +431,8 @@ check_arguments (PstSqlParser *parser, const PstFunction *function, PstExpr **ar
     meet_numbers (parser, args);
   for (guint i = 0; i < n_args; i++)
     args[i] = check_argument (parser, function, pst_function_get_parameter (function, i), args[i]);
+  for (guint i = 0; i < n_args && is_named (function, "= <> NULLIF"); i++)
+    args[i] = unpad (parser, args[i]);
   if (is_named (function, "= <> < <= > >= BETWEEN")
       || g_str_equal (function->name, "IS DISTINCT FROM"))
     meet_for_comparison (parser, function, args, n_args);
@@ -414,6 +453,9 @@ check_arguments (PstSqlParser *parser, const PstFunction *function, PstExpr **ar
       && (is_null (args[2]) || (args[2]->value.integer <= 0 && pst_druid_find_input (args[0]))))
     pst_build_error (parser->builder, args[2]->span, "druid-rejects",
                      _ ("here Druid needs a length of at least 1"));
+  if (is_named (function, "ROUND") && n_args > 1 && pst_druid_is_column (args[1]))
+    pst_build_error (parser->builder, args[1]->span, "argument-type",
+                     _ ("here Druid takes no BIGINT; cast this to INTEGER"));
   if (is_named (function, "NULLIF") && kind_of (args[1]) == PST_TYPE_VARCHAR)
     args[1] = coerce (parser, args[1], args[0]->type);
 }
@@ -516,6 +558,11 @@ type_constant (PstSqlParser *parser, PstExpr *literal)
                                                  : INFINITY))
     pst_build_error (parser->builder, literal->span, "druid-rejects",
                      _ ("this constant does not fit the type that Druid gives it; cast to DOUBLE"));
+  else if (is_time (literal->type) && value.kind == PST_NULL
+           && is_named (literal->likeness->function, "CAST MILLIS_TO_TIMESTAMP")
+           && !is_null (literal->likeness->operands[0]))
+    pst_build_error (parser->builder, literal->span, "bad-argument",
+                     _ ("this constant is no time; one is written like '2031-05-09 14:30:00'"));
   if (value.kind == PST_NULL || missing > 0)
     literal->value = missing > 0 ? pst_cstring (pst_arena_printf (
                          arena, "%.*s%*s", (int) value.length, value.text, (int) missing, ""))
@@ -557,7 +604,8 @@ check_cast (PstSqlParser *parser, PstExpr *cast)
                          : _ ("Druid cannot cast %s to %s"),
                      name_type (parser, operand->type), name_type (parser, cast->type));
   if (kind_of (cast) == PST_TYPE_BOOLEAN && is_exact (operand->type)
-      && (operand->kind != PST_EXPR_LITERAL || operand->flags))
+      && (operand->kind != PST_EXPR_LITERAL
+          || (operand->likeness && !is_named (operand->likeness->function, "CAST"))))
     return pst_sql_operate (parser, "<>", cast->span, operand,
                             pst_sql_build_literal (parser, cast->span, pst_integer (0), NULL),
                             NULL);
@@ -569,6 +617,15 @@ pst_druid_settle (PstSqlParser *parser, PstExpr *call)
 {
   if (call->kind == PST_EXPR_CALL && is_named (call->function, "CAST"))
     call = check_cast (parser, call);
+  if (call->kind == PST_EXPR_CALL && is_named (call->function, "JSON_VALUE")
+      && is_time (call->type))
+    {
+      const PstType *type = g_steal_pointer (&call->type);
+
+      call->type = pst_type_simple (PST_TYPE_VARCHAR);
+      call = pst_sql_cast (parser, call, type, call->span);
+    }
+
   if (call->kind != PST_EXPR_CALL || (call = simplify (parser, call))->kind != PST_EXPR_CALL)
     return call;
   if ((call = pst_druid_fold (parser->builder, call))->kind == PST_EXPR_LITERAL)
@@ -583,6 +640,9 @@ pst_druid_build_call (PstSqlParser *parser, const PstFunction *function, PstSpan
   PstExpr **args = (PstExpr **) list->pdata, *call;
   guint n_errors = pst_builder_count_errors (parser->builder);
 
+  if (list->len == 0 && is_named (function, "CONCAT"))
+    pst_build_error (parser->builder, span, "argument-count", "%s: %s", function->name,
+                     _ ("this takes a text"));
   if (function->vocabularies != PST_IN_DRUID || list->len < pst_function_count_required (function)
       || (list->len > 0 && !pst_function_get_parameter (function, list->len - 1)))
     return pst_sql_build_call (parser, function, span, list);

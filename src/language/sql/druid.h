@@ -42,6 +42,7 @@ PstExpr *pst_druid_fold (PstBuilder *builder, PstExpr *call);
 extern const PstType pst_druid_decimal;
 PstExpr *pst_druid_build_call (PstSqlParser *parser, const PstFunction *function, PstSpan span,
                                GPtrArray *list);
+
 PstExpr *pst_druid_settle (PstSqlParser *parser, PstExpr *call);
 
 /* druid-planning.c */

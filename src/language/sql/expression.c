@@ -10,6 +10,7 @@ typedef enum
   BINDS_AND,
   BINDS_NOT,
   BINDS_COMPARISON,
+  BINDS_TEST,
   BINDS_CONCATENATION,
   BINDS_SUM,
   BINDS_PRODUCT,
@@ -17,17 +18,21 @@ typedef enum
 } Binding;
 
 static Binding
-get_binding (const PstSqlToken *token)
+get_binding (const PstSqlParser *parser, const PstSqlToken *token)
 {
+  if (pst_sql_token_is (token, "*") && pst_sql_token_is (token + 1, "INTERVAL"))
+    return BINDS_NOTHING;
+
   if (pst_sql_token_is_among (token, "* / %"))
     return BINDS_PRODUCT;
   if (pst_sql_token_is_among (token, "+ -"))
     return BINDS_SUM;
   if (pst_sql_token_is (token, "||"))
-    return BINDS_CONCATENATION;
-  if (pst_sql_token_is_among (token, "= == <> != < <= > >= IS")
-      || pst_sql_token_is_among (token + pst_sql_token_is (token, "NOT"), "BETWEEN IN LIKE"))
+    return pst_sql_is_druid (parser) ? BINDS_PRODUCT : BINDS_CONCATENATION;
+  if (pst_sql_token_is_among (token, "= == <> != < <= > >= IS"))
     return BINDS_COMPARISON;
+  if (pst_sql_token_is_among (token + pst_sql_token_is (token, "NOT"), "BETWEEN IN LIKE"))
+    return pst_sql_is_druid (parser) ? BINDS_TEST : BINDS_COMPARISON;
   return pst_sql_token_is (token, "AND")  ? BINDS_AND
          : pst_sql_token_is (token, "OR") ? BINDS_OR
                                           : BINDS_NOTHING;
@@ -84,7 +89,8 @@ parse_is (PstSqlParser *parser, PstExpr *left)
   PstExpr *right;
 
   for (guint i = 0; i < G_N_ELEMENTS (tests); i++)
-    if (pst_sql_accept (parser, tests[i][0]))
+    if (!(pst_sql_is_druid (parser) && pst_sql_token_is (parser->token, "UNKNOWN"))
+        && pst_sql_accept (parser, tests[i][0]))
       return pst_sql_operate (parser, tests[i][1], pst_sql_span_from (parser, left->span), left,
                               NULL);
   if (!pst_sql_accept (parser, "DISTINCT FROM"))
@@ -152,11 +158,14 @@ parse_operation (PstSqlParser *parser, PstExpr *left)
   if (!pst_function_find (parser->builder->vocabulary, symbol))
     return pst_sql_fail (parser, _ ("another operator, for the remainder is written MOD(x, y),"));
   parser->token++;
-  if (get_binding (token) == BINDS_SUM && pst_sql_accept (parser, "INTERVAL"))
-    return pst_sql_parse_interval (parser, left, *symbol == '-');
+  if (get_binding (parser, token) == BINDS_SUM && pst_sql_accept (parser, "INTERVAL"))
+    return pst_sql_parse_interval (parser, left, NULL, *symbol == '-');
 
-  PstExpr *right = parse_above (parser, get_binding (token));
+  PstExpr *right = parse_above (parser, get_binding (parser, token));
 
+  if (right && get_binding (parser, token) == BINDS_SUM && pst_sql_is_druid (parser)
+      && pst_sql_accept (parser, "* INTERVAL"))
+    return pst_sql_parse_interval (parser, left, right, *symbol == '-');
   return right ? pst_sql_operate (parser, symbol, pst_sql_span_from (parser, left->span), left,
                                   right, NULL)
                : NULL;
@@ -169,7 +178,8 @@ parse_prefixed (PstSqlParser *parser)
   gboolean is_not = pst_sql_accept (parser, "NOT");
   PstExpr *operand;
 
-  if (!is_not && pst_sql_accept (parser, "+"))
+  if (!is_not && (!pst_sql_is_druid (parser) || parser->token[1].kind == PST_SQL_NUMBER)
+      && pst_sql_accept (parser, "+"))
     return parse_above (parser, BINDS_SIGN);
   /* A number takes its own sign, so that the least integer can be written. */
   if (is_not
@@ -202,7 +212,7 @@ parse_above (PstSqlParser *parser, Binding floor)
     if (floor < BINDS_COMPARISON && parser->dialect->parse_comparison
         && parser->dialect->parse_comparison (parser, &left))
       left = pst_build_bounded (parser->builder, left);
-    else if (get_binding (parser->token) > floor)
+    else if (get_binding (parser, parser->token) > floor)
       left = pst_build_bounded (parser->builder, parse_operation (parser, left));
     else
       break;
@@ -229,5 +239,11 @@ pst_sql_parse_whole (PstSqlParser *parser)
 PstExpr *
 pst_sql_parse_value (PstSqlParser *parser)
 {
-  return parse_above (parser, BINDS_COMPARISON);
+  return parse_above (parser, BINDS_TEST);
+}
+
+PstExpr *
+pst_sql_parse_factor (PstSqlParser *parser)
+{
+  return parse_above (parser, BINDS_PRODUCT);
 }

@@ -75,7 +75,7 @@ parse_array (PstSqlParser *parser, PstSpan first)
 
   if (!pst_sql_parse_list (parser, items, "]"))
     return NULL;
-  if (parser->builder->vocabulary == PST_IN_DRUID)
+  if (pst_sql_is_druid (parser))
     return parser->dialect->build_call (parser, pst_function_find (PST_IN_DRUID, "ARRAY"),
                                         pst_sql_span_from (parser, first), items);
 
@@ -156,19 +156,30 @@ read_interval (const char *text, guint first, guint last, PstPeriod *period)
   return *at == '\0' && first <= last && (units[first].months > 0) == (units[last].months > 0);
 }
 
+/* If `factor` is given, the count may be any value, which is then put there. */
 static gboolean
-parse_period (PstSqlParser *parser, PstPeriod *period)
+parse_period (PstSqlParser *parser, PstPeriod *period, PstExpr **factor)
 {
-  const PstSqlToken *text =
-      parser->token->kind == PST_SQL_NUMBER ? pst_sql_take (parser) : pst_sql_parse_string (parser);
+  const PstSqlToken *text = parser->token;
+  gboolean is_written = text->kind == PST_SQL_NUMBER || text->kind == PST_SQL_STRING;
   guint first, last;
 
-  if (!text || !parse_unit (parser, &first))
+  if (is_written)
+    parser->token++;
+  else if (factor ? !(*factor = pst_sql_parse_factor (parser)) : !pst_sql_parse_string (parser))
     return FALSE;
+  if (!parse_unit (parser, &first))
+    return FALSE;
+  if (pst_sql_is_druid (parser)
+      && pst_sql_token_is_among (parser->token - 1, "WEEK WEEKS QUARTER QUARTERS"))
+    pst_build_warning (parser->builder, pst_sql_span (parser, parser->token - 1), "vendor-differs",
+                       _ ("Druid may take a week for an hour, and a quarter for a month; count in "
+                          "days or months"));
+
   last = first;
   if (pst_sql_accept (parser, "TO") && !parse_unit (parser, &last))
     return FALSE;
-  if (!read_interval (text->value.text, first, last, period))
+  if (!read_interval (is_written ? text->value.text : "1", first, last, period))
     pst_build_error (
         parser->builder, pst_sql_span (parser, text), "bad-argument",
         _ ("an interval has a number for each of its units, as in '1 2:30' DAY TO MINUTE"));
@@ -188,13 +199,28 @@ shift (PstSqlParser *parser, PstSpan first, PstExpr *time, PstPeriod period, int
 }
 
 PstExpr *
-pst_sql_parse_interval (PstSqlParser *parser, PstExpr *time, gboolean negative)
+pst_sql_parse_interval (PstSqlParser *parser, PstExpr *time, PstExpr *factor, gboolean negative)
 {
+  gboolean takes_factor = !factor && pst_sql_is_druid (parser);
   PstPeriod period = { 0 };
 
-  return parse_period (parser, &period)
-             ? shift (parser, time->span, time, period, negative ? -1 : 1)
-             : NULL;
+  if (!parse_period (parser, &period, takes_factor ? &factor : NULL)
+      || (takes_factor && !factor && pst_sql_accept (parser, "*")
+          && !(factor = pst_sql_parse_factor (parser))))
+    return NULL;
+  if (!factor)
+    return shift (parser, time->span, time, period, negative ? -1 : 1);
+
+  PstSpan span = pst_sql_span_from (parser, time->span);
+  PstValue count = pst_integer ((period.months + period.millis) * (negative ? -1 : 1));
+
+  factor = pst_sql_operate (parser, "*", factor->span, factor,
+                            pst_sql_build_literal (parser, span, count, NULL), NULL);
+  return pst_sql_operate (
+      parser, "TIMESTAMPADD", span,
+      pst_sql_build_literal (parser, span,
+                             pst_cstring (period.months != 0 ? "MONTH" : "MILLISECOND"), NULL),
+      factor, time, NULL);
 }
 
 static PstExpr *
@@ -202,7 +228,7 @@ parse_leading_interval (PstSqlParser *parser, PstSpan first)
 {
   PstPeriod period = { 0 };
 
-  if (!parse_period (parser, &period))
+  if (!parse_period (parser, &period, NULL))
     return NULL;
 
   PstExpr *time = pst_sql_accept (parser, "+")

@@ -46,6 +46,12 @@ struct PstSqlParser
   guint depth;
 };
 
+static inline gboolean
+pst_sql_is_druid (const PstSqlParser *parser)
+{
+  return parser->builder->vocabulary == PST_IN_DRUID;
+}
+
 /* parser.c */
 PstSqlParser pst_sql_parser_new (PstBuilder *builder, const PstSnippet *snippet,
                                  const PstSqlDialect *dialect, gpointer context);
@@ -102,6 +108,8 @@ PstExpr *pst_sql_parse_expression (PstSqlParser *parser);
 PstExpr *pst_sql_parse_whole (PstSqlParser *parser);
 /* With no comparison or logic outside brackets. */
 PstExpr *pst_sql_parse_value (PstSqlParser *parser);
+/* An operand of `*`. */
+PstExpr *pst_sql_parse_factor (PstSqlParser *parser);
 /* Expressions and commas, and then `closer`. */
 gboolean pst_sql_parse_list (PstSqlParser *parser, GPtrArray *items, const char *closer);
 /* A call of an operator or function of the dialect, on the operands before the first NULL. */
@@ -111,8 +119,9 @@ PstExpr *pst_sql_cast (PstSqlParser *parser, PstExpr *operand, const PstType *ty
 
 /* operand.c */
 PstExpr *pst_sql_parse_operand (PstSqlParser *parser);
-/* After the word INTERVAL: adds it to `time`, or takes it away. */
-PstExpr *pst_sql_parse_interval (PstSqlParser *parser, PstExpr *time, gboolean negative);
+/* After the word INTERVAL: adds it to `time`, or takes it away. `factor` may be NULL. */
+PstExpr *pst_sql_parse_interval (PstSqlParser *parser, PstExpr *time, PstExpr *factor,
+                                 gboolean negative);
 
 /* call.c */
 /* At the function's name. */

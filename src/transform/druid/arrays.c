@@ -224,6 +224,11 @@ run_join (PstCall *call)
   if (!items || !(call->variant & MAKES_SET)
       || !pst_call_take_steps (call, (gint64) (length * g_bit_storage (length))))
     return array_like (array, items, length);
+  for (gsize i = array.length; i < length && length > 1; i++)
+    if (items[i].kind != PST_NULL
+        && (items[i].kind == PST_STRING) != (item_type_of (array) == PST_DRUID_STRING)
+        && item_type_of (array) <= PST_DRUID_STRING)
+      return pst_call_fail (call, items[i], _ ("a set cannot hold both numbers and text"));
   g_qsort_with_data (items, (int) length, sizeof *items, order_items, NULL);
   for (gsize i = 0; i < length; i++)
     if (n_kept == 0 || !pst_druid_is_same (items[n_kept - 1], items[i]))

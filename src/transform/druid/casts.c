@@ -82,7 +82,14 @@ pst_druid_cast_by_name (PstCall *call, PstValue value, PstValue name)
 static PstValue
 run_native_cast (PstCall *call)
 {
-  return pst_druid_cast_by_name (call, call->args[0], call->args[1]);
+  PstValue value = pst_druid_cast_by_name (call, call->args[0], call->args[1]);
+
+  return value.kind != PST_NULL
+                 && (pst_druid_type_of (value) == PST_DRUID_JSON
+                     || pst_druid_type_of (value) == pst_druid_array_type (PST_DRUID_JSON))
+             ? pst_call_fail (call, value, _ ("Druid cannot cast %s to %s"),
+                              pst_value_show (value, call->arena), "JSON")
+             : value;
 }
 
 /* A column of numbers also takes text with spaces around it, and with commas in it. */
@@ -145,7 +152,8 @@ read_scalar (PstCall *call, PstValue value, const PstType *type)
 static PstValue
 read_items (PstCall *call, PstValue value, const PstType *item_type)
 {
-  PstValue array = value.kind == PST_ARRAY ? value : pst_array (&value, 1);
+  PstValue single = value.kind == PST_BOOLEAN ? pst_integer (value.boolean) : value;
+  PstValue array = value.kind == PST_ARRAY ? value : pst_array (&single, 1);
   PstValue *items = pst_arena_array (call->arena, PstValue, array.length);
 
   for (guint i = 0; i < array.length; i++)

@@ -190,5 +190,7 @@ pst_druid_find_zone (PstValue id, PstZone *zone)
   for (guint i = 0; i < G_N_ELEMENTS (short_ids) && id.length == 3; i++)
     if (pst_text_equal (id, pst_cstring (short_ids[i][0])))
       id = pst_cstring (short_ids[i][1]);
-  return pst_zone_find (id.text, id.length, zone);
+  /* Of the words before an offset, Java knows only GMT. */
+  return !(id.length > strlen ("UTC") && memcmp (id.text, "UT", 2) == 0)
+         && pst_zone_find (id.text, id.length, zone);
 }

@@ -218,7 +218,10 @@ run_is (PstCall *call)
 {
   PstValue value = pst_call_evaluate (call, 0);
 
-  /* A filter takes a list in JSON for several values. */
+  /* A filter takes a list in JSON for several values, or for none. */
+  if ((call->expr->flags & PST_EXPR_FILTERS) && value.kind == PST_ARRAY
+      && value.druid_type == PST_DRUID_JSON && value.length == 0)
+    value = pst_null ();
   for (guint i = 0;
        (call->expr->flags & PST_EXPR_FILTERS) && value.kind == PST_ARRAY
        && value.druid_type == PST_DRUID_JSON && i < value.length && pst_call_take_steps (call, 1);

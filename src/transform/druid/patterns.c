@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
+#include "transform/difference.h"
 #include "transform/druid/table.h"
 #include "transform/functions/regex.h"
+#include "value/text.h"
 
 static gboolean
 matches (PstCall *call, PstValue text)
@@ -34,9 +36,28 @@ run_extract (PstCall *call)
   return pst_druid_to_text (pst_regex_get_group (&scan, (guint) group), call->arena);
 }
 
+/* Java also tries a match between the two halves of a character beyond U+FFFF. */
+static void
+check_halves (PstCall *call)
+{
+  PstValue text = call->args[0];
+
+  for (guint i = 0; i < text.length; i++)
+    if ((guchar) text.text[i] >= 0xf0)
+      {
+        if (pst_regex_split (call->compiled, pst_cstring ("\x01\x01"), call).length > 2
+            && matches (call, pst_cstring ("")))
+          PST_DIFFERS (call->evaluator, call->expr, _ ("Druid would cut a character of %s in half"),
+                       pst_value_show (text, call->arena));
+        return;
+      }
+}
+
 static PstValue
 run_replace (PstCall *call)
 {
+  check_halves (call);
+
   return pst_regex_replace (call->compiled, call->args[0], call);
 }
 
@@ -45,6 +66,8 @@ static PstValue
 run_split (PstCall *call)
 {
   PstValue pieces = pst_regex_split (call->compiled, call->args[0], call);
+
+  check_halves (call);
 
   while (call->args[0].length > 0 && pieces.length > 0
          && pieces.items[pieces.length - 1].length == 0)

@@ -113,8 +113,10 @@ run_trim (PstCall *call)
 {
   PstValue text = pst_druid_to_text (call->args[0], call->arena);
 
-  if (text.kind == PST_NULL || (call->n_args > 1 && call->args[1].kind == PST_NULL))
+  if (call->args[0].kind == PST_NULL || (call->n_args > 1 && call->args[1].kind == PST_NULL))
     return call->args[0];
+  if (text.kind == PST_NULL)
+    return pst_call_fail (call, call->args[0], _ ("this takes a text"));
 
   PstValue trimmed = pst_call_trim (call, text);
 
@@ -231,8 +233,8 @@ const PstFunction pst_druid_text_functions[] = {
   { ALSO ("SUBSTR"), SQL ("SUBSTRING"),
     TAKES (TEXT ("text"), COUNT ("from"), COUNT ("length", PST_OPTIONAL)), TO_TEXT (STRICT),
     run_substring, NULL, PST_IN_UNITS | FROM_ONE,
-    N_ ("A part, counted from 1; NULL if it starts past the end"), "SUBSTRING('penstock', 4, 3)",
-    "\"sto\"" },
+    N_ ("A part, counted from 1; NULL if it starts past the end"),
+    "SUBSTRING(CAST('penstock' AS VARCHAR), 4, 3)", "\"sto\"" },
   { NATIVE ("substring"), TAKES (TEXT ("text"), COUNT ("from"), COUNT ("length")), TO_TEXT (0),
     run_substring, NULL, PST_IN_UNITS, N_ ("A part, counted from 0; a length of -1 takes the rest"),
     "substring('penstock', 3, -1)", "\"stock\"" },
@@ -253,9 +255,11 @@ const PstFunction pst_druid_text_functions[] = {
     N_ ("Whether a text holds another"), "CONTAINS_STRING('Dam', 'da')", "false" },
   { BOTH ("ICONTAINS_STRING", "icontains_string"), CONTAINING, TRUE,
     N_ ("Whether a text holds another, ignoring case"), "ICONTAINS_STRING('Dam', 'da')", "true" },
-  { ALSO ("BTRIM"), BOTH ("TRIM", "trim"), TRIMMING (COERCES | WITH_ANY), PST_AT_START | PST_AT_END,
+  { BOTH ("TRIM", "trim"), TRIMMING (COERCES | WITH_ANY), PST_AT_START | PST_AT_END,
     N_ ("Removes spaces, or other characters, from both ends"), "TRIM(BOTH '-+' FROM '+-a-b-')",
     "\"a-b\"" },
+  { SQL ("BTRIM"), TRIMMING (STRICT), PST_AT_START | PST_AT_END,
+    N_ ("Removes spaces, or other characters, from both ends"), "BTRIM('-a-', '-')", "\"a\"" },
   { BOTH ("LTRIM", "ltrim"), TRIMMING (STRICT), PST_AT_START,
     N_ ("Removes spaces, or other characters, from the start"), "LTRIM('007', '0')", "\"7\"" },
   { BOTH ("RTRIM", "rtrim"), TRIMMING (STRICT), PST_AT_END,

@@ -4,10 +4,12 @@
 
 #include <math.h>
 
+#include "transform/difference.h"
 #include "transform/druid/joda.h"
 #include "transform/druid/table.h"
 #include "transform/functions/sql-time.h"
 #include "value/time-pattern.h"
+#include "value/zone-name.h"
 
 static gboolean
 is_given (const PstCall *call, guint index)
@@ -72,9 +74,12 @@ give (PstCall *call, gboolean is_in_reach, const gint64 *millis)
 static gpointer
 compile_pattern (const PstValue *args, guint n_args, GError **error)
 {
-  return n_args > 1 && args[1].kind != PST_NULL
-             ? pst_time_pattern_new_joda (args[1].text, args[1].length, error)
-             : NULL;
+  if (n_args < 2 || args[1].kind == PST_NULL)
+    return NULL;
+  if (args[1].length > 0)
+    return pst_time_pattern_new_joda (args[1].text, args[1].length, error);
+  g_set_error_literal (error, PST_TIME_ERROR, PST_TIME_ERROR_PATTERN, _ ("The pattern is empty"));
+  return NULL;
 }
 
 static gpointer
@@ -138,7 +143,17 @@ run_format (PstCall *call)
     return pst_druid_null (PST_DRUID_STRING);
   if (time.seconds < PST_MIN_SECONDS || time.seconds > PST_MAX_SECONDS)
     return pst_call_fail_for_years (call, call->args[0]);
+  if (!zone.rules)
+    zone.id = zone.offset == 0 ? "UTC" : NULL;
+  if (zone.rules && pst_time_pattern_names_zone (call->compiled)
+      && !pst_zone_name_find (pst_zone_get_abbreviation (&zone, time.seconds),
+                              pst_zone_get_offset (&zone, time.seconds)))
+    PST_DIFFERS (
+        call->evaluator, call->expr,
+        _ ("Druid would write Java’s name for the zone %s; write ZZ or ZZZ in the pattern"),
+        zone.id);
   pst_time_pattern_format (call->compiled, time, &zone, pst_call_get_buffer (call), NULL);
+
   return pst_call_finish_buffer (call);
 }
 
@@ -396,7 +411,7 @@ const PstFunction pst_druid_time_functions[] = {
     run_shift, NULL, 0, N_ ("Moves a time by periods, on the calendar"),
     "TIME_SHIFT(" EXAMPLE_TIME ", 'P1M', 1)", "\"2031-02-28T14:37:00.000Z\"" },
   { SQL ("INTERVAL"), TAKES (DAY_OR_TIME ("time"), WHOLE ("months"), WHOLE ("milliseconds")),
-    TO_TIME (NULLS | COERCES | WITH_ANY | PST_OPERATOR), run_add_interval, NULL, 0,
+    TO_TIME (NULLS | WITH_ANY | PST_OPERATOR), run_add_interval, NULL, 0,
     N_ ("A duration to add to a time, or to subtract from it"),
     EXAMPLE_TIME " - INTERVAL '1 2:30' DAY TO MINUTE", "\"2031-01-30T12:07:00.000Z\"",
     GIVES (FIRST) },

@@ -268,6 +268,10 @@ convert_to_array (PstValue *value, PstDruidType type, PstArena *arena)
   for (guint i = 0; i < array.length; i++)
     {
       items[i] = pst_druid_get_item (array, i);
+      /* A concatenation keeps the type of its first array, whatever it has added. */
+      if (items[i].kind == PST_DOUBLE
+          && pst_druid_type_of (array) == pst_druid_array_type (PST_DRUID_LONG))
+        items[i] = pst_integer (pst_druid_to_long (items[i], arena));
       if (!pst_druid_convert (&items[i], pst_druid_item_type (type), arena))
         return FALSE;
     }
