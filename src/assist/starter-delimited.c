@@ -215,7 +215,7 @@ is_title (const Reading *reading, guint index)
 static guint
 classify (PstValue cell)
 {
-  static const char *const kinds[] = { "^(19|20)\\d\\d$", "^[-+]?\\d+([.,]\\d+)?$",
+  static const char *const kinds[] = { "^(19|20)\\d\\d$", "^[-+]?\\d+([.,]\\d+)?([eE][-+]?\\d+)?$",
                                        "^\\[?\\d[-\\d.,:/ TZ+]*$" };
   g_autofree char *text = g_strndup (cell.text, cell.length);
 

@@ -220,6 +220,12 @@ SAVED = {
         "the line has fewer",
     ),
     "short records": ("a.csv", "a,b,c\n1,2\n4,5\n", ["a,b,c", "1,2,", "4,5,"], "a.csv:2 has"),
+    "exponents and no header": (
+        "a.csv",
+        "1e-2,2.5E3\n3,4e1\n",
+        ["field_1,field_2", "1e-2,2.5E3", "3,4e1"],
+        "no header",
+    ),
     "a gap and no header": (
         "a.csv",
         "1,n/a\n2,5\n",
