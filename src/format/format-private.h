@@ -116,6 +116,8 @@ const char *pst_format_advise_charset (void);
 
 /* Trims the string, or makes it null, as the format says. */
 PstValue pst_format_tidy_string (PstValue string, const PstFormatSpec *spec);
+/* The text of an empty string that `empty_as_null` leaves as it is. */
+extern const char pst_format_kept_empty[];
 
 /* Keeps the start of the window, as the bytes of a record that is too large. Only once. */
 void pst_reader_keep_start (PstReader *reader, PstRecord *record);

@@ -85,6 +85,8 @@ pst_fail_file (GError **error, const char *format, ...)
   return FALSE;
 }
 
+const char pst_format_kept_empty[] = "";
+
 PstValue
 pst_format_tidy_string (PstValue string, const PstFormatSpec *spec)
 {
@@ -97,7 +99,9 @@ pst_format_tidy_string (PstValue string, const PstFormatSpec *spec)
   for (const char *const *text = spec->null_strings; text && *text; text++)
     if (pst_text_equal (string, pst_cstring (*text)))
       return pst_null ();
-  return spec->empty_as_null && string.length == 0 ? pst_null () : string;
+  return spec->empty_as_null && string.length == 0 && string.text != pst_format_kept_empty
+             ? pst_null ()
+             : string;
 }
 
 static void tidy_within (PstValue container, const PstFormatSpec *spec);

@@ -13,7 +13,8 @@ pst_delimited_spec_equal (const PstDelimitedSpec *a, const PstDelimitedSpec *b)
   return pst_text_lists_equal (a->delimiters, b->delimiters)
          && pst_text_lists_equal (a->record_delimiters, b->record_delimiters)
          && a->quote == b->quote && a->escape == b->escape && a->comment == b->comment
-         && a->keeps_blank_lines == b->keeps_blank_lines && a->is_probe == b->is_probe
+         && a->keeps_blank_lines == b->keeps_blank_lines
+         && a->keeps_quoted_empty == b->keeps_quoted_empty && a->is_probe == b->is_probe
          && a->n_header_lines == b->n_header_lines && a->named_by_header == b->named_by_header
          && pst_text_lists_equal (a->names, b->names)
          && pst_text_lists_equal (a->dropped_names, b->dropped_names)

@@ -25,7 +25,8 @@ typedef struct
   char escape;                          /* makes the next character plain; or 0 */
   char comment;                         /* starts a line that is skipped; or 0 */
   gboolean keeps_blank_lines;
-  gboolean is_probe; /* the layout is still to be guessed, so no line is in doubt */
+  gboolean keeps_quoted_empty; /* `""` stays text under `empty_as_null` */
+  gboolean is_probe;           /* the layout is still to be guessed, so no line is in doubt */
   guint n_header_lines;
   gboolean named_by_header; /* by its last line */
   const char *const *names; /* an empty one drops its field */

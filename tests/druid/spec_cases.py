@@ -101,7 +101,7 @@ def write_cell(value: Any, delimiter: str) -> str:
     if isinstance(value, list):
         value = "|".join(write_cell(item, "\t") for item in value)
     text = "" if value is None else value if isinstance(value, str) else json.dumps(value)
-    needs_quotes = delimiter == "," and ("," in text or '"' in text)
+    needs_quotes = delimiter == "," and (value == "" or "," in text or '"' in text)
     return '"' + text.replace('"', '""') + '"' if needs_quotes else text
 
 

@@ -38,6 +38,19 @@ def test_seeded_specs_store_druids_rows(penstock):
     assert n_same >= 0.96 * len(findings), tabulate(findings)
 
 
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"dimensionsSpec": {"dimensions": ["a"], "dimensionExclusions": ["a"]}},
+        {"dimensionsSpec": {"dimensions": ["a", {"type": "long", "name": "__time"}]}},
+        {"granularitySpec": {"intervals": ["2024/2025"]}},
+    ],
+)
+def test_a_spec_that_druid_cannot_run_is_told_of(penstock, parts):
+    case = Case("files", schema(["a"]) | parts, JSON, ['{"a": 1}'])
+    assert [f.verdict for f in specs.compare(penstock, [case])] == [Verdict.TOLD]
+
+
 def mangled(form, text):
     spec = schema(["a", {"type": "long", "name": "b"}], timestampSpec=NO_TIME)
     return Case("files", spec, form, head=text)

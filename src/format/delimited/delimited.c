@@ -83,9 +83,14 @@ pst_delimited_split (PstFieldScanner *scanner, PstArena *arena, PstValue *array)
         how = PST_FIELD_ENDS_TEXT;
       else
         {
+          const char *start = scanner->at;
+
           how = pst_field_scan (scanner);
           fields.items[fields.length++] =
               scanner->escaped ? unescape (scanner, arena) : pst_value_load (&scanner->field);
+          if (scanner->field.length == 0 && scanner->spec->delimited.keeps_quoted_empty
+              && memchr (start, scanner->spec->delimited.quote, (gsize) (scanner->at - start)))
+            fields.items[fields.length - 1] = pst_string (pst_format_kept_empty, 0);
         }
     }
   *array = pst_array (fields.items, fields.length);

@@ -235,6 +235,25 @@ discover_dimensions (PstNative *native, const PstSetting *schema, const PstSetti
                          pst_gathering_to_array (&self.settled), discovery);
 }
 
+/* A run here has no use for either rule. */
+static void
+check_listed (PstNative *self, const PstSetting *spec, const PstSetting *dimension, guint index)
+{
+  const PstSetting *name = dimension->snippet ? dimension : pst_settings_find (dimension, "name");
+  const char *const *excluded = pst_settings_get_texts (self->builder, spec, "dimensionExclusions");
+
+  if (!name || !name->snippet)
+    return;
+  if (excluded && g_strv_contains (excluded, name->value.text))
+    pst_build_warning (self->builder, name->span, "vendor-differs",
+                       _ ("Druid rejects a dimension that is also in “dimensionExclusions”"));
+  if (index > 0 && g_str_equal (name->value.text, PST_DRUID_TIME_COLUMN)
+      && pst_settings_get_boolean (spec, "forceSegmentSortByTime", TRUE))
+    pst_build_warning (self->builder, name->span, "vendor-differs",
+                       _ ("Druid rejects __time after another dimension, unless "
+                          "“forceSegmentSortByTime” is false"));
+}
+
 static void
 read_dimensions (PstNative *self, const PstSetting *schema, GArray *columns)
 {
@@ -251,7 +270,10 @@ read_dimensions (PstNative *self, const PstSetting *schema, GArray *columns)
   if (pst_native_count (spatial) > 0)
     pst_native_refuse (self, spatial);
   for (guint i = 0; i < pst_native_count (listed) && admit_last (self, columns); i++)
-    read_dimension (self, listed->children->pdata[i], columns);
+    {
+      read_dimension (self, listed->children->pdata[i], columns);
+      check_listed (self, spec, listed->children->pdata[i], i);
+    }
   for (guint i = 0; i < G_N_ELEMENTS (discovering); i++)
     if (pst_settings_get_boolean (spec, discovering[i], FALSE))
       cause = pst_settings_find (spec, discovering[i]);

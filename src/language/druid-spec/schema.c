@@ -122,6 +122,12 @@ pst_native_read_schema (PstNative *self, PstSetting *schema)
   Row row;
   PstColumn *time;
 
+  if (has_intervals && !is_arbitrary && !segment.setting
+      && pst_native_count (pst_settings_find (spec, "intervals")) > 0)
+    pst_build_warning (
+        self->builder, pst_setting_get_label (pst_settings_find (spec, "intervals")),
+        "vendor-differs",
+        _ ("Druid fails on “intervals” with no “segmentGranularity”; set that to “day”"));
   row = build_row (self, schema);
   if (!pst_diagnostics_have_errors (self->builder->diagnostics))
     row = build_row (self, schema);

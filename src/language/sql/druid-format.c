@@ -76,6 +76,7 @@ read_delimited (PstDruidInput *input, PstSetting *settings, const char *type)
   spec->delimiters = pst_settings_get_delimiters (builder, is_csv ? NULL : settings, "delimiter",
                                                   is_csv ? "," : "\t");
   spec->quote = is_csv ? '"' : '\0';
+  spec->keeps_quoted_empty = is_csv;
   spec->named_by_header =
       pst_settings_get_boolean (settings, "findColumnsFromHeader",
                                 pst_settings_get_boolean (settings, "hasHeaderRow", FALSE));

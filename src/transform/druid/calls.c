@@ -212,9 +212,13 @@ evaluate_for_each (PstEvaluator *evaluator, const PstExpr *expr, PstValue curren
                        _ ("this gives an array for each value of a multi-value string, which Druid "
                           "cannot store"));
     }
-  return !results || evaluator->failure
-             ? pst_null ()
-             : pst_druid_collect (&call, results, (guint) n, PST_DRUID_UNKNOWN);
+  if (!results || evaluator->failure)
+    return pst_null ();
+  call.current = current;
+  return pst_druid_collect (&call, results, (guint) n,
+                            !expr->subjects[0]->type && (expr->flags & PST_EXPR_FILTERS)
+                                ? pst_druid_foresee (&call, expr->operands[0])
+                                : PST_DRUID_UNKNOWN);
 }
 
 static inline PstValue

@@ -29,6 +29,8 @@ void pst_druid_check_writable (PstCall *call, PstValue value);
 
 /* The type that a function is declared to give in a native expression. */
 PstDruidType pst_druid_declared_type (const PstFunction *function);
+/* The type that Druid expects of a native expression, from those of the values that it reads. */
+PstDruidType pst_druid_foresee (PstCall *call, const PstExpr *expr);
 PstValue pst_druid_null_from (const PstFunction *function);
 
 /* A boolean or a timestamp if the call has that type, and else a long. */

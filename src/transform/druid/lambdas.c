@@ -4,8 +4,6 @@
 #include "transform/budget.h"
 #include "transform/druid/table.h"
 
-static PstDruidType foresee (PstCall *call, const PstExpr *expr);
-
 static void
 set_types (PstCall *call, const PstExpr *lambda, guint index, PstDruidType type)
 {
@@ -21,7 +19,7 @@ foresee_chosen (PstCall *call, const PstExpr *expr, gboolean is_arithmetic)
   for (guint i = 0; i < expr->n_operands; i++)
     if (pst_druid_is_result_argument (expr->function, i, expr->n_operands))
       {
-        PstDruidType next = foresee (call, expr->operands[i]);
+        PstDruidType next = pst_druid_foresee (call, expr->operands[i]);
 
         type = is_arithmetic && type != next && MAX (type, next) == PST_DRUID_STRING
                    ? PST_DRUID_DOUBLE
@@ -36,10 +34,11 @@ foresee_applied (PstCall *call, const PstExpr *expr)
   const PstExpr *lambda = expr->operands[0];
 
   if (expr->function->gives != PST_GIVES_COLLECTED)
-    return foresee (call, expr->operands[expr->n_operands - 1]);
+    return pst_druid_foresee (call, expr->operands[expr->n_operands - 1]);
   for (guint i = 0; i < lambda->n_slots; i++)
-    set_types (call, lambda, i, pst_druid_item_type (foresee (call, expr->operands[i + 1])));
-  return pst_druid_array_type (pst_druid_item_type (foresee (call, lambda->operands[0])));
+    set_types (call, lambda, i,
+               pst_druid_item_type (pst_druid_foresee (call, expr->operands[i + 1])));
+  return pst_druid_array_type (pst_druid_item_type (pst_druid_foresee (call, lambda->operands[0])));
 }
 
 static PstDruidType
@@ -58,24 +57,24 @@ foresee_call (PstCall *call, const PstExpr *expr)
   switch (function->gives)
     {
     case PST_GIVES_FIRST:
-      return foresee (call, expr->operands[0]);
+      return pst_druid_foresee (call, expr->operands[0]);
     case PST_GIVES_COMPUTED:
     case PST_GIVES_CHOSEN:
       return foresee_chosen (call, expr, function->gives == PST_GIVES_COMPUTED);
     case PST_GIVES_COLLECTED:
       return pst_druid_array_type (foresee_chosen (call, expr, FALSE));
     case PST_GIVES_ARRAY:
-      return pst_druid_array_type (pst_druid_item_type (foresee (call, expr->operands[array])));
+      return pst_druid_array_type (
+          pst_druid_item_type (pst_druid_foresee (call, expr->operands[array])));
     case PST_GIVES_ITEM:
-      return pst_druid_item_type (foresee (call, expr->operands[0]));
+      return pst_druid_item_type (pst_druid_foresee (call, expr->operands[0]));
     default:
       return PST_DRUID_UNKNOWN;
     }
 }
 
-/* The type that Druid expects of an expression, from those of its fields and variables. */
-static PstDruidType
-foresee (PstCall *call, const PstExpr *expr)
+PstDruidType
+pst_druid_foresee (PstCall *call, const PstExpr *expr)
 {
   if (!pst_call_take_steps (call, 1)
       || (expr->kind == PST_EXPR_LITERAL && expr->value.kind == PST_NULL))
@@ -149,7 +148,7 @@ run_map (PstCall *call)
   for (guint i = 0; i < items.n_arrays; i++)
     set_types (call, lambda, i, items.item_type);
 
-  PstDruidType type = foresee (call, lambda->operands[0]);
+  PstDruidType type = pst_druid_foresee (call, lambda->operands[0]);
   PstValue *results = pst_arena_array (call->arena, PstValue, items.n_choices);
 
   if (type == PST_DRUID_UNKNOWN)
