@@ -44,7 +44,7 @@ class Written:
 
 
 def draw_pipelines(penstock: Penstock, dialect: str, seed: int, count: int) -> list[list[str]]:
-    command = [penstock.build_dir / "tests/draw-pipelines", dialect, str(seed), str(count)]
+    command = [f"{penstock.build_dir}/tests/draw-pipelines", dialect, str(seed), str(count)]
     return [json.loads(line) for line in subprocess.check_output(command).splitlines()]
 
 
