@@ -33,9 +33,9 @@ struct PstConversion
 
   GArray *inputs; /* of PstOutlineInput: the fields that the route reads */
   GHashTable *input_names;
-  GHashTable *jq_names; /* from each jq program to the field that it gives */
-  GPtrArray *seen;      /* of PstRemark: the assumptions that the sample bears out */
-  gsize n_bytes_used;   /* of all the phrases that were written out */
+  GHashTable *query_names; /* from each query of the flattenSpec to the field that it gives */
+  GPtrArray *seen;         /* of PstRemark: the assumptions that the sample bears out */
+  gsize n_bytes_used;      /* of all the phrases that were written out */
 };
 
 /* Of LAT's, Ocient's and Druid's spelling, in that order, the target's. */

@@ -135,7 +135,7 @@ static char *
 convert_plan (PstPlan *plan, const PstConvertOptions *options, PstDiagnostics *diagnostics)
 {
   g_autoptr (PstArena) arena = pst_arena_new ();
-  g_autoptr (GHashTable) jq_names = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) query_names = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GHashTable) input_names = g_hash_table_new (g_str_hash, g_str_equal);
   PstDialect from = pst_plan_get_dialect_class (plan)->written_as;
   PstConversion conversion = {
@@ -147,7 +147,7 @@ convert_plan (PstPlan *plan, const PstConvertOptions *options, PstDiagnostics *d
     pst_emitter_new (pst_dialect_get (options->to), plan, arena, diagnostics),
     .slots = pst_arena_new0 (arena, PstMeaning, plan->n_slots),
     .input_names = input_names,
-    .jq_names = jq_names,
+    .query_names = query_names,
     pst_arena_new_list (arena),
   };
 

@@ -3,6 +3,7 @@
 
 #include "convert/translation.h"
 #include "transform/function.h"
+#include "transform/ingest/query.h"
 
 static const char *
 name_type (PstConversion *self, const PstType *type)
@@ -34,6 +35,18 @@ write_steps (PstConversion *self, const PstExpr *path)
                        : NULL;
 }
 
+/* SQL has the same flattenSpec. A JsonPath may lack its `$`, by which it is told from jq. */
+static const PstPhrase *
+read_query (PstConversion *self, const PstExpr *query, const PstType *type)
+{
+  const char *text = pst_arena_strndup (self->arena, query->value.text, query->value.length);
+
+  if (query->function == &pst_path_function && *text != '$')
+    text = pst_arena_printf (self->arena, *text == '@' ? "$%s" : "$.%s", text + (*text == '@'));
+  return pst_convert_druid_read_input (self, pst_convert_druid_name_query (self, text),
+                                       name_type (self, type), text);
+}
+
 static const PstPhrase *
 read_input (PstConversion *self, const PstExpr *call)
 {
@@ -43,8 +56,11 @@ read_input (PstConversion *self, const PstExpr *call)
 
   if (path->kind == PST_EXPR_LITERAL)
     return pst_convert_expr (self, path);
+  if (call->type
+      && (call->operands[0]->function == &pst_jq_function
+          || (call->operands[0]->function == &pst_path_function && !steps)))
+    return read_query (self, call->operands[0], call->type);
   if (!steps || !call->type
-
       || (call->n_operands > 1 && !pst_text_equal (call->operands[1]->value, pst_cstring ("\x01"))))
     return pst_phrase_lacking (self, call, _ ("this way of reading a field"));
   if (path->kind == PST_EXPR_FIELD)
@@ -60,7 +76,6 @@ read_input (PstConversion *self, const PstExpr *call)
 static const PstPhrase *
 write_untyped_value (PstConversion *self, const PstExpr *call, const PstPhrase **args)
 {
-
   PstPhrase *value = pst_phrase (self, OPERAND, "JSON_VALUE(%1, %2)", args[0], args[1]);
   const PstPhrase *known;
   const char *type = "BIGINT";

@@ -333,17 +333,23 @@ find_program (PstConversion *self, const PstExpr *expr)
   return program && agrees (self, expr, program) ? program : NULL;
 }
 
-static PstPhrase *
-read_result (PstConversion *self, const PstExpr *expr, const char *program)
+const char *
+pst_convert_druid_name_query (PstConversion *self, const char *query)
 {
-  const char *name = g_hash_table_lookup (self->jq_names, program);
+  const char *name = g_hash_table_lookup (self->query_names, query);
 
   if (!name)
     {
-      name = pst_arena_printf (self->arena, "jq %u", g_hash_table_size (self->jq_names) + 1);
-      g_hash_table_insert (self->jq_names, (char *) program, (char *) name);
+      name = pst_arena_printf (self->arena, "query %u", g_hash_table_size (self->query_names) + 1);
+      g_hash_table_insert (self->query_names, (char *) query, (char *) name);
     }
+  return name;
+}
 
+static PstPhrase *
+read_result (PstConversion *self, const PstExpr *expr, const char *program)
+{
+  const char *name = pst_convert_druid_name_query (self, program);
   PstPhrase *column = pst_phrase_copy (
       self, pst_convert_assumed_by_sample (
                 self, pst_convert_druid_read_input (self, name, PST_DRUID_JSON_TYPE, program), expr,

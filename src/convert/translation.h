@@ -145,7 +145,12 @@ const char *pst_convert_druid_write_step (PstConversion *self, PstValue key_or_i
 PstPhrase *pst_convert_druid_read_input (PstConversion *self, const char *name, const char *type,
                                          const char *path);
 
-/* druid-jq.c. These give JSON, or NULL if jq cannot say it. */
+/* druid-jq.c */
+
+/* Of the field that a query of the flattenSpec gives. */
+const char *pst_convert_druid_name_query (PstConversion *self, const char *query);
+
+/* These give JSON, or NULL if jq cannot say it. */
 
 const PstPhrase *pst_convert_druid_compute_in_jq (PstConversion *self, const PstExpr *expr);
 /* An array that has, for each row, the items of these PST_EXPR_EXPLODED nodes as `c0`, `c1` and so

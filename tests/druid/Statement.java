@@ -43,9 +43,9 @@ public final class Statement {
       parent = (ObjectNode) parent.get(key);
     }
     JsonNode external = parent.get(key);
-    // An UNNEST of a constant is planned as a join, which needs more of Druid than is started here.
-    if (external.get("type").asText().equals("join")) {
-      return Map.of("join", true);
+    // Groups, and the join that an UNNEST of a constant becomes, need more of Druid than runs here.
+    if (!planned.get("queryType").asText().equals("scan") || external.has("query") || external.has("left")) {
+      return Map.of();
     }
     // The planner has seen that no row can pass.
     if (external.get("type").asText().equals("inline") && external.get("rows").isEmpty()) {

@@ -8,6 +8,7 @@ import io
 import json
 import random
 import re
+import struct
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -18,12 +19,14 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from druid import spec_cases
 from druid.oracle import HERE
 from druid.verdicts import Finding, Verdict
 from rigs import druid
 from rigs.penstock import Penstock
 
-FROM_LAT, FROM_SQL, INIT = "convert from LAT", "convert from Ocient SQL", "init"
+FROM_LAT, FROM_SQL, FROM_SPEC = "from LAT", "from Ocient SQL", "from a native spec"
+INIT = "init"
 FAILED = "failed"
 NOW = "2031-05-09T14:30:00.123Z"
 
@@ -58,13 +61,24 @@ def write_delimited(rng: random.Random, data: str) -> str:
     return out.getvalue()
 
 
+def draw_spec(rng: random.Random) -> Trial:
+    """One that reads a text file."""
+    while (case := spec_cases.draw_case(rng)).messages or not case.file.isascii():
+        pass
+    source = {"type": "local", "files": ["r"]}
+    io_config = {"inputSource": source, "inputFormat": case.format, "appendToExisting": True}
+    spec = {"type": "index_parallel", "spec": {"dataSchema": case.schema, "ioConfig": io_config}}
+    return Trial(FROM_SPEC, json.dumps(spec), case.file.decode())
+
+
 def draw(penstock: Penstock, seed: int, n_cases: int) -> Iterator[Trial]:
     rng = random.Random(seed)
     for kind, dialect in [(FROM_LAT, "lat"), (FROM_SQL, "sql")]:
-        for text, data in draw_pipelines(penstock, dialect, seed, n_cases * 2 // 5):
+        for text, data in draw_pipelines(penstock, dialect, seed, n_cases // 3):
             yield Trial(kind, text, data)
-    for _, data in draw_pipelines(penstock, "druid", seed, n_cases // 5):
+    for _, data in draw_pipelines(penstock, "druid", seed, n_cases // 6):
         yield Trial(INIT, "", write_delimited(rng, data) if rng.random() < 0.3 else data)
+    yield from (draw_spec(rng) for _ in range(n_cases // 6))
 
 
 def as_stored(value: Any, is_time: bool) -> Any:
@@ -81,7 +95,7 @@ def read_preview(shown: dict[str, Any]) -> list[Any]:
     records: list[Any] = [[] for _ in range(shown["records"])]
     for record, row in zip(table["record_of_row"], table["rows"], strict=True):
         cells = zip(columns, row, strict=True)
-        records[record].append(
+        records[record or 0].append(
             {c["name"]: as_stored(v, c.get("type") in ("TIMESTAMP", "DATE")) for c, v in cells}
         )
     for failure in shown["failures"]:
@@ -93,7 +107,7 @@ def write(penstock: Penstock, trial: Trial) -> Written | None:
     """None if the original is no valid pipeline."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        path = folder / ("p.json" if trial.kind == FROM_LAT else "p.sql")
+        path = folder / ("p.json" if trial.kind in (FROM_LAT, FROM_SPEC) else "p.sql")
         (folder / "r").write_text(trial.data, newline="")
         path.write_text(trial.original)
         command = ["init"] if trial.kind == INIT else ["convert", path.name, f"--now={NOW}"]
@@ -126,13 +140,23 @@ class Druid:
             plan | {"data": data} for plan, (_, data) in zip(plans, statements, strict=True)
         ]
         replies = iter(self.runner.ask(r for r in requests if "rejected" not in r))
-        return [request if "rejected" in request else next(replies) for request in requests]
+        return [
+            request if "rejected" in request else request | next(replies) for request in requests
+        ]
 
 
 @contextmanager
 def start(planner: druid.Harness) -> Iterator[Druid]:
     with druid.harness(druid.ENGINE, HERE / "Statement.java", HERE / "Engine.java") as runner:
         yield Druid(planner, runner)
+
+
+def complete(row: dict[str, Any], columns: dict[str, Any]) -> dict[str, Any]:
+    """With the constant time of a table that has none, and a FLOAT as its bits, since Java 17
+    prints one with more digits than it needs."""
+    floats = [name for name, column in columns.items() if column["type"] == "FLOAT"]
+    bits = {n: struct.pack("f", float(row[n])) for n in floats if row.get(n) is not None}
+    return {"__time": 0} | row | bits
 
 
 def judge(written: Written, reply: dict[str, Any] | None) -> Finding:
@@ -142,15 +166,18 @@ def judge(written: Written, reply: dict[str, Any] | None) -> Finding:
         return Finding(trial.kind, Verdict.TOLD, details)
     if "rejected" in reply:
         return Finding(trial.kind, Verdict.SILENT, f"{details}Druid: {reply['rejected']}")
+    if "results" not in reply:
+        return Finding(f"{trial.kind}, only planned", Verdict.SAME, details)
     results = reply["results"] or [{"rows": []}] * len(written.records)
     if len(results) != len(written.records):
         return Finding(trial.kind, Verdict.SILENT, f"{details}Druid reads {len(results)} records")
     for n, (ours, theirs) in enumerate(zip(written.records, results, strict=True)):
         rows = theirs.get("rows", FAILED)
+        if rows != FAILED and any(row.get("__time", 0) is None for row in rows):
+            rows = FAILED  # as the multi-stage engine has it, further on
         if rows != FAILED and ours != FAILED:
-            # The constant time of a table that has none is not among the query's columns.
-            ours = [{"__time": 0} | row for row in ours]  # noqa: PLW2901
-            rows = [{"__time": 0} | row for row in rows]
+            ours = [complete(row, reply["columns"]) for row in ours]  # noqa: PLW2901
+            rows = [complete(row, reply["columns"]) for row in rows]
         if rows != ours:
             verdict = Verdict.TOLD if "vendor-differs" in written.said else Verdict.SILENT
             return Finding(trial.kind, verdict, f"{details}record {n}: {ours}, but Druid {theirs}")
@@ -162,7 +189,7 @@ def compare(penstock: Penstock, oracle: Druid, trials: list[Trial]) -> list[Find
         written = [w for w in pool.map(lambda trial: write(penstock, trial), trials) if w]
     replies = iter(oracle.run([(w.sql, w.trial.data) for w in written if w.sql]))
     judged = [(w, next(replies) if w.sql else None) for w in written]
-    return [judge(w, reply) for w, reply in judged if reply != {"join": True}]
+    return [judge(w, reply) for w, reply in judged]
 
 
 def suite(penstock: Penstock, seed: int, n_cases: int) -> list[Finding]:

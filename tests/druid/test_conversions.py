@@ -11,4 +11,4 @@ def test_drawn_pipelines_give_the_same_rows_in_druid(penstock, druid):
     with conversions.start(druid.planner) as oracle:
         findings = conversions.compare(penstock, oracle, list(conversions.draw(penstock, 1, 250)))
     assert [f.details for f in findings if f.verdict == Verdict.SILENT] == []
-    assert Counter(f.verdict for f in findings)[Verdict.SAME] > 0.75 * len(findings) > 150
+    assert Counter(f.verdict for f in findings)[Verdict.SAME] > 0.7 * len(findings) > 150

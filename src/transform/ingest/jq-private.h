@@ -58,6 +58,3 @@ const PstJqBuiltin *pst_jq_find_builtin (PstValue name, guint n_arguments);
 
 /* Throws that `what` cannot take the value. Returns null. */
 PstValue pst_jq_throw (PstJqRun *run, const char *what, PstValue value);
-
-/* Its `compiled` is a PstJq, whose first value it gives. */
-extern const PstFunction pst_jq_function;

@@ -84,6 +84,3 @@ struct PstPathTest
   PstPathOperand left, right;
   const PstPathTest *first, *second;
 };
-
-/* Its `compiled` is a PstPath. */
-extern const PstFunction pst_path_function;

@@ -20,6 +20,9 @@ typedef struct
   gboolean is_vendors; /* Druid has what stands there */
 } PstQuery;
 
+/* The `value` of a call of these is the query's text. */
+extern const PstFunction pst_path_function, pst_jq_function;
+
 /* All that they make lies in `arena`. */
 PstQuery pst_json_path_compile (const char *text, PstArena *arena);
 PstQuery pst_jq_compile (const char *text, PstArena *arena);
