@@ -7,7 +7,6 @@
 #include "format/delimited/delimited-layout.h"
 #include "format/delimited/delimited-names.h"
 #include "format/format.h"
-#include "language/writing.h"
 
 static const PstFormatSpec *
 get_format (const PstPreview *preview)
@@ -178,10 +177,5 @@ pst_starter_check (const char *text, PstPreview *expected, GString *notes, GErro
     g_string_append_printf (
         notes, "%s\n",
         ((const PstDiagnostic *) pst_preview_get_diagnostics (written)->pdata[i])->message);
-
-  g_autofree char *unconfirmed = pst_describe_unconfirmed (pst_preview_get_plan (written));
-
-  if (unconfirmed)
-    g_string_append_printf (notes, "%s\n", unconfirmed);
   return check_failures (written, notes, error);
 }

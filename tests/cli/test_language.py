@@ -67,12 +67,14 @@ def test_rows_conversions_and_exports_are_the_same_in_german(penstock, german, t
     assert json.loads(done.stdout) == ["Sunday May AM", 1.5]
 
     pipeline = PROJECT / "data" / "examples" / "orders" / "pipeline.json"
+    other = tmp_path / "other.json"
+    other.write_text('{"transform": {"tables": {"t": {"columns": {"a": "type(a)"}}}}}')
     results = []
     for env in (german, {}):
         penstock("export", pipeline, "--as=systemd", "-o", tmp_path / "unit", env=env)
         files = {p.name: p.read_text() for p in (tmp_path / "unit").rglob("*") if p.is_file()}
         shutil.rmtree(tmp_path / "unit")
-        draft = penstock("convert", pipeline, "--to=druid", "--draft", env=env, status=None).stdout
+        draft = penstock("convert", other, "--to=druid", "--draft", env=env, status=None).stdout
         assert files
         assert "UNCONVERTED" in draft
         results.append((files, draft))

@@ -4,6 +4,7 @@
 #include "assist/starter.h"
 #include "cli/command.h"
 #include "cli/output.h"
+#include "language/writing.h"
 
 static char *records_path;
 static char *dialect_name;
@@ -51,6 +52,18 @@ write_pipeline (PstDialect dialect, GString *notes, GError **error)
   return sample ? pst_starter_write (probe, sample, dialect, notes, error) : NULL;
 }
 
+static void
+warn_of_unconfirmed (const char *text)
+{
+  g_autoptr (PstDiagnostics) diagnostics = pst_diagnostics_new ();
+  g_autoptr (PstPlan) plan =
+      pst_compile (text, strlen (text), &(PstCompileOptions){ 0 }, diagnostics);
+  g_autofree char *unconfirmed = plan ? pst_describe_unconfirmed (plan) : NULL;
+
+  if (unconfirmed)
+    pst_print_warning ("%s", unconfirmed);
+}
+
 static PstExit
 init (const char *operand)
 {
@@ -84,6 +97,7 @@ init (const char *operand)
   lines = g_strsplit (g_strchomp (notes->str), "\n", -1);
   for (char **line = lines; *line; line++)
     pst_print_warning ("%s", *line);
+  warn_of_unconfirmed (text);
   return PST_EXIT_DONE;
 }
 
