@@ -32,7 +32,10 @@ FORMS = {
         "JSON_OBJECT('a', n)", "ts + INTERVAL '1' DAY", f"FLOOR({TIME} TO DECADE)",
         f"{TIME} - INTERVAL (k + 1) YEAR", "ARRAY_TO_MV(ARRAY_CONCAT(na, da))",
     ],
-    WHERE: ["n", "b = TRUE", "j IS NULL", "s = SUBSTRING('ab', 1, 1)", f"{TIME} > 'soon'"],
+    WHERE: [
+        "n", "b = TRUE", "j IS NULL", "s = SUBSTRING('ab', 1, 1)", f"{TIME} > 'soon'",
+        "CAST(n AS VARCHAR) > '2'", "mv LIKE '%'", "k IN (0.1, d)", "k IN (1.5, 2)",
+    ],
 }  # fmt: skip
 SOURCE = """TABLE(EXTERN('{"type": "inline", "data": "{}"}', '{"type": "json"}'))"""
 

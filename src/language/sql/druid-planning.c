@@ -372,12 +372,17 @@ plan_test (PstSqlParser *parser, PstExpr *test, gboolean is_negated)
   if (input && is_call (test, "IS NULL") && pst_druid_type_for (subject->type) < PST_DRUID_STRING
       && !pst_sql_type_is_number (input->type))
     input = NULL;
+  if (input && is_call (test, "<,<=,>,>=,BETWEEN") && kind_of (subject) == PST_TYPE_VARCHAR
+      && pst_sql_type_is_number (input->type))
+    input = NULL;
   test = copy (parser, test, PST_EXPR_FILTERS | choose_quantifier (test, TRUE, is_negated));
-  /* The planner knows that nothing is in such a range. */
-  if (is_call (test, "BETWEEN") && test->operands[1]->value.kind == PST_STRING
-      && test->operands[2]->value.kind == PST_STRING
+  if (is_negated && is_call (test, "BETWEEN")
+      && test->operands[1]->value.kind == test->operands[2]->value.kind
+
       && pst_value_compare (test->operands[1]->value, test->operands[2]->value) > 0)
-    test->flags |= PST_EXPR_MERGEABLE;
+    pst_build_warning (
+        parser->builder, test->span, "vendor-differs",
+        _ ("this range is empty, so Druid may also keep the rows where the value is NULL"));
   if (subject->kind != PST_EXPR_CALL || (input == subject && kind_of (input) != PST_TYPE_VARCHAR))
     return test;
   test->operands[index] = hold (parser, subject, parser->builder->plan->n_slots++);

@@ -7,6 +7,7 @@
 #include "language/sql/druid.h"
 #include "transform/druid/calls.h"
 #include "transform/functions/characters.h"
+#include "value/datetime.h"
 #include "value/number.h"
 #include "value/text.h"
 
@@ -19,7 +20,7 @@ const PstType pst_druid_decimal = { PST_TYPE_DOUBLE, MAX_DIGITS };
 static gboolean
 is_decimal (const PstType *type)
 {
-  return pst_type_get_kind (type) == PST_TYPE_DOUBLE && type->precision > 0;
+  return type && type->kind == PST_TYPE_DOUBLE && type->precision > 0;
 }
 
 static PstTypeKind
@@ -261,7 +262,8 @@ meet_for_comparison (PstSqlParser *parser, const PstFunction *function, PstExpr 
       args[i] = coerce (parser, args[i], common);
 }
 
-/* The list gets one type, and then that of the value; but text takes that of the list. */
+/* The list gets one type, and then that of the value, unless it has computed doubles; but text
+ * takes that of the list. */
 static void
 meet_list (PstSqlParser *parser, const PstFunction *function, PstExpr **args, guint n_args)
 {
@@ -279,8 +281,22 @@ meet_list (PstSqlParser *parser, const PstFunction *function, PstExpr **args, gu
       listed = widen (listed, args[i]->type, arena);
   if (kind_of (args[0]) == PST_TYPE_VARCHAR)
     args[0] = coerce (parser, args[0], listed);
+
+  gboolean narrows = args[0]->kind != PST_EXPR_LITERAL || is_decimal (args[0]->type);
+
   for (guint i = 1; i < n_args; i++)
-    args[i] = coerce (parser, coerce (parser, args[i], listed), args[0]->type);
+    narrows &= args[i]->kind == PST_EXPR_LITERAL;
+  narrows |= !pst_sql_type_is_number (listed) || is_exact (listed);
+
+  for (guint i = 1; i < n_args; i++)
+    {
+      args[i] = coerce (parser, args[i], listed);
+      if (narrows && is_decimal (args[0]->type))
+        args[i] =
+            pst_druid_settle (parser, pst_sql_cast (parser, args[i], args[0]->type, args[i]->span));
+      else if (narrows)
+        args[i] = coerce (parser, args[i], args[0]->type);
+    }
 }
 
 /* What its results have in common, which they are then cast to. */
@@ -399,7 +415,8 @@ compare_condition (PstSqlParser *parser, const PstFunction *function, PstSpan sp
         return (pst_number_to_double (number) == 1) == is_named (function, "=")
                    ? pst_expr_copy (parser->builder->arena, args[i], span)
                    : pst_sql_operate (parser, "NOT", span, args[i], NULL);
-      if (pst_sql_type_is_number (args[i]->type) && args[i]->kind != PST_EXPR_LITERAL
+      if (pst_sql_type_is_number (args[i]->type)
+          && (args[i]->kind != PST_EXPR_LITERAL || args[i]->likeness)
           && literal->value.kind == PST_BOOLEAN)
         args[1 - i] = pst_sql_build_literal (parser, literal->span, number, NULL);
     }
@@ -517,11 +534,13 @@ simplify (PstSqlParser *parser, PstExpr *call)
       rest->flags |= call->flags & PST_EXPR_MAY_LACK_FIELDS;
       return rest;
     }
-  if (is_named (function, "= <> < <= > >=") && args[0]->kind != PST_EXPR_LITERAL
-      && pst_expr_equal (args[0], args[1]))
+  if (call->n_operands > 1 && args[0]->kind != PST_EXPR_LITERAL
+      && (is_named (function, "LIKE")
+              ? call->n_operands == 2 && pst_value_identical (args[1]->value, pst_cstring ("%"))
+              : is_named (function, "= <> < <= > >=") && pst_expr_equal (args[0], args[1])))
     {
       PstExpr *lacks = pst_sql_operate (parser, "IS NULL", call->span, args[0], NULL);
-      gboolean holds = is_named (function, "= <= >=");
+      gboolean holds = is_named (function, "= <= >= LIKE");
 
       return pst_sql_operate (
           parser, holds ? "OR" : "AND", call->span, build_null (parser, call->span, call->type),
@@ -573,6 +592,11 @@ type_constant (PstSqlParser *parser, PstExpr *literal)
     literal->value = pst_double (pst_druid_to_double (value, arena) + 0.0);
   else if (value.kind != PST_ARRAY)
     literal->value = pst_druid_store (value, literal->type, arena);
+  /* A time that is written with no fraction has none after a sum. */
+  if (literal->value.kind == PST_TIMESTAMP && is_named (literal->likeness->function, "INTERVAL")
+      && !literal->likeness->operands[0]->flags
+      && pst_timestamp_to_millis (literal->likeness->operands[0]->value) % 1000 == 0)
+    literal->value = pst_timestamp_from_millis (literal->value.seconds * 1000);
 }
 
 static gboolean

@@ -4,6 +4,7 @@
 
 #include "format/json/json-parser.h"
 #include "transform/budget.h"
+#include "transform/druid/calls.h"
 #include "transform/druid/java.h"
 #include "transform/druid/table.h"
 #include "transform/functions/characters.h"
@@ -297,6 +298,9 @@ run_merge (PstCall *call)
     {
       PstValue value = call->args[i];
 
+      /* A list that is a whole column's value reaches an expression as an array, not as JSON. */
+      if (value.kind == PST_ARRAY && pst_druid_is_column (call->expr->operands[i]))
+        value = pst_druid_unwrap (value, call->arena);
       value =
           value.kind != PST_NULL && is_text (value) ? as_json (parse (call, value, TRUE)) : value;
       if (value.kind == PST_NULL)

@@ -5,8 +5,8 @@
 #include <math.h>
 
 #include "transform/difference.h"
+#include "transform/druid/java.h"
 #include "transform/functions/characters.h"
-#include "transform/ingest/java.h"
 #include "value/arithmetic.h"
 #include "value/number.h"
 #include "value/text.h"

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include <math.h>
 
+#include "transform/druid/java.h"
 #include "transform/evaluator.h"
 #include "transform/functions/catalog.h"
 #include "transform/functions/characters.h"
-#include "transform/ingest/java.h"
 #include "transform/jmespath/jackson.h"
 #include "value/arithmetic.h"
 #include "value/number.h"
