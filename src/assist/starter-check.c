@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "assist/hints.h"
 #include "assist/starter-private.h"
 #include "format/delimited/delimited-layout.h"
 #include "format/delimited/delimited-names.h"
@@ -155,6 +156,21 @@ note_short_records (PstPreview *expected, GString *notes)
     }
 }
 
+/* Of those that only the sample shows. */
+static void
+note_vendor_differences (PstPreview *written, GString *notes)
+{
+  g_autoptr (PstDiagnostics) found = pst_preview_diagnose (written, NULL);
+
+  for (guint i = 0; i < found->len; i++)
+    {
+      const PstDiagnostic *said = found->pdata[i];
+
+      if (g_str_equal (said->code, "vendor-differs") && !strstr (notes->str, said->message))
+        g_string_append_printf (notes, "%s\n", said->message);
+    }
+}
+
 gboolean
 pst_starter_check (const char *text, PstPreview *expected, GString *notes, GError **error)
 {
@@ -177,5 +193,6 @@ pst_starter_check (const char *text, PstPreview *expected, GString *notes, GErro
     g_string_append_printf (
         notes, "%s\n",
         ((const PstDiagnostic *) pst_preview_get_diagnostics (written)->pdata[i])->message);
+  note_vendor_differences (written, notes);
   return check_failures (written, notes, error);
 }

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
 import json
+import re
 import lzma
 
 import fastavro
@@ -242,13 +243,21 @@ SAVED = {
 }
 
 
+MISREAD_BY_DRUID = ["UTF-16", "spaces", "spaces in the records"]
+
+
 @pytest.mark.parametrize("dialect", ["lat", "sql", "druid"])
 @pytest.mark.parametrize("way", SAVED)
 def test_files_as_people_save_them(penstock, tmp_path, way, dialect):
     name, content, expected, warning = SAVED[way]
     table, said = first_look(penstock, tmp_path / name, content, dialect)
     assert table == expected
-    said = "".join(line for line in said.splitlines() if "believed, but not known" not in line)
+    lines = [line for line in said.splitlines() if "believed, but not known" not in line]
+    said = "".join(
+        line for line in lines if not re.search("(Druid|system) (would|reads|goes)", line)
+    )
+    is_misread = way == "joined" or (dialect == "druid" and way in MISREAD_BY_DRUID)
+    assert (said != "".join(lines)) == is_misread
     assert warning in said and bool(warning) == bool(said)
 
 

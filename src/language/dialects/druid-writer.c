@@ -20,6 +20,27 @@ find_name_filter (const char *pattern)
   return NULL;
 }
 
+/* The folder of a glob such as /data/x?.csv, whose wildcards are all in its last part; or NULL. */
+static char *
+dup_glob_folder (const PstFileFilter *files)
+{
+  const char *slash = files->pattern && !files->prefix && files->syntax == PST_PATTERN_GLOB
+                          ? strrchr (files->pattern, '/')
+                          : NULL;
+  const char *wildcard = slash ? strpbrk (files->pattern, "*?[{\\") : NULL;
+
+  return wildcard > slash && !strpbrk (slash, "[{\\") && !strstr (slash, "**")
+             ? g_strndup (files->pattern, (gsize) (slash + 1 - files->pattern))
+             : NULL;
+}
+
+static void
+put_folder (PstOptions *list, const char *folder, const char *filter)
+{
+  pst_options_put_text (list, PST_SPELLED (.druid = "baseDir"), folder ? folder : ".");
+  pst_options_put_text (list, PST_SPELLED (.druid = "filter"), filter ? filter : "*");
+}
+
 static void
 put_local_files (PstOptions *list, const PstFileFilter *files)
 {
@@ -32,18 +53,25 @@ put_local_files (PstOptions *list, const PstFileFilter *files)
           ? pattern
           : NULL;
   g_autofree char *path = only ? g_canonicalize_filename (only, list->emitter->plan->folder) : NULL;
+  gboolean is_folder =
+      only && (g_str_has_suffix (only, "/") || g_file_test (path, G_FILE_TEST_IS_DIR));
+  g_autofree char *glob_folder = files->names ? NULL : dup_glob_folder (files);
 
-  if (files->names || (only && !g_file_test (path, G_FILE_TEST_IS_DIR)))
+  if (glob_folder)
+    {
+      put_folder (list, glob_folder, pattern + strlen (glob_folder));
+      pst_emitter_warn (list->emitter, files->pattern_span, "assumed",
+                        _ ("Druid also reads the files of such names in the folders below %s"),
+                        glob_folder);
+      return;
+    }
+  if (files->names || (only && !is_folder))
     pst_options_put_texts (list, PST_SPELLED (.druid = "files"),
                            files->names ? files->names : (const char *[]){ only, NULL });
   else if (pattern && !filter)
     pst_options_put_text (list, PST_SPELLED ("file_matcher_pattern", "FILTER"), pattern);
-  if (filter || (!files->names && !list->text) || (path && g_file_test (path, G_FILE_TEST_IS_DIR)))
-    {
-      pst_options_put_text (list, PST_SPELLED (.druid = "baseDir"),
-                            files->prefix ? files->prefix : ".");
-      pst_options_put_text (list, PST_SPELLED (.druid = "filter"), filter ? filter : "*");
-    }
+  if (filter || (!files->names && !list->text) || is_folder)
+    put_folder (list, files->prefix, filter);
 }
 
 static void
@@ -65,7 +93,8 @@ put_objects (PstOptions *list, const PstSourceSpec *source)
   pst_options_put_text (list,
                         PST_SPELLED ("file_matcher_pattern", "FILTER_REGEX",
                                      files->syntax == PST_PATTERN_GLOB ? "objectGlob" : NULL),
-                        files->pattern);
+                        files->pattern && *files->pattern == '/' ? files->pattern + 1
+                                                                 : files->pattern);
   pst_options_put_login (&login, &source->s3.login);
   pst_options_put_text (&endpoint, PST_SPELLED (.druid = "url"), source->s3.endpoint);
   pst_options_put_text (&endpoint, PST_SPELLED (.druid = "signingRegion"), source->s3.region);

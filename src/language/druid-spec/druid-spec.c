@@ -133,6 +133,7 @@ add_route (PstNative *self, const PstSetting *schema, const PstSetting *io)
 
   if (name && !*name->value.text)
     pst_build_error (self->builder, span, "bad-name", _ ("the dataSource needs a name"));
+  pst_druid_check_table_name (self->builder, table);
   plan->id = table->name;
   self->input.stream = pst_plan_add_stream (plan, topic ? topic : table->name, span);
   self->route = pst_plan_add_route (plan, self->input.stream, table, schema->span);

@@ -193,26 +193,13 @@ pst_native_read_zone (PstNative *self, const PstSetting *name, PstZone *zone)
 static void
 read_named_granularity (PstNative *self, const char *name, PstGranularity *grain)
 {
-  static const char *const names[] = {
-    "none",           "all",           "second",  "minute",   "five_minute", "ten_minute",
-    "fifteen_minute", "thirty_minute", "hour",    "six_hour", "eight_hour",  "day",
-    "week",           "month",         "quarter", "year",     NULL
-  };
-  static const char *const periods[] = { NULL,    NULL,    "PT1S", "PT1M", "PT5M", "PT10M",
-                                         "PT15M", "PT30M", "PT1H", "PT6H", "PT8H", "P1D",
-                                         "P1W",   "P1M",   "P3M",  "P1Y" };
-
   grain->is_all = g_ascii_strcasecmp (name, "all") == 0;
-  for (guint i = 0; i < G_N_ELEMENTS (periods); i++)
-    if (g_ascii_strcasecmp (name, names[i]) == 0)
-      {
-        grain->period = periods[i];
-        return;
-      }
+  if (pst_druid_find_grain (name, &grain->period))
+    return;
   pst_diagnostic_suggest (pst_build_error (self->builder, grain->setting->span, "unknown-value",
                                            _ ("there is no granularity “%s”"), name),
                           pst_build_strip_quotes (self->builder, grain->setting->span),
-                          pst_nearest_name (name, names));
+                          pst_nearest_name (name, pst_druid_grain_names));
 }
 
 /* Roughly, in milliseconds; 0 if it is no period. */

@@ -105,6 +105,40 @@ parse_on_time (PstSqlParser *parser)
   return pst_sql_parse_expression (parser);
 }
 
+const char *const pst_druid_grain_names[] = {
+  "none",           "all",           "second",  "minute",   "five_minute", "ten_minute",
+  "fifteen_minute", "thirty_minute", "hour",    "six_hour", "eight_hour",  "day",
+  "week",           "month",         "quarter", "year",     NULL
+};
+
+gboolean
+pst_druid_find_grain (const char *name, const char **period)
+{
+  static const char *const periods[] = { NULL,    NULL,    "PT1S", "PT1M", "PT5M", "PT10M",
+                                         "PT15M", "PT30M", "PT1H", "PT6H", "PT8H", "P1D",
+                                         "P1W",   "P1M",   "P3M",  "P1Y" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (periods); i++)
+    if (g_ascii_strcasecmp (name, pst_druid_grain_names[i]) == 0)
+      {
+        *period = periods[i];
+        return TRUE;
+      }
+  return FALSE;
+}
+
+void
+pst_druid_check_table_name (PstBuilder *builder, const PstTable *table)
+{
+  if (g_regex_match_simple ("^\\.|/|[^\\S ]|\\p{Cc}", table->name, 0, 0))
+    pst_build_error (
+        builder, table->span, "druid-rejects",
+        _ ("a datasource’s name has no slash, tab or line end, and does not start with a dot"));
+  else if (table->parts[1])
+    pst_build_warning (builder, table->span, "ours",
+                       _ ("Druid has no schemas; put the whole name in one pair of double quotes"));
+}
+
 /* Sets `*grain` to a period, or to NULL for all time. */
 static gboolean
 parse_grain (PstSqlParser *parser, const char **grain)
@@ -131,8 +165,10 @@ parse_grain (PstSqlParser *parser, const char **grain)
   *grain = NULL;
   if (pst_sql_token_is (&text, "ALL") || g_ascii_strcasecmp (text.value.text, "ALL TIME") == 0)
     return TRUE;
-  *grain = pst_sql_token_is_among (&text, "HOUR DAY MONTH YEAR") ? pst_period_name_unit (text.value)
-                                                                 : text.value.text;
+  /* The planner takes these two only in quotes. */
+  if (pst_sql_token_is_among (token, "SECOND MINUTE")
+      || !pst_druid_find_grain (text.value.text, grain) || !*grain)
+    *grain = text.value.text;
   text.value = pst_cstring (*grain);
   if (!pst_sql_token_is_among (&text, PST_DRUID_GRAINS))
     pst_build_error (
@@ -276,6 +312,8 @@ parse_target (PstSqlParser *parser)
   PstTable *table = pst_plan_ensure_table (plan, parts, span);
 
   table->is_export = is_export;
+  if (!is_export)
+    pst_druid_check_table_name (parser->builder, table);
   plan->id = plan->streams->len == 0 ? table->name : plan->id;
   druid->stream = add_stream (plan, table, span);
   druid->route = pst_plan_add_route (plan, druid->stream, table, span);

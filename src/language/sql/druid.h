@@ -4,7 +4,13 @@
 #include "language/sql/parser.h"
 
 #define PST_DRUID_TIME_COLUMN "__time"
-#define PST_DRUID_GRAINS "PT1S PT1M PT5M PT10M PT15M PT30M PT1H PT6H P1D P1W P1M P3M P1Y"
+#define PST_DRUID_GRAINS "PT1S PT1M PT5M PT10M PT15M PT30M PT1H PT6H PT8H P1D P1W P1M P3M P1Y"
+
+/* Ends with NULL. */
+extern const char *const pst_druid_grain_names[];
+/* By one of those names, in any case. The period is NULL for "none" and "all". */
+gboolean pst_druid_find_grain (const char *name, const char **period);
+void pst_druid_check_table_name (PstBuilder *builder, const PstTable *table);
 
 /* The context of Druid's parser. A statement has one route, and its queries add to that. */
 typedef struct
