@@ -243,7 +243,9 @@ SAVED = {
 }
 
 
-MISREAD_BY_DRUID = ["UTF-16", "spaces", "spaces in the records"]
+# By the vendors' own systems. The logs have a comment among their records.
+MISREAD = ["joined", "W3C log", "log with spaces", "log with no names"]
+MISREAD_BY_DRUID = ["UTF-16", "spaces", "spaces in the records", "extra field", "windows-1252"]
 
 
 @pytest.mark.parametrize("dialect", ["lat", "sql", "druid"])
@@ -256,7 +258,7 @@ def test_files_as_people_save_them(penstock, tmp_path, way, dialect):
     said = "".join(
         line for line in lines if not re.search("(Druid|system) (would|reads|goes)", line)
     )
-    is_misread = way == "joined" or (dialect == "druid" and way in MISREAD_BY_DRUID)
+    is_misread = way in MISREAD or (dialect == "druid" and way in MISREAD_BY_DRUID)
     assert (said != "".join(lines)) == is_misread
     assert warning in said and bool(warning) == bool(said)
 
