@@ -14,6 +14,7 @@ import org.apache.druid.data.input.InputFormat;
 import org.apache.druid.data.input.InputRow;
 import org.apache.druid.data.input.impl.JsonInputFormat;
 import org.apache.druid.data.input.impl.LocalInputSource;
+import org.apache.druid.data.input.impl.TimestampSpec;
 import org.apache.druid.data.input.kafka.KafkaRecordEntity;
 import org.apache.druid.data.input.kafkainput.KafkaInputFormat;
 import org.apache.druid.indexing.common.task.AbstractBatchIndexTask;
@@ -125,6 +126,8 @@ public final class Ingestion {
         message.get("key").binaryValue(), message.get("value").binaryValue(), headers, Optional.empty()));
     var reader = JsonInputFormat.withLineSplittable(format, false)
         .createReader(InputRowSchemas.fromDataSchema(schema), entity, folder);
+    // Druid remembers the last value that it read as a time, whatever the format was.
+    new TimestampSpec(null, "iso", null).parseDateTime("1970-01-01T00:00:00.000000Z");
     var transformer = schema.getTransformSpec().toTransformer();
     try (var rows = reader.read()) {
       while (rows.hasNext()) {

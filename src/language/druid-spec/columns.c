@@ -314,8 +314,19 @@ group_column (PstNative *self, PstGrouping *grouping, PstNativeColumn *column)
     input = pst_native_store (self, &pst_timed_metric_function, PST_TYPE_JSON, column->time, input);
   pst_build_check_filter (self->builder, input);
   result->slot = self->builder->plan->n_slots++;
-  g_ptr_array_add (grouping->inputs, input);
   column->column.expr = result;
+  /* Druid groups JSON as it is given, and only then stores `true` as 1. */
+  if (column->is_key && kind == PST_TYPE_JSON && input->n_operands == 1
+      && input->function == &pst_dimension_functions[PST_VALUES_SORTED])
+    {
+      PstExpr *given = pst_expr_copy (self->builder->arena, input->operands[0], input->span);
+
+      column->column.expr = pst_native_store (self, input->function, kind, result, NULL);
+      column->column.expr->likeness = result;
+      given->likeness = input->likeness;
+      input = given;
+    }
+  g_ptr_array_add (grouping->inputs, input);
   grouping->n_keys += column->is_key;
   if (column->is_key)
     return;

@@ -304,11 +304,12 @@ is_aligned (const PstGranularity *query, const PstGranularity *segment)
              && (gint64) measure (segment->period) % step == 0);
 }
 
-/* Druid counts periods of several hours from their origin, and so rounds up before it. */
+/* Druid counts a duration, or a period of several hours, in a way that may round up before 1970. */
 static gboolean
 may_round_up (const PstGranularity *grain)
 {
-  return g_str_has_suffix (grain->period, "H") && !g_str_equal (grain->period, "PT1H");
+  return (g_str_has_suffix (grain->period, "H") && !g_str_equal (grain->period, "PT1H"))
+         || (grain->duration > 0 && grain->origin.kind != PST_NULL);
 }
 
 PstExpr *

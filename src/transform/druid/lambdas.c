@@ -79,7 +79,8 @@ pst_druid_foresee (PstCall *call, const PstExpr *expr)
   if (!pst_call_take_steps (call, 1)
       || (expr->kind == PST_EXPR_LITERAL && expr->value.kind == PST_NULL))
     return PST_DRUID_UNKNOWN;
-  if (expr->kind == PST_EXPR_CALL && !expr->type && !pst_druid_is_column (expr))
+  if (expr->kind == PST_EXPR_CALL && !expr->type && !pst_druid_is_column (expr)
+      && !(expr->flags & PST_EXPR_HELD))
     return foresee_call (call, expr);
   return pst_druid_type_of (
       pst_druid_adopt (pst_evaluate (call->evaluator, expr, call->current), call->arena));
