@@ -123,7 +123,8 @@ pst_reader_next (PstReader *reader, PstRecord *record, GCancellable *cancellable
               : pst_format_get (reader->spec->kind)->cut (reader, record, &problem)))
     {
       if (G_UNLIKELY (pst_record_is_filler (record)))
-        pst_reader_take_liberty (reader, PST_LIBERTY_FILLER, record->line);
+        pst_reader_take_liberty (
+            reader, record->length > 0 ? PST_LIBERTY_FILLER : PST_LIBERTY_MARK_LINE, record->line);
       reader->n_records++;
       return TRUE;
     }

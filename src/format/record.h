@@ -17,6 +17,9 @@ typedef enum
   PST_LIBERTY_LONE_RETURN, /* ends a line */
   PST_LIBERTY_BLANK_LINE,
   PST_LIBERTY_FILLER,
+  PST_LIBERTY_MARK_LINE,   /* a filler that holds only a mark */
+  PST_LIBERTY_NEW_HEADER,  /* a filler that has other fields than the first header, or another order
+                            */
   PST_LIBERTY_SHARED_LINE, /* a JSON record follows other text on its line */
   PST_N_LIBERTIES,
 } PstLiberty;

@@ -19,5 +19,17 @@ typedef struct PstComparing
   PstArena *arena;
 } PstComparing;
 
+/* As PST_DIFFERS, of another line of the record's file. The sentence has one `%d`, for that. */
+#define PST_LINE_DIFFERS(self, number, sentence)                                                   \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    PstRecord place = { .origin = (self)->record->origin, .line = (number) };                      \
+                                                                                                   \
+    pst_evaluator_begin_record ((self)->evaluator, &place, (self)->arena);                         \
+    PST_DIFFERS ((self)->evaluator, (self)->format, sentence, (int) place.line);                   \
+    pst_evaluator_begin_record ((self)->evaluator, (self)->record, (self)->arena);                 \
+  }                                                                                                \
+  G_STMT_END
+
 void pst_druid_compare_reading (const PstComparing *self);
 void pst_ocient_compare_reading (const PstComparing *self);

@@ -48,6 +48,7 @@ engine_sources += files(
   'ingest/envelope.c',
   'ingest/extraction.c',
   'ingest/jq-builtins.c',
+  'ingest/jq-library.c',
   'ingest/jq-parser.c',
   'ingest/jq.c',
   'ingest/matching.c',

@@ -246,6 +246,7 @@ SAVED = {
 # By the vendors' own systems. The logs have a comment among their records.
 MISREAD = ["joined", "W3C log", "log with spaces", "log with no names"]
 MISREAD_BY_DRUID = ["UTF-16", "spaces", "spaces in the records", "extra field", "windows-1252"]
+MISREAD_BY_DRUID += ["totals", "units", "short record"]
 
 
 @pytest.mark.parametrize("dialect", ["lat", "sql", "druid"])

@@ -118,3 +118,16 @@ def test_the_fix_for_text_that_holds_a_number(penstock, druid, tmp_path):
     [fix] = [d["fix"] for d in diagnostics if d["code"] == "druid-trap"]
     [answer] = druid.engine.ask([{"expression": f"floor({fix['text']})", "records": [record]}])
     assert answer["results"] == [{"values": [1.0]}]
+
+
+def test_the_fix_for_returning_boolean(penstock, druid, tmp_path):
+    call = "JSON_VALUE(j, '$.c' RETURNING BOOLEAN)"
+    path = tmp_path / "p.sql"
+    path.write_text(Trial(SQL, f"CASE WHEN {call} THEN 'y' ELSE 'n' END", []).statement())
+    diagnostics = json.loads(penstock("check", path, "--json").stdout)["diagnostics"]
+    [fix] = [d["fix"]["text"] for d in diagnostics if d["code"] == "vendor-differs"]
+    assert fix == "(JSON_VALUE(j, '$.c' RETURNING BIGINT) = 1)"
+    records = [{"j": {"c": c}} for c in [True, False, "1", 0.5, "yes"]]
+    trials = [Trial(SQL, f"CASE WHEN {fix} THEN 'y' ELSE 'n' END", records)]
+    trials += [Trial(SQL, f"COALESCE({fix}, FALSE)", records), Trial(WHERE, f"NOT {fix}", records)]
+    assert {f.verdict for f in expressions.compare(penstock, druid, trials)} == {Verdict.SAME}

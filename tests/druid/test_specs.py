@@ -24,7 +24,16 @@ MANGLED = [
     (HEADED, "a,b\rx,1\r", [["x", 1]], "line feed"),
     (LISTED | {"skipHeaderRows": 1}, "b,a\n1,2", [["2", 1]], 'read "1" for the field "a"'),
     (LISTED, "a,b\nx,1", [["x", 1]], "line 1 for a record"),
-    (LISTED, "x,1\n,", [["x", 1]], "line 2, which is blank"),
+    (LISTED, "x,1\n,", [["x", 1]], "line 2, which has no values (records:2)"),
+    (HEADED, "a,b\nx,1\nb,a\n", [["x", 1]], 'read {"a":"b","b":"a"}'),
+    (HEADED, "a,b\nb,a\n", [], 'read {"a":"b","b":"a"}'),
+    (HEADED, "a,b\nA,B\n", [], 'read {"a":"A","b":"B"}'),
+    (HEADED, "a,b\nx,1\na,b\n", [["x", 1]], "a header or a title (records:3)"),
+    (HEADED, "a,b\nx,1\nb,a\n2,y", [["x", 1], ["y", 2]], "keep the first order (records:3)"),
+    (HEADED, "a,b\nx,1\n\x1a", [["x", 1]], "Ctrl-Z in line 3 for a record (records:3)"),
+    (HEADED | {"type": "tsv"}, 'a\tb\n x \t"a\tb"\ny\t1', [["y", 1]], 'read {"a":" x "'),
+    (HEADED, "a,b\nx,1\n3\ny,2", [["x", 1], ["y", 2]], 'read {"a":"3","b":null}'),
+    (JSON, '{"a": "x", "a": "y"}', [], "the last value of a key"),
     (JSON, '[{"a": "x"}]', [["x", None]], "a record of line 1"),
     (JSON, '{\n"a": "x"}', [["x", None]], "spans several"),
     (JSON, '{"a": "x"} more', [], 'read {"a":"x"}'),
@@ -75,3 +84,38 @@ def test_a_file_that_druid_mangles_is_told_of(penstock, tmp_path, name, form, te
 def test_druid_does_mangle_those_files(penstock):
     findings = specs.compare(penstock, [mangled(form, text) for form, text, *_ in MANGLED])
     assert [f.details for f in findings if f.verdict != Verdict.TOLD] == []
+
+
+def test_an_empty_text_in_a_column_of_numbers_is_null(penstock, tmp_path):
+    (tmp_path / "records").write_text('a,b,c\nx,"",""\n')
+    (tmp_path / "p.sql").write_text(
+        f"""INSERT INTO t SELECT * FROM TABLE(EXTERN('{{"type": "local", "files": ["records"]}}',
+        '{json.dumps(HEADED)}')) EXTEND (a VARCHAR, b BIGINT, c DOUBLE) PARTITIONED BY ALL"""
+    )
+    ours = json.loads(penstock("preview", tmp_path / "p.sql", "--json").stdout)
+    assert [row[1:] for row in ours["tables"][0]["rows"]] == [["x", None, None]]
+
+
+def flattening(expr):
+    form = JSON | {"flattenSpec": {"fields": [{"type": "jq", "name": "f", "expr": expr}]}}
+    return Case("files", schema(["f"], timestampSpec=NO_TIME), form, ['{"n": 1.5, "s": "x"}'])
+
+
+@pytest.mark.parametrize(
+    ("expr", "lacking"),
+    [
+        (".n | round", "round/0"),
+        ('.s | IN("x", "y")', "IN/1"),
+        ('.s | ltrimstr("a;"; "b")', "ltrimstr/2"),
+        (".s | @base64d", "@base64d/0"),
+        ('"is \\(.n | abs)"', "abs/0"),
+        (".n as $n | $n | sqrt | foo", "foo/0"),
+        ('.s | gsub("(x|foo)"; "a;b") | @base64', None),
+        ("def twice: . * 2; .n | twice", None),
+        ("reduce (.n, 1) as $n (0; . + $n) | if (. > 1) then {s, n} else null end | type", None),
+    ],
+)
+def test_a_function_that_druids_jq_lacks_is_an_error(penstock, tmp_path, expr, lacking):
+    ours = specs.preview(penstock, flattening(expr), tmp_path)
+    errors = [d["message"] for d in ours["diagnostics"] if d["severity"] == "error"]
+    assert [e.split("“")[1].split("”")[0] for e in errors] == ([lacking] if lacking else [])

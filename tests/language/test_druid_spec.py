@@ -196,3 +196,16 @@ def test_a_pattern_reads_each_topic_that_matches(penstock, kafka, tmp_path):
     penstock("reset", path, target.option, "--to=oldest", f"--stream={second}")
     penstock("run", path, target.option, "--until-end")
     assert sorted(target.column("t", "id")) == ["a", "b", "c", "c"]
+
+
+def test_records_from_a_file_can_be_given_a_messages_time(penstock, tmp_path):
+    schema = batch({"timestampSpec": {"column": "kafka.timestamp", "format": "millis"}})["spec"]
+    form = {"type": "kafka", "valueFormat": {"type": "json"}}
+    io = {"topic": "t", "consumerProperties": {"bootstrap.servers": "k:9092"}, "inputFormat": form}
+    path = write(tmp_path, {"type": "kafka", "spec": schema | {"ioConfig": io}})
+    (tmp_path / "r.jsonl").write_text('{"id": 1}\n{"id": 2, "kafka.timestamp": 5}\n')
+    shown = json.loads(
+        penstock("preview", path, "--records=r.jsonl", "--json", cwd=tmp_path).stdout
+    )
+    assert shown["tables"][0]["rows"] == [["1970-01-01T00:00:00.005Z", "2"]]
+    assert "add a field of that name" in shown["failures"][0]["message"]

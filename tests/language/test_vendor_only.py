@@ -202,6 +202,10 @@ def test_a_query(penstock, pipeline, query, rows, hidden):
         (f"SELECT n FROM {INPUT} WHERE DS_HLL(ts) > 1", "only in SELECT or HAVING"),
         ("SELECT shop, n FROM old_sales GROUP BY 1", "neither in GROUP BY"),
         (f"SELECT n FROM {INPUT} UNPIVOT (v FOR k IN (n))", "can run UNPIVOT"),
+        (f"SELECT ROW_NUMBER() OVER (ORDER BY n) AS x FROM {INPUT}", "a window function"),
+        (f"SELECT LAG(n) OVER (ORDER BY n) AS x FROM {INPUT}", "a window function"),
+        (f"SELECT n FROM {INPUT} LEFT JOIN UNNEST(ARRAY[n]) AS u(x) ON TRUE", "LEFT JOIN UNNEST"),
+        (f"SELECT n FROM {INPUT}, UNNEST(ARRAY[n]) WITH ORDINALITY AS u(x, i)", "plan UNNEST WITH"),
         ("SELECT n FROM a" + ", b" * 65, "no more joins"),
     ],
 )
@@ -238,3 +242,10 @@ def test_such_a_sources_secret_is_kept(penstock, pipeline, text):
     assert "[written-secret]" in checked.stderr
     assert "${env:" in exported.stdout
     assert "s3cr3t" not in checked.stderr + exported.stdout + exported.stderr
+
+
+def test_clustering_by_a_column_that_is_not_selected(penstock, pipeline):
+    statement = f"INSERT INTO t SELECT shop FROM {INPUT} %s PARTITIONED BY ALL CLUSTERED BY shop, n"
+    penstock("check", pipeline(statement % ""))
+    done = penstock("check", pipeline(statement % "GROUP BY 1"), status=1)
+    assert "by “n”, add it to SELECT" in done.stderr

@@ -682,6 +682,7 @@ change_header (PstReader *reader, const PstRecord *line, GError **error)
         (long long) line->line);
   old = reader->origin;
   reader->origin = pst_origin_new_like (old, header);
+  pst_reader_take_liberty (reader, PST_LIBERTY_NEW_HEADER, line->line);
   framing->names_line = pst_origin_get_header (reader->origin);
   reset_columns (reader);
   return TRUE;
@@ -773,8 +774,32 @@ judge_few_names (PstReader *reader, PstRecord *record, PstValue cells, PstValue 
              error);
 }
 
+/* A quoted text that was cut at a delimiter, in a format that has no quotes. */
+static gboolean
+has_cut_quotation (PstValue cells)
+{
+  for (guint i = 0; i < cells.length; i++)
+    if (pst_bytes_start_with (cells.items[i], "\"")
+        && !memchr (cells.items[i].text + 1, '"', cells.items[i].length - 1))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+is_before_record (PstReader *reader, PstRecord *line, gsize with_end)
+{
+  const Held *held;
+
+  keep (reader->state, line, with_end);
+  for (guint i = 0; (held = peek (reader, i)); i++)
+    if (!pst_record_is_filler (&held->record)
+        && !pst_text_equal (get_text (&held->record), get_text (line)))
+      return TRUE;
+  return FALSE;
+}
+
 G_GNUC_NO_INLINE static gboolean
-judge_as_header (PstReader *reader, PstRecord *record, GError **error)
+judge_as_header (PstReader *reader, PstRecord *record, gsize with_end, GError **error)
 {
   PstDelimitedFraming *framing = reader->state;
   PstValue cells = get_cells (reader, get_text (record));
@@ -790,11 +815,21 @@ judge_as_header (PstReader *reader, PstRecord *record, GError **error)
         record->problem = N_ ("the line is the same as the header, and may be a repeat of it");
       return TRUE;
     }
+  if (has_cut_quotation (cells) && !has_cut_quotation (present))
+    return TRUE;
   if (pst_name_match_is_whole (&match) && (match.n_shared > 1 || lists_fields))
     {
+      gboolean is_in_order = n_moved == 0 && cells.length == present.length;
+
+      /* Only what it heads shows that another line than the file's own header is one. */
+      if (!lists_fields && framing->names_line.kind != PST_NULL && !pst_value_equal (cells, present)
+          && !is_before_record (reader, record, with_end))
+        {
+          record->problem = pst_doubt_of_header;
+          return TRUE;
+        }
       record->problem = pst_filler;
-      return (n_moved == 0 && cells.length == present.length)
-             || change_header (reader, record, error);
+      return is_in_order || change_header (reader, record, error);
     }
   if (2 * match.n_shared > framing->n_names || lists_fields)
     return refuse_header (record, match.missing, error);
@@ -936,7 +971,7 @@ pst_delimited_cut (PstReader *reader, PstRecord *record, GError **error)
   if (G_UNLIKELY (is_suspect) && framing->n_names > 0)
     {
       pst_arena_reset (framing->scratch);
-      if (!judge_as_header (reader, record, error))
+      if (!judge_as_header (reader, record, with_end, error))
         return FALSE;
       record->origin = reader->origin;
     }

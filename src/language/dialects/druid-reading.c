@@ -6,6 +6,7 @@
 
 #include "format/decoder.h"
 #include "format/delimited/delimited-layout.h"
+#include "format/format.h"
 #include "format/json/json-parser.h"
 #include "language/comparing.h"
 #include "language/dialect.h"
@@ -114,13 +115,36 @@ name_fields (const PstComparing *self, PstValue names, PstValue fields)
 static gboolean
 would_matter (const PstComparing *self, PstValue value)
 {
+  PstRecord undoubted = *self->record;
+
+  if (pst_record_is_doubtful (&undoubted))
+    undoubted.problem = NULL;
+  value.flags &= ~PST_VALUE_DISPUTED;
+
   const PstFate *fate =
-      pst_transformer_run (self->transformer, self->stream, self->record, &value, self->arena);
+      pst_transformer_run (self->transformer, self->stream, &undoubted, &value, self->arena);
   const PstExpr *failed = fate->kind == PST_FATE_FAILED ? fate->failure->expr : NULL;
 
   return fate->kind != PST_FATE_FILTERED
          && ((self->plan->max_errors && *self->plan->max_errors < G_MAXINT) || !failed
              || failed->function != &pst_timestamp_function);
+}
+
+/* Whether it cannot be decoded, or is set aside though it can. */
+static gboolean
+is_refused (const PstComparing *self)
+{
+  PstValue value = self->value;
+
+  if (value.kind == PST_NULL)
+    return TRUE;
+  if (value.flags & PST_VALUE_DISPUTED)
+    return !pst_record_decode (self->record, &self->stream->format, self->stream->selection,
+                               self->arena, &value, NULL);
+  return pst_record_is_doubtful (self->record)
+         && pst_transformer_run (self->transformer, self->stream, self->record, &value, self->arena)
+                    ->kind
+                == PST_FATE_FAILED;
 }
 
 static void
@@ -130,25 +154,37 @@ compare_lines (const PstComparing *self, PstValue names)
   guint n_header_lines = format->delimited.n_header_lines;
   int mark = find_liberty (self, PST_LIBERTY_MARK),
       blank = find_liberty (self, PST_LIBERTY_BLANK_LINE);
-  int filler = find_liberty (self, PST_LIBERTY_FILLER);
+  int filler = find_liberty (self, PST_LIBERTY_FILLER),
+      mark_line = find_liberty (self, PST_LIBERTY_MARK_LINE);
+  int new_header = find_liberty (self, PST_LIBERTY_NEW_HEADER);
   PstValue nothing = name_fields (self, names, pst_null ());
 
   if (mark > (int) n_header_lines - format->delimited.named_by_header)
-    DIFFERS (
-        _ ("Druid would take the byte order mark or Ctrl-Z in line %d for a part of its field"),
-        mark);
+    PST_LINE_DIFFERS (
+        self, mark,
+        _ ("Druid would take the byte order mark or Ctrl-Z in line %d for a part of its field"));
+  if (mark_line && would_matter (self, nothing))
+    PST_LINE_DIFFERS (self, mark_line,
+                      _ ("Druid would take the byte order mark or Ctrl-Z in line %d for a record"));
   if (find_liberty (self, PST_LIBERTY_LONE_RETURN))
-    DIFFERS (_ ("Druid ends a line only at a line feed, so it would join line %d to the next"),
-             find_liberty (self, PST_LIBERTY_LONE_RETURN));
+    PST_LINE_DIFFERS (
+        self, find_liberty (self, PST_LIBERTY_LONE_RETURN),
+        _ ("Druid ends a line only at a line feed, so it would join line %d to the next"));
   if (blank && (blank <= (int) n_header_lines || would_matter (self, nothing)))
-    DIFFERS (_ ("Druid would not pass over line %d, which is blank"), blank);
+    PST_LINE_DIFFERS (self, blank, _ ("Druid would not pass over line %d, which has no values"));
+  if (new_header)
+    PST_LINE_DIFFERS (self, new_header,
+                      _ ("line %d is a new header here, and later fields go by its order; Druid "
+                         "would take it for a record, and keep the first order"));
   if (!filler
       && pst_origin_list_header_lines (self->record->origin, format, self->arena).length
              > n_header_lines)
     filler = (int) n_header_lines + 1;
-  if (filler
+  if (filler && filler != new_header
       && (would_matter (self, nothing) || would_matter (self, name_fields (self, names, names))))
-    DIFFERS (_ ("Druid would take line %d for a record, though it is a header or a title"), filler);
+    PST_LINE_DIFFERS (
+        self, filler,
+        _ ("Druid would take line %d for a record, though it is a header or a title"));
 }
 
 static void
@@ -193,7 +229,7 @@ compare_delimited (const PstComparing *self)
   if (memchr (line.text, '\n', line.length))
     DIFFERS (
         _ ("Druid does not follow quotes over a line break, so it would cut the record in pieces"));
-  else if (self->value.kind == PST_NULL && would_matter (self, theirs))
+  else if (is_refused (self) && would_matter (self, theirs))
     DIFFERS (_ ("Druid would read %s, where the record fails here"), SHOW (theirs));
   else if (self->value.kind == PST_OBJECT)
     for (guint i = 0; i < self->value.length + theirs.length; i++)
@@ -224,9 +260,10 @@ compare_json (const PstComparing *self)
   int shared = find_liberty (self, PST_LIBERTY_SHARED_LINE);
 
   if (self->is_first_of_origin && shared)
-    DIFFERS (_ ("Druid reads one JSON value from the start of each line, so it would lose a record "
-                "of line %d"),
-             shared);
+    PST_LINE_DIFFERS (
+        self, shared,
+        _ ("Druid reads one JSON value from the start of each line, so it would lose a record "
+           "of line %d"));
   if (self->value.kind == PST_NULL)
     compare_broken_json (self);
   else if (memchr (self->record->bytes, '\n', self->record->length))
@@ -245,4 +282,8 @@ pst_druid_compare_reading (const PstComparing *self)
   else if (kind == PST_FORMAT_JSON && self->record->origin->kind == PST_ORIGIN_FILE
            && self->stream->source.kind != PST_SOURCE_KAFKA && !self->stream->source.vendor_only)
     compare_json (self);
+  if (kind == PST_FORMAT_JSON && self->value.kind != PST_NULL && is_refused (self)
+      && would_matter (self, self->value))
+    DIFFERS (_ (
+        "Druid would take the last value of a key that comes twice, where the record fails here"));
 }

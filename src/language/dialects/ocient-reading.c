@@ -21,14 +21,19 @@ pst_ocient_compare_reading (const PstComparing *self)
   const PstLayout *layout = pst_origin_get_layout (origin, format);
   guint n_skipped = format->delimited.n_header_lines;
   int filler = g_atomic_int_get (&origin->liberties[PST_LIBERTY_FILLER]);
+  int mark_line = g_atomic_int_get (&origin->liberties[PST_LIBERTY_MARK_LINE]);
 
   if (self->is_first_of_origin && !filler
       && pst_origin_list_header_lines (origin, format, self->arena).length > n_skipped)
     filler = (int) n_skipped + 1;
   if (self->is_first_of_origin && filler)
-    DIFFERS (
-        _ ("the vendor’s system would take line %d for a record, though it is a header or a title"),
-        filler);
+    PST_LINE_DIFFERS (self, filler,
+                      _ ("the vendor’s system would take line %d for a record, though it is a "
+                         "header or a title"));
+  if (self->is_first_of_origin && mark_line)
+    PST_LINE_DIFFERS (
+        self, mark_line,
+        _ ("the vendor’s system would take the byte order mark or Ctrl-Z in line %d for a record"));
   for (guint i = 0; layout->columns && i < layout->n_columns; i++)
     if (layout->columns[i] != i)
       DIFFERS (_ ("the header has the declared field %u as its field %u, but the vendor’s system "

@@ -6,6 +6,7 @@
 #include "plan/spelling.h"
 #include "transform/druid/joda.h"
 #include "transform/druid/values.h"
+#include "transform/ingest/envelope.h"
 #include "transform/ingest/storing.h"
 #include "value/arena-lists.h"
 #include "value/datetime.h"
@@ -130,6 +131,8 @@ pst_native_read_timestamp (PstNative *self, PstSetting *spec)
                                 read_instant (self, pst_settings_find (spec, "missingValue"), &utc),
                             column ? column->value.text : "timestamp", format_name.text };
 
+  read.is_of_message =
+      self->input.envelope && pst_envelope_may_have (self->input.envelope, read.column);
   if (read.missing.kind != PST_NULL && g_str_equal (read.column, NO_COLUMN))
     return pst_native_literal (self, spec->span, read.missing);
   if (format && read.format == PST_TIMES_PATTERN)

@@ -175,6 +175,20 @@ parse_arguments (Call *call)
   return pst_sql_parse_list (call->parser, call->args, ")");
 }
 
+/* `type` is the last token before the call's closing bracket. */
+static void
+warn_of_returning_boolean (PstSqlParser *parser, const PstSqlToken *first, const PstSqlToken *type)
+{
+  g_autofree char *fix = g_strdup_printf ("(%.*sBIGINT) = 1)", (int) (type->start - first->start),
+                                          parser->snippet->text + first->start);
+
+  pst_build_fix (
+      pst_build_warning (parser->builder, pst_sql_span (parser, type), "vendor-differs",
+                         _ ("Druid does not make a boolean of this value, so a test of it may take "
+                            "true for false; write RETURNING BIGINT, and compare with 1")),
+      parser->snippet, first->start, type[1].end, fix);
+}
+
 PstExpr *
 pst_sql_parse_call (PstSqlParser *parser)
 {
@@ -185,6 +199,8 @@ pst_sql_parse_call (PstSqlParser *parser)
 
   if (pst_sql_accept (parser, "(") && !parse_arguments (&call))
     return NULL;
+  if (pst_sql_is_druid (parser) && pst_sql_token_is (parser->token, "OVER"))
+    return pst_sql_refuse (parser, _ ("a window function"));
 
   const PstFunction *function = pst_builder_find_function (parser->builder, call.name);
   PstSpan span = pst_sql_span_from (parser, pst_sql_span (parser, token));
@@ -195,6 +211,9 @@ pst_sql_parse_call (PstSqlParser *parser)
 
   if (call.returning)
     expr->type = call.returning;
+  if (pst_sql_is_druid (parser) && call.returning
+      && pst_sql_token_is (parser->token - 3, "RETURNING BOOLEAN"))
+    warn_of_returning_boolean (parser, token, parser->token - 2);
   return parser->dialect->settle && g_str_equal (name, "JSON_VALUE")
              ? parser->dialect->settle (parser, expr)
              : expr;

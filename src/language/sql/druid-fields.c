@@ -62,10 +62,18 @@ report_fault (PstBuilder *builder, const PstSetting *text, const PstQuery *query
 
   if (query->is_vendors)
     return pst_build_unavailable_value (builder, text->value.text, span);
-  pst_build_error (builder, *query->fault ? span : text->span, "syntax",
-                   *query->fault ? _ ("from here on, this is not %s")
-                                 : _ ("this %s expression is not finished"),
-                   is_jq ? "jq" : "JsonPath");
+  if (query->lacking)
+    pst_build_error (
+        builder, pst_snippet_span (text->snippet, start, start + strcspn (query->lacking, "/")),
+        "druid-rejects",
+        _ ("Druid’s jq has no function “%s” (its name, and the number of its arguments), so the "
+           "whole task would fail; compute this in a transform or in SQL"),
+        query->lacking);
+  else
+    pst_build_error (builder, *query->fault ? span : text->span, "syntax",
+                     *query->fault ? _ ("from here on, this is not %s")
+                                   : _ ("this %s expression is not finished"),
+                     is_jq ? "jq" : "JsonPath");
   return pst_build_stand_in (builder, text->span);
 }
 

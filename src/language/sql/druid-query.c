@@ -148,6 +148,12 @@ parse_unnest (PstSqlParser *parser)
 
   if (!array || !pst_sql_expect (parser, ")"))
     return FALSE;
+  if (pst_sql_token_is (parser->token, "WITH ORDINALITY"))
+    {
+      pst_build_error (builder, pst_sql_span (parser, parser->token), "druid-rejects",
+                       _ ("Druid cannot plan UNNEST WITH ORDINALITY"));
+      return FALSE;
+    }
   if (array->type && array->type->kind != PST_TYPE_ARRAY)
     pst_build_error (builder, array->span, "argument-type",
                      _ ("UNNEST takes an array; MV_TO_ARRAY and JSON_QUERY_ARRAY make one"));
@@ -223,6 +229,9 @@ parse_join (PstSqlParser *parser)
       if (!pst_sql_expect (parser, "JOIN"))
         return FALSE;
     }
+  if (pst_sql_token_is (parser->token, "UNNEST ("))
+    return pst_sql_refuse (parser, _ ("LEFT JOIN UNNEST, or any join with UNNEST but CROSS JOIN"))
+           != NULL;
   span = pst_sql_span_from (parser, span);
   pst_build_note_vendor_only (builder, "JOIN", span);
   pst_build_warning (builder, span, "vendor-only",

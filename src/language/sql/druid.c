@@ -182,10 +182,29 @@ parse_grain (PstSqlParser *parser, const char **grain)
 static gboolean
 parse_clustering (PstSqlParser *parser, GPtrArray *columns)
 {
-  parser->scope = columns;
+  const GPtrArray *input = parser->scope;
+  gboolean is_grouped = ((PstDruid *) parser->context)->route->grouping != NULL;
+
+  parser->scope = pst_build_list (parser->builder);
+  g_ptr_array_extend (parser->scope, columns, NULL, NULL);
+  for (guint i = 0; i < input->len && !is_grouped; i++)
+    if (!pst_druid_find_column (columns, NULL, ((const PstSqlBinding *) input->pdata[i])->name))
+      g_ptr_array_add (parser->scope, input->pdata[i]);
   do
-    if (!pst_sql_parse_expression (parser))
-      return FALSE;
+    {
+      const char *name = parser->token->value.text;
+
+      if ((parser->token->kind == PST_SQL_WORD || parser->token->kind == PST_SQL_QUOTED_NAME)
+          && !pst_sql_token_is (parser->token + 1, "(") && pst_druid_find_column (input, NULL, name)
+          && !pst_druid_find_column (parser->scope, NULL, name))
+        {
+          pst_build_error (parser->builder, pst_sql_span (parser, parser->token), "unknown-column",
+                           _ ("to cluster groups by “%s”, add it to SELECT"), name);
+          return FALSE;
+        }
+      if (!pst_sql_parse_expression (parser))
+        return FALSE;
+    }
   while (pst_sql_accept (parser, "ASC ,") || pst_sql_accept (parser, ","));
   if (pst_sql_token_is (parser->token, "DESC"))
     {

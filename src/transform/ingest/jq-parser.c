@@ -6,7 +6,6 @@
 #include "transform/ingest/jq-private.h"
 
 #define MAX_DEPTH (PST_MAX_NESTING / 2)
-#define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
 
 typedef struct
 {
@@ -55,7 +54,7 @@ truth_of (Parser *self, PstJq *value)
 static PstValue
 read_name (PstQueryScanner *scanner)
 {
-  gsize length = g_ascii_isdigit (*scanner->at) ? 0 : strspn (scanner->at, NAME_CHARACTERS);
+  gsize length = g_ascii_isdigit (*scanner->at) ? 0 : strspn (scanner->at, PST_JQ_NAME_CHARACTERS);
 
   scanner->at += length;
   return pst_string (pst_arena_strndup (scanner->arena, scanner->at - length, length), length);
@@ -153,6 +152,7 @@ parse_call (Parser *self)
   else if (!builtin || (argument && !pst_query_accept (scanner, ")")))
     {
       scanner->at = start;
+      scanner->query.is_at_call |= !scanner->query.fault;
       pst_query_leave_to_vendor (scanner);
     }
   if (scanner->query.fault)
@@ -376,6 +376,8 @@ pst_jq_compile (const char *text, PstArena *arena)
 
   if (pst_query_peek (&self.scanner))
     pst_query_fail (&self.scanner);
+  if (query->is_vendors)
+    pst_jq_find_lacking (query, text, arena);
   if (query->fault)
     return *query;
   if (list_steps (program, &steps, arena))

@@ -58,3 +58,8 @@ const PstJqBuiltin *pst_jq_find_builtin (PstValue name, guint n_arguments);
 
 /* Throws that `what` cannot take the value. Returns null. */
 PstValue pst_jq_throw (PstJqRun *run, const char *what, PstValue value);
+
+#define PST_JQ_NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
+
+/* Gives a query that is left to Druid another fault, if it calls a function that Druid lacks. */
+void pst_jq_find_lacking (PstQuery *query, const char *text, PstArena *arena);

@@ -18,6 +18,8 @@ typedef struct
   /* Why it cannot be run. */
   const char *fault;   /* the place in the text */
   gboolean is_vendors; /* Druid has what stands there */
+  gboolean is_at_call;
+  const char *lacking; /* a function that Druid does not have, as in "round/0"; or NULL */
 } PstQuery;
 
 /* The `value` of a call of these is the query's text. */

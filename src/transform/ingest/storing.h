@@ -51,6 +51,7 @@ typedef struct
   PstValue missing; /* or null */
   const char *column;
   const char *format_name;
+  gboolean is_of_message; /* the column is one that the format `kafka` adds */
 } PstTimestampSpec;
 
 /* Its `compiled` is a PstTimestampSpec. */

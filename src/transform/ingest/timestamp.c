@@ -146,7 +146,14 @@ run_timestamp (PstCall *call)
 {
   const PstTimestampSpec *spec = call->compiled;
   PstValue value = pst_java_value (call->args[0], call->arena), time;
+  const PstRecord *record = pst_call_get_record (call);
 
+  if (value.kind == PST_NULL && spec->missing.kind == PST_NULL && spec->is_of_message && record
+      && record->origin->kind != PST_ORIGIN_PARTITION)
+    return pst_call_fail (call, value,
+                          _ ("“%s” comes from Kafka, and a record from a file lacks it; add a "
+                             "field of that name to the records"),
+                          spec->column);
   if (value.kind == PST_NULL)
     return spec->missing.kind != PST_NULL
                ? spec->missing
