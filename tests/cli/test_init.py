@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 import json
-import re
 import lzma
+import re
 
 import fastavro
 import pyarrow.parquet

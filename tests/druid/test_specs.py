@@ -86,11 +86,13 @@ def test_druid_does_mangle_those_files(penstock):
     assert [f.details for f in findings if f.verdict != Verdict.TOLD] == []
 
 
-def test_an_empty_text_in_a_column_of_numbers_is_null(penstock, tmp_path):
-    (tmp_path / "records").write_text('a,b,c\nx,"",""\n')
+@pytest.mark.parametrize(("kind", "delimiter"), [("csv", ","), ("tsv", "\t")])
+def test_an_empty_text_in_a_column_of_numbers_is_null(penstock, tmp_path, kind, delimiter):
+    (tmp_path / "records").write_text('a,b,c\nx,"",""\n'.replace(",", delimiter))
+    form = HEADED | {"type": kind}
     (tmp_path / "p.sql").write_text(
         f"""INSERT INTO t SELECT * FROM TABLE(EXTERN('{{"type": "local", "files": ["records"]}}',
-        '{json.dumps(HEADED)}')) EXTEND (a VARCHAR, b BIGINT, c DOUBLE) PARTITIONED BY ALL"""
+        '{json.dumps(form)}')) EXTEND (a VARCHAR, b BIGINT, c DOUBLE) PARTITIONED BY ALL"""
     )
     ours = json.loads(penstock("preview", tmp_path / "p.sql", "--json").stdout)
     assert [row[1:] for row in ours["tables"][0]["rows"]] == [["x", None, None]]

@@ -140,7 +140,9 @@ read_scalar (PstCall *call, PstValue value, const PstType *type)
   if (type->kind == PST_TYPE_VARCHAR)
     return pst_java_to_string (value, call->arena);
 
-  if (value.kind == PST_STRING && pst_java_trim (value).length == 0)
+  /* TSV has no quotes, so an empty text that was written with them keeps them. */
+  if (value.kind == PST_STRING
+      && (pst_java_trim (value).length == 0 || pst_text_equal (value, pst_cstring ("\"\""))))
     return pst_druid_null (pst_druid_type_for (type));
 
   PstValue number = value.kind == PST_ARRAY ? pst_null () : read_number (value, call->arena);
