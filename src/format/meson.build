@@ -21,6 +21,7 @@ engine_sources += files(
   'delimited/delimited-layout.c',
   'delimited/delimited-names.c',
   'delimited/delimited-scanner.c',
+  'delimited/delimited-start.c',
   'delimited/delimited.c',
   'digest.c',
   'format.c',

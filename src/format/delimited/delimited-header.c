@@ -1,47 +1,35 @@
 /* SPDX-License-Identifier: MIT */
-/* Tells a file's records from its header, from a title above that, and from their repeats. */
+/* Tells a file's records from repeats of its header and title, and from lines in doubt. */
 
 #include <glib/gi18n.h>
 
 #include "format/delimited/delimited-doubts.h"
+#include "format/delimited/delimited-header.h"
 #include "format/delimited/delimited-names.h"
-#include "format/delimited/delimited-private.h"
 #include "value/text.h"
 
-/* How far below a title its header is sought. */
-#define MAX_LINES_AHEAD 64
 #define MAX_BYTES_AHEAD PST_MIB
 #define HASHED_OF_FIELD 32
 #define HASH_FACTOR 251
-#define SHOWN_OF_LINE 100
 /* What may follow a row of totals. */
 #define MAX_FOOTER_SIZE 64
 /* So many records show what the columns hold. */
 #define FIRST_RECORDS 16
 
-/* A copy of a line that has been read but not yet given. */
-typedef struct
-{
-  PstRecord record;
-  gsize with_end;
-  guint n_fields;
-  char bytes[];
-} Held;
-
-static PstValue
-get_text (const PstRecord *record)
+PstValue
+pst_header_get_text (const PstRecord *record)
 {
   return pst_string (record->bytes, record->length);
 }
 
-static PstValue
-get_cells (PstReader *reader, PstValue line)
+PstValue
+pst_header_get_cells (PstReader *reader, PstValue line)
 {
   return pst_cells_split (reader->spec, line, ((PstDelimitedFraming *) reader->state)->scratch);
 }
 
-static PstNameMatch
-match_cells (const PstDelimitedFraming *framing, PstValue cells)
+PstNameMatch
+pst_header_match_cells (const PstDelimitedFraming *framing, PstValue cells)
 {
   return pst_names_match (framing->names, cells, framing->scratch);
 }
@@ -49,17 +37,17 @@ match_cells (const PstDelimitedFraming *framing, PstValue cells)
 static void
 hold (PstDelimitedFraming *framing, const PstRecord *record, gsize with_end, guint index)
 {
-  Held *held = g_malloc (sizeof (Held) + with_end);
+  PstHeldLine *held = g_malloc (sizeof (PstHeldLine) + with_end);
 
-  *held = (Held){ *record, with_end, framing->n_fields };
+  *held = (PstHeldLine){ *record, with_end, framing->n_fields };
   held->record.bytes = memcpy (held->bytes, record->bytes, with_end);
   g_queue_push_nth (&framing->ahead, held, (int) index);
   framing->n_ahead += with_end;
 }
 
 /* The line that comes after `index` others; NULL past the end of the file, or too far ahead. */
-static Held *
-peek (PstReader *reader, guint index)
+PstHeldLine *
+pst_header_peek (PstReader *reader, guint index)
 {
   PstDelimitedFraming *framing = reader->state;
   PstRecord record = { 0 };
@@ -78,19 +66,20 @@ peek (PstReader *reader, guint index)
 PstValue
 pst_delimited_peek_cells (PstReader *reader, guint index, gint64 *line)
 {
-  const Held *held = peek (reader, index);
+  const PstHeldLine *held = pst_header_peek (reader, index);
 
   if (!held)
     return pst_null ();
   *line = held->record.line;
-  return held->record.problem || held->n_fields == 0 ? pst_array (NULL, 0)
-                                                     : get_cells (reader, get_text (&held->record));
+  return held->record.problem || held->n_fields == 0
+             ? pst_array (NULL, 0)
+             : pst_header_get_cells (reader, pst_header_get_text (&held->record));
 }
 
 static void
 take_held (PstDelimitedFraming *framing, PstRecord *record)
 {
-  Held *held = g_queue_pop_head (&framing->ahead);
+  PstHeldLine *held = g_queue_pop_head (&framing->ahead);
 
   g_free (framing->given);
   framing->given = held;
@@ -140,8 +129,8 @@ sieve_add (guint8 *sieve, PstValue name, char delimiter, guint most)
   sieve[hash / 8] |= (guint8) (1 << hash % 8);
 }
 
-static void
-note_names (PstReader *reader, PstValue names)
+void
+pst_header_note_names (PstReader *reader, PstValue names)
 {
   PstDelimitedFraming *framing = reader->state;
   char delimiter = **reader->spec->delimited.delimiters;
@@ -198,469 +187,14 @@ may_be_header (PstReader *reader, const PstRecord *record)
   const char *stop = pst_find_either_or_line_end (at, end, delimiter, delimiter);
 
   if (G_UNLIKELY (*at == '#' || *at == 'S' || *at == 'T')
-      && (pst_line_lists_fields (get_text (record))
-          || pst_bytes_start_with (get_text (record), "Subtotal")
-          || pst_bytes_start_with (get_text (record), "Total")))
+      && (pst_line_lists_fields (pst_header_get_text (record))
+          || pst_bytes_start_with (pst_header_get_text (record), "Subtotal")
+          || pst_bytes_start_with (pst_header_get_text (record), "Total")))
     return TRUE;
   return stop + 1 < end
          && ((stop - at > (gssize) strlen ("Total")
               && memcmp (stop - strlen ("otal"), "otal", strlen ("otal")) == 0)
              || (!g_ascii_isdigit (stop[1]) && may_be_name (framing, stop + 1, end, delimiter)));
-}
-
-static gboolean
-check_delimiter (const PstFormatSpec *spec, const PstRecord *line, GError **error)
-{
-  g_autofree char *problem = pst_delimited_find_other_delimiter (spec, get_text (line));
-
-  if (problem)
-    g_set_error (error, PST_FORMAT_ERROR, PST_FORMAT_ERROR_BAD_FILE, _ ("in line %lld %s"),
-                 (long long) line->line, problem);
-  return !problem;
-}
-
-static gboolean
-is_sep_line (const PstRecord *line)
-{
-  return line->line == 1 && line->length == strlen ("sep=,")
-         && g_ascii_strncasecmp (line->bytes, "sep=", strlen ("sep=")) == 0
-         && !g_ascii_isalnum (line->bytes[line->length - 1]);
-}
-
-static char *
-show_line (const PstRecord *line)
-{
-  char *shown = g_utf8_make_valid (line->bytes, (gssize) line->length);
-
-  if (g_utf8_strlen (shown, -1) > SHOWN_OF_LINE)
-    memcpy (g_utf8_offset_to_pointer (shown, SHOWN_OF_LINE - 3), "...", sizeof "...");
-  return shown;
-}
-
-/* These return FALSE. */
-static gboolean
-refuse_encoding (const PstRecord *line, GError **error)
-{
-  return pst_fail_file (error, _ ("its header, in line %lld, is not UTF-8; %s"),
-                        (long long) line->line, pst_format_advise_charset ());
-}
-
-static gboolean
-refuse_header_with (const PstRecord *line, PstValue missing, const char *advice, GError **error)
-{
-  g_autofree char *shown = show_line (line);
-
-  if (!pst_text_is_utf8 (line->bytes, line->length))
-    return refuse_encoding (line, error);
-  return pst_fail_file (error,
-                        _ ("its header has no field “%.*s”, so the values could land in the wrong "
-                           "columns. Give the pipeline and the file the same names.%s Line %lld "
-                           "reads: %s"),
-                        (int) missing.length, missing.text, advice, (long long) line->line, shown);
-}
-
-static gboolean
-refuse_nameless_line (const PstRecord *line, PstValue missing, GError **error)
-{
-  g_autofree char *shown = show_line (line);
-
-  if (!pst_text_is_utf8 (line->bytes, line->length))
-    return refuse_encoding (line, error);
-  return pst_fail_file (error,
-                        _ ("it has no header, or one with none of the pipeline’s names, such as "
-                           "“%.*s”. Give the file a header with those names. Line %lld reads: %s"),
-                        (int) missing.length, missing.text, (long long) line->line, shown);
-}
-
-static gboolean
-refuse_header (const PstRecord *line, PstValue missing, GError **error)
-{
-  return refuse_header_with (line, missing, "", error);
-}
-
-/* The start of a file. */
-typedef struct
-{
-  PstReader *reader;
-  PstDelimitedFraming *framing;
-  GArray *lines;   /* of PstRecord, in the framing's arena: those above the first record */
-  GString *header; /* the same, with their ends */
-} Start;
-
-static const PstRecord *
-get_line (const Start *start, guint index)
-{
-  return &g_array_index (start->lines, PstRecord, index);
-}
-
-static const PstRecord *
-get_last_line (const Start *start)
-{
-  return start->lines->len > 0 ? get_line (start, start->lines->len - 1) : NULL;
-}
-
-static void
-add_line (Start *start, PstRecord line, gsize with_end)
-{
-  g_string_append_len (start->header, line.bytes, (gssize) with_end);
-  line.bytes = pst_arena_memdup (start->framing->arena, line.bytes, with_end);
-  g_array_append_val (start->lines, line);
-}
-
-/* Of several header lines, a blank one counts; a lone header is the first line that is not blank.
- */
-static gboolean
-take_declared_lines (Start *start, GError **error)
-{
-  guint n_lines = start->reader->spec->delimited.n_header_lines;
-  PstRecord record = { 0 };
-  gsize with_end;
-
-  while (start->lines->len < n_lines
-         && pst_delimited_take_line (start->reader, &record, &with_end, n_lines == 1))
-    {
-      if (record.problem || start->header->len + with_end > PST_MAX_RECORD_SIZE
-          || start->lines->len == PST_MAX_HEADER_LINES)
-        return pst_fail_file (error, _ ("the header is larger than the limit of 64 MiB, or of "
-                                        "1,048,576 lines"));
-      add_line (start, record, with_end);
-    }
-  return TRUE;
-}
-
-/* Whether the line is far narrower than its header, or set off from it, and starts with no id. */
-static gboolean
-is_clearly_title (PstReader *reader, const PstRecord *line, guint n_in_header, gboolean is_set_off)
-{
-  PstValue cells = get_cells (reader, get_text (line));
-  guint n_digits = 0;
-
-  while (n_digits < cells.items[0].length && g_ascii_isdigit (cells.items[0].text[n_digits]))
-    n_digits++;
-  return pst_line_is_comment (get_text (line))
-         || ((is_set_off || 2 * pst_cells_count_filled (cells) <= n_in_header)
-             && (n_digits == 0 || n_digits < cells.items[0].length));
-}
-
-/* Makes the line after `n_above` others the last header line. */
-static void
-pass_title (Start *start, guint n_above, guint n_in_header)
-{
-  gboolean is_set_off = n_above > 0
-                        && peek (start->reader, n_above)->record.line
-                               > peek (start->reader, n_above - 1)->record.line + 1;
-
-  for (guint i = 0; i <= n_above; i++)
-    {
-      Held *held = peek (start->reader, i);
-
-      add_line (start, held->record, held->with_end);
-      held->record.problem =
-          i == n_above || is_clearly_title (start->reader, &held->record, n_in_header, is_set_off)
-              ? pst_filler
-              : N_ ("the line is above the header, and may be a title or a record");
-    }
-}
-
-/* Looks for a line that spells at least `n_wanted` names, below lines that have fewer cells. */
-static gboolean
-find_below_title (Start *start, guint n_wanted, gboolean needs_all)
-{
-  PstDelimitedFraming *framing = start->framing;
-  guint widest = 0;
-  const Held *held;
-
-  for (guint i = 0; (!needs_all || widest < framing->n_names) && (held = peek (start->reader, i))
-                    && !held->record.problem;
-       i++)
-    {
-      PstValue cells = get_cells (start->reader, get_text (&held->record));
-      PstNameMatch match = match_cells (framing, cells);
-      guint n_filled = pst_cells_count_filled (cells);
-
-      if (match.n_shared >= n_wanted && (!needs_all || pst_name_match_is_whole (&match))
-          && n_filled > MAX (widest, 1))
-        {
-          pass_title (start, i, n_filled);
-          return TRUE;
-        }
-      if (!pst_line_is_comment (get_text (&held->record)))
-        widest = MAX (widest, n_filled);
-    }
-  return FALSE;
-}
-
-/* The line that spells the names may have others below it, such as one of units. */
-static gboolean
-check_lines_below (Start *start, guint index, GError **error)
-{
-  for (guint i = index + 1; i < start->lines->len; i++)
-    if (!pst_line_is_comment (get_text (get_line (start, i)))
-        && pst_cells_have_number (get_cells (start->reader, get_text (get_line (start, i)))))
-      return pst_fail_file (error,
-                            _ ("its header is in line %lld, so line %lld seems to be a record, but "
-                               "would be skipped; lower the number of header lines"),
-                            (long long) get_line (start, index)->line,
-                            (long long) get_line (start, i)->line);
-  return TRUE;
-}
-
-/* No line holds all the declared names, which is right only for a file with a title alone. */
-static gboolean
-check_title (Start *start, GError **error)
-{
-  const PstRecord *last = get_last_line (start);
-  const Held *next = peek (start->reader, 0);
-  PstValue below = get_cells (start->reader, next ? get_text (&next->record) : pst_cstring (""));
-  PstValue cells = get_cells (start->reader, last ? get_text (last) : pst_cstring (""));
-  PstNameMatch match = match_cells (start->framing, cells);
-  PstNameMatch match_below = match_cells (start->framing, below);
-  guint n_filled = pst_cells_count_filled (cells);
-
-  if ((last && !check_delimiter (start->reader->spec, last, error))
-      || (next && (!last || n_filled <= 1)
-          && !check_delimiter (start->reader->spec, &next->record, error)))
-    return FALSE;
-  if (last && match.missing.kind != PST_NULL
-      && (match.n_shared > 0 || pst_line_lists_fields (get_text (last))
-          || (!pst_line_is_comment (get_text (last))
-              && n_filled >= MIN (start->framing->names.length, MAX (below.length, 2)))))
-    return (match.n_shared > 0 ? refuse_header : refuse_nameless_line) (last, match.missing, error);
-  return !last || match_below.n_shared == 0 || match_below.missing.kind == PST_NULL
-         || pst_cells_have_number (below)
-         || refuse_header (&next->record, match_below.missing, error);
-}
-
-static gboolean
-seek_declared_names (Start *start, GError **error)
-{
-  PstDelimitedFraming *framing = start->framing;
-
-  for (guint i = start->lines->len; i-- > 0; pst_arena_reset (framing->scratch))
-    {
-      PstNameMatch match =
-          match_cells (framing, get_cells (start->reader, get_text (get_line (start, i))));
-
-      if (pst_name_match_is_whole (&match))
-        {
-          framing->names_line = get_text (get_line (start, i));
-          return check_lines_below (start, i, error);
-        }
-    }
-  if (!find_below_title (start, 1, TRUE))
-    {
-      Held *first = peek (start->reader, 0);
-
-      if (first && is_sep_line (&first->record))
-        first->record.problem = pst_filler;
-      return check_title (start, error);
-    }
-  framing->names_line = get_text (get_last_line (start));
-  return TRUE;
-}
-
-/* With no names to go by, a header under a title cannot be told from a record. */
-static gboolean
-check_header_is_no_title (Start *start, GError **error)
-{
-  const PstRecord *last = get_last_line (start);
-  PstValue cells = get_cells (start->reader, get_text (last));
-  guint n_filled = pst_cells_count_filled (cells);
-  const Held *held;
-
-  if (n_filled == 0 || cells.items[0].length == 0)
-    return TRUE;
-  for (guint i = 0; (held = peek (start->reader, i)); i++)
-    {
-      PstValue below = get_cells (start->reader, get_text (&held->record));
-
-      if (pst_cells_count_filled (below) <= 1)
-        continue;
-      if (pst_cells_count_filled (below) <= n_filled || pst_cells_have_number (below))
-        return TRUE;
-
-      const Held *next = n_filled > 1 ? peek (start->reader, i + 1) : NULL;
-
-      return (n_filled > 1
-              && !(next
-                   && pst_cells_have_number (get_cells (start->reader, get_text (&next->record)))))
-             || pst_fail_file (error,
-                               _ ("line %lld seems to be a title, and line %lld the header; count "
-                                  "both among the header lines, or declare the fields’ names"),
-                               (long long) last->line, (long long) held->record.line);
-    }
-  return TRUE;
-}
-
-static PstValue
-list_read_names (const PstSelection *read, PstArena *arena)
-{
-  PstGathering names = { 0 };
-
-  for (const PstSelection *field = read ? read->fields : NULL; field; field = field->next)
-    pst_gather (&names, field->key, arena);
-  return pst_gathering_to_array (&names);
-}
-
-/* The header names the fields. One that it lacks is NULL only if the file cannot have it under
- * another name, or the pipeline expects that. */
-static gboolean
-check_read_names (PstReader *reader, const PstRecord *line, GError **error)
-{
-  PstDelimitedFraming *framing = reader->state;
-  const PstSelection *read = reader->spec->delimited.read;
-  PstValue names = list_read_names (read, framing->scratch);
-  PstValue cells = get_cells (reader, get_text (line));
-  PstNameMatch match = pst_names_match (names, cells, framing->scratch);
-  PstValue lacking = pst_null ();
-  guint n_found = 0;
-
-  for (guint i = 0; i < names.length; i++)
-    {
-      PstValue cell = match.columns[i] != PST_NO_CELL ? cells.items[match.columns[i]] : pst_null ();
-      gboolean is_optional = pst_selection_find (read, names.items[i])->is_optional;
-
-      if (cell.kind != PST_NULL && pst_text_equal (names.items[i], cell))
-        n_found++;
-      else if (cell.kind != PST_NULL && cell.length > 0)
-        return refuse_header (line, names.items[i], error);
-      else if (lacking.kind == PST_NULL && !is_optional)
-        lacking = names.items[i];
-    }
-  if (n_found == 0 && names.length > 1)
-    return refuse_nameless_line (line, names.items[0], error);
-  return lacking.kind == PST_NULL || n_found == pst_cells_measure_filled (cells)
-         || refuse_header_with (line, lacking,
-                                _ (" If files may lack that field, give it an alternative, such as "
-                                   "a || `null` in JMESPath or COALESCE(a, NULL) in SQL."),
-                                error);
-}
-
-static gboolean
-seek_own_names (Start *start, GError **error)
-{
-  PstDelimitedFraming *framing = start->framing;
-  const PstFormatSpec *spec = start->reader->spec;
-  gboolean is_named = spec->delimited.named_by_header;
-  const PstRecord *last = get_last_line (start);
-  Held *first = last ? NULL : peek (start->reader, 0);
-  PstNameMatch match = { 0 };
-
-  framing->names = is_named ? list_read_names (spec->delimited.read, framing->arena)
-                            : pst_names_from_texts (spec->delimited.column_names, framing->arena);
-  if (last)
-    {
-      PstValue cells = get_cells (start->reader, get_text (last));
-
-      match = match_cells (framing, cells);
-      /* A column's name is less of a sign than a field's. */
-      if ((is_named ? match.n_shared : pst_cells_count_filled (cells))
-              < pst_cells_count_filled (framing->names)
-          && (match.n_shared == 0 || pst_cells_count_filled (cells) == 1)
-          && find_below_title (start, MAX (match.n_shared + 1, is_named ? 1 : 2), FALSE))
-        last = get_last_line (start);
-      match = match_cells (framing, get_cells (start->reader, get_text (last)));
-    }
-  framing->names = pst_null ();
-  if (first && is_sep_line (&first->record))
-    {
-      first->record.problem = pst_filler;
-      first = peek (start->reader, 1);
-    }
-  if (!last)
-    return !first || check_delimiter (spec, &first->record, error);
-  /* Taken for the header, it would make a row of the real one. */
-  if (is_sep_line (last))
-    return pst_fail_file (error, _ ("line 1 is a spreadsheet’s “sep=” line; skip it as one more "
-                                    "header line"));
-  if (!check_delimiter (spec, last, error)
-      || (match.n_shared == 0 && (is_named || spec->delimited.n_fields_read > 1)
-          && !check_header_is_no_title (start, error)))
-    return FALSE;
-  if (!is_named && match.n_moved > 1)
-    return pst_fail_file (error,
-                          _ ("its header, in line %lld, has the columns’ names in another order "
-                             "than the pipeline reads them; declare the fields’ names in HEADERS"),
-                          (long long) last->line);
-  framing->names_line = get_text (last);
-  framing->names = pst_cells_split (spec, framing->names_line, framing->arena);
-  /* What is skipped unread may be a record, which may well come again. */
-  if (!is_named && pst_cells_have_number (framing->names))
-    framing->names = pst_null ();
-  return !is_named || check_read_names (start->reader, last, error);
-}
-
-static void
-note_other_lines (Start *start)
-{
-  PstDelimitedFraming *framing = start->framing;
-  PstGathering others = { 0 };
-
-  for (guint i = 0; i < MIN (start->lines->len, MAX_LINES_AHEAD); i++)
-    {
-      PstValue line = get_text (get_line (start, i));
-      PstValue cells = get_cells (start->reader, line);
-
-      framing->is_log |= pst_line_lists_fields (line);
-      framing->has_comments |= pst_line_is_comment (line) && line.text != framing->names_line.text;
-      if (framing->names_line.kind != PST_NULL && line.text != framing->names_line.text
-          && pst_cells_count_filled (cells) > 0
-          && (pst_cells_count_filled (cells) < framing->n_names || !pst_cells_have_number (cells)))
-        pst_gather (&others, line, framing->arena);
-    }
-  framing->other_lines = pst_gathering_to_array (&others);
-}
-
-/* A declared name makes a column of an empty cell, too. */
-static void
-reset_columns (PstReader *reader)
-{
-  PstDelimitedFraming *framing = reader->state;
-  PstValue cells = framing->names_line.kind != PST_NULL ? get_cells (reader, framing->names_line)
-                                                        : framing->names;
-
-  /* What is skipped unread may be a title. */
-  if (framing->names.kind == PST_NULL || pst_cells_count_filled (cells) < 2)
-    cells = pst_null ();
-  pst_columns_reset (&framing->columns, cells);
-  if (!reader->spec->delimited.named_by_header
-      && pst_names_get_declared (&reader->spec->delimited, framing->scratch).kind != PST_NULL)
-    framing->columns.width =
-        MAX (framing->columns.width, MIN (pst_cells_measure_filled (framing->names), cells.length));
-  framing->n_records = MIN (framing->n_records, 1);
-}
-
-G_GNUC_NO_INLINE static gboolean
-begin (PstReader *reader, GError **error)
-{
-  PstDelimitedFraming *framing = reader->state;
-  g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (PstRecord));
-  g_autoptr (GString) header = g_string_new (NULL);
-  Start start = { reader, framing, lines, header };
-
-  framing->arena = pst_arena_new ();
-  framing->scratch = pst_arena_new ();
-  if (!take_declared_lines (&start, error))
-    return FALSE;
-  if (reader->spec->delimited.delimiters)
-    {
-      framing->names = pst_names_get_declared (&reader->spec->delimited, framing->arena);
-      framing->n_names = pst_cells_count_filled (framing->names);
-      if (!(framing->names.kind != PST_NULL ? seek_declared_names : seek_own_names) (&start, error))
-        return FALSE;
-      framing->n_names = pst_cells_count_filled (framing->names);
-      note_names (reader, framing->names);
-      if (framing->names_line.kind != PST_NULL && framing->n_names > 0)
-        note_names (reader, get_cells (reader, framing->names_line));
-      note_names (reader, pst_list_labels_of_totals (framing->scratch));
-      note_other_lines (&start);
-      reset_columns (reader);
-      if (!reader->spec->delimited.is_probe)
-        framing->delimiter = **reader->spec->delimited.delimiters;
-    }
-  if (header->len > 0)
-    reader->origin->header = g_string_free_to_bytes (g_steal_pointer (&header));
-  return TRUE;
 }
 
 /* The records after it are in another order, so they get an origin of their own. */
@@ -672,7 +206,7 @@ change_header (PstReader *reader, const PstRecord *line, GError **error)
   g_autoptr (GBytes) header = g_bytes_new (line->bytes, line->length);
   g_autoptr (PstOrigin) old = NULL;
 
-  if (spec->named_by_header && !check_read_names (reader, line, error))
+  if (spec->named_by_header && !pst_header_check_read_names (reader, line, error))
     return FALSE;
   if (!spec->named_by_header && !spec->names && !spec->labels)
     return pst_fail_file (
@@ -684,7 +218,7 @@ change_header (PstReader *reader, const PstRecord *line, GError **error)
   reader->origin = pst_origin_new_like (old, header);
   pst_reader_take_liberty (reader, PST_LIBERTY_NEW_HEADER, line->line);
   framing->names_line = pst_origin_get_header (reader->origin);
-  reset_columns (reader);
+  pst_header_reset_columns (reader);
   return TRUE;
 }
 
@@ -692,10 +226,13 @@ static gboolean
 is_before_header (PstReader *reader)
 {
   const PstDelimitedFraming *framing = reader->state;
-  const Held *held;
+  const PstHeldLine *held;
 
-  for (guint i = 0; i < framing->other_lines.length && (held = peek (reader, i)); i++)
-    if (match_cells (framing, get_cells (reader, get_text (&held->record))).n_shared > 1)
+  for (guint i = 0; i < framing->other_lines.length && (held = pst_header_peek (reader, i)); i++)
+    if (pst_header_match_cells (framing,
+                                pst_header_get_cells (reader, pst_header_get_text (&held->record)))
+            .n_shared
+        > 1)
       return TRUE;
   return FALSE;
 }
@@ -719,7 +256,7 @@ G_GNUC_NO_INLINE static void
 judge_as_title (PstReader *reader, PstRecord *record, gsize with_end)
 {
   PstDelimitedFraming *framing = reader->state;
-  PstValue line = get_text (record);
+  PstValue line = pst_header_get_text (record);
 
   for (guint i = 0; i < framing->other_lines.length; i++)
     if (pst_text_equal (line, framing->other_lines.items[i]))
@@ -728,7 +265,7 @@ judge_as_title (PstReader *reader, PstRecord *record, gsize with_end)
       && (framing->is_log
           || (framing->has_comments && pst_bytes_start_with (line, "# ")
               && (**reader->spec->delimited.delimiters == ' '
-                  || get_cells (reader, line).length != framing->names.length))))
+                  || pst_header_get_cells (reader, line).length != framing->names.length))))
     record->problem = pst_filler;
   if (record->problem || framing->n_names < 2 || !has_one_cell (reader->spec, record))
     return;
@@ -768,7 +305,7 @@ judge_few_names (PstReader *reader, PstRecord *record, PstValue cells, PstValue 
   if (is_half || names_numbers)
     record->problem = pst_doubt_of_header;
   return is_half + names_numbers + (match.n_moved > 0) < 2
-         || refuse_header_with (
+         || pst_header_refuse_with (
              record, match.missing,
              _ (" If the line is a record, put its first field in quotes, or take them off."),
              error);
@@ -788,12 +325,12 @@ has_cut_quotation (PstValue cells)
 static gboolean
 is_before_record (PstReader *reader, PstRecord *line, gsize with_end)
 {
-  const Held *held;
+  const PstHeldLine *held;
 
   keep (reader->state, line, with_end);
-  for (guint i = 0; (held = peek (reader, i)); i++)
+  for (guint i = 0; (held = pst_header_peek (reader, i)); i++)
     if (!pst_record_is_filler (&held->record)
-        && !pst_text_equal (get_text (&held->record), get_text (line)))
+        && !pst_text_equal (pst_header_get_text (&held->record), pst_header_get_text (line)))
       return TRUE;
   return FALSE;
 }
@@ -802,12 +339,13 @@ G_GNUC_NO_INLINE static gboolean
 judge_as_header (PstReader *reader, PstRecord *record, gsize with_end, GError **error)
 {
   PstDelimitedFraming *framing = reader->state;
-  PstValue cells = get_cells (reader, get_text (record));
-  PstValue present = framing->names_line.kind != PST_NULL ? get_cells (reader, framing->names_line)
-                                                          : framing->names;
-  PstNameMatch match = match_cells (framing, cells);
+  PstValue cells = pst_header_get_cells (reader, pst_header_get_text (record));
+  PstValue present = framing->names_line.kind != PST_NULL
+                         ? pst_header_get_cells (reader, framing->names_line)
+                         : framing->names;
+  PstNameMatch match = pst_header_match_cells (framing, cells);
   guint n_moved = pst_names_match (present, cells, framing->scratch).n_moved;
-  gboolean lists_fields = pst_line_lists_fields (get_text (record));
+  gboolean lists_fields = pst_line_lists_fields (pst_header_get_text (record));
 
   if (framing->n_names == 1 && !lists_fields)
     {
@@ -832,16 +370,16 @@ judge_as_header (PstReader *reader, PstRecord *record, gsize with_end, GError **
       return is_in_order || change_header (reader, record, error);
     }
   if (2 * match.n_shared > framing->n_names || lists_fields)
-    return refuse_header (record, match.missing, error);
+    return pst_header_refuse (record, match.missing, error);
   return judge_few_names (reader, record, cells, present, error);
 }
 
 static gboolean
 is_last_row (PstReader *reader)
 {
-  const Held *held;
+  const PstHeldLine *held;
 
-  for (guint i = 0; (held = peek (reader, i)); i++)
+  for (guint i = 0; (held = pst_header_peek (reader, i)); i++)
     if (!has_one_cell (reader->spec, &held->record))
       return FALSE;
   return TRUE;
@@ -870,7 +408,7 @@ judge_as_unknown_header (PstReader *reader, PstRecord *record, PstValue cells, G
     return TRUE;
 
   gboolean is_usual = pst_cells_are_usual_names (cells), names_numbers = has_numbers_below (reader);
-  g_autofree char *shown = show_line (record);
+  g_autofree char *shown = pst_header_show_line (record);
 
   if (is_usual || names_numbers)
     record->problem = pst_doubt_of_header;
@@ -911,7 +449,7 @@ judge_as_doubtful (PstReader *reader, PstRecord *record, gsize with_end, GError 
   pst_arena_reset (framing->scratch);
   keep (framing, record, with_end);
 
-  PstValue cells = get_cells (reader, get_text (record));
+  PstValue cells = pst_header_get_cells (reader, pst_header_get_text (record));
 
   if (is_first && reader->spec->delimited.n_header_lines == 0
       && framing->names_line.kind == PST_NULL
@@ -947,7 +485,7 @@ pst_delimited_cut (PstReader *reader, PstRecord *record, GError **error)
   PstDelimitedFraming *framing = reader->state;
   gsize with_end;
 
-  if (G_UNLIKELY (!framing->arena) && !begin (reader, error))
+  if (G_UNLIKELY (!framing->arena) && !pst_header_begin (reader, error))
     return FALSE;
   if (G_UNLIKELY (framing->ahead.length > 0))
     {
