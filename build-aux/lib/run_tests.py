@@ -13,7 +13,7 @@ from rigs.reports import Case
 
 # Most tests wait more than they compute, so several pytests run side by side, each with servers of
 # its own. Each of these takes about as long as all the areas that are not named.
-LANES = [{"designer"}, {"faults", "language", "limits", "runner"}]
+LANES = [{"designer", "druid", "language"}, {"faults", "limits", "runner"}]
 
 
 def meson_cases(build_dir: Path) -> list[Case]:

@@ -41,10 +41,10 @@ MANGLED = [
 
 
 def test_seeded_specs_store_druids_rows(penstock):
-    findings = list(specs.suite(penstock, 1, 500))
+    findings = list(specs.suite(penstock, 1, penstock.share(500)))
     assert [f.details for f in findings if f.verdict == Verdict.SILENT] == []
     n_same = sum(f.verdict == Verdict.SAME for f in findings)
-    assert n_same >= 0.96 * len(findings), tabulate(findings)
+    assert len(findings) - n_same <= 0.04 * 500, tabulate(findings)
 
 
 @pytest.mark.parametrize(

@@ -111,7 +111,8 @@ check_selected (PstValue part, PstValue whole, const PstSelection *selection)
     }
 }
 
-/* A selection changes nothing that it reads, and in text it hides no fault either. */
+/* A selection changes nothing that it reads, and in text it hides no fault either. It adds one:
+ * a key that is read and has two values. */
 static void
 check_record (PstRecord record, const PstFormatSpec *spec)
 {
@@ -132,6 +133,8 @@ check_record (PstRecord record, const PstFormatSpec *spec)
   pst_fuzz_check_value (whole);
   select_some (selection, whole, arena);
   pst_record_decode (&record, spec, selection, arena, &part, &error);
+  if (error && spec->kind == PST_FORMAT_JSON && strstr (error->message, "comes twice"))
+    return;
   g_assert_no_error (error);
   check_selected (part, whole, selection);
   if (spec->kind != PST_FORMAT_JSON)

@@ -36,6 +36,10 @@ class Penstock:
     def is_sanitized(self) -> bool:
         return b"__asan_init" in self.path.read_bytes()
 
+    def share(self, n_cases: int) -> int:
+        """Of a test that starts the program for each case, which takes the sanitizers long."""
+        return n_cases // 6 if self.is_sanitized else n_cases
+
     def _cap_memory(self, mib: int) -> tuple[list[str], dict[str, str]]:
         if "TSAN_OPTIONS" in os.environ:
             return [], {}
