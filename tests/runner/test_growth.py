@@ -20,7 +20,10 @@ def test_a_folder_remembers_100_000_files_in_little_memory(penstock, folder, tmp
     path.write_text(json.dumps(manifest | {"positions": manifest["positions"] + gone}, indent=2))
 
     (tmp_path / "in" / "b.jsonl").write_text(to_lines([{"id": 2}]))
-    penstock("run", pipeline, folder.option, "--threads=1", mib=96)
+    # The sanitizer's own memory grows with the number of blocks.
+    penstock(
+        "run", pipeline, folder.option, "--threads=1", mib=128 if penstock.is_sanitized else 96
+    )
     assert folder.ids("t") == [1, 2]
     parts = {position["part"] for position in json.loads(path.read_text())["positions"]}
     assert parts >= {position["part"] for position in gone}
