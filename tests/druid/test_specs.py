@@ -60,6 +60,13 @@ def test_a_spec_that_druid_cannot_run_is_told_of(penstock, parts):
     assert [f.verdict for f in specs.compare(penstock, [case])] == [Verdict.TOLD]
 
 
+def test_a_like_filter_of_a_lone_percent_sign_takes_every_value(penstock):
+    like = {"filter": {"type": "like", "pattern": "%", "dimension": "a"}}
+    spec = schema(["a"], timestampSpec=NO_TIME, transformSpec=like)
+    case = Case("filters", spec, JSON, ['{"a": "x"}', '{"a": 0}', '{"b": 1}'])
+    assert [f.verdict for f in specs.compare(penstock, [case])] == [Verdict.SAME]
+
+
 def mangled(form, text):
     spec = schema(["a", {"type": "long", "name": "b"}], timestampSpec=NO_TIME)
     return Case("files", spec, form, head=text)

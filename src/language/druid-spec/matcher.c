@@ -358,12 +358,16 @@ pst_native_match_like (PstNativeTest *self)
                    *escape = pst_settings_find (self->filter, "escape");
 
   self->matcher->kind = PST_MATCH_SEARCH;
-  if (pattern)
-    self->matcher->search.regex =
-        OPERATE (native, "LIKE", pattern->span, pst_build_stand_in (native->builder, pattern->span),
-                 pst_native_literal (native, pattern->span, pattern->value),
-                 escape ? pst_native_literal (native, escape->span, escape->value) : NULL)
-            ->compiled;
+  if (!pattern)
+    return;
+
+  PstExpr *args[] = { pst_build_stand_in (native->builder, pattern->span),
+                      pst_native_literal (native, pattern->span, pattern->value),
+                      escape ? pst_native_literal (native, escape->span, escape->value) : NULL };
+
+  /* Not through SQL's planner, which leaves nothing to compile of a lone `%`. */
+  self->matcher->search.regex =
+      pst_build_operation (native->builder, "LIKE", pattern->span, args, escape ? 3 : 2)->compiled;
 }
 
 PstSearch
